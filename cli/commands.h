@@ -1,0 +1,9 @@
+/* Each command takes its own arguments, with its name first, and returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+int edit_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int selftest_command(int argc, char **argv);
+
+#endif

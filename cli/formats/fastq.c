@@ -1,0 +1,48 @@
+/* A record may be wrapped. Qualities may start with @ or +, so only their count says where they end. */
+#include <inttypes.h>
+
+#include "formats/sequence.h"
+
+static void next_line_of_record(input *in, const records *all, const char *missing) {
+    if (!input_next(in))
+        input_fail(in, "FASTQ record %" PRId64 " is truncated: the file ends before %s%s",
+                   all->count + 1, missing, all->count ? "" : FORMAT_HINT);
+}
+
+static size_t count_qualities(const input *in) {
+    size_t count = 0;
+    for (size_t i = 0; i < in->length; i++)
+        count += (unsigned char)in->line[i] > ' ';
+    return count;
+}
+
+static void read_record(input *in, records *all) {
+    if (in->line[0] != '@')
+        input_fail(in, "FASTQ record %" PRId64 " does not start with @, or the one before it has the "
+                       "wrong number of qualities", all->count + 1);
+    append_name(in, all);
+    for (;;) {
+        next_line_of_record(in, all, "its + line");
+        if (in->length && in->line[0] == '+')
+            break;
+        if (in->length && in->line[0] == '@')
+            input_fail(in, "FASTQ record %" PRId64 " has no + line" FORMAT_HINT, all->count + 1);
+        append_sequence(in, all);
+    }
+    size_t bases = records_open_size(all);
+    for (size_t qualities = 0; qualities < bases;) {
+        next_line_of_record(in, all, "it has a quality for every base");
+        qualities += count_qualities(in);
+        if (qualities > bases)
+            input_fail(in, "FASTQ record %" PRId64 " has %zu bases and another number of qualities",
+                       all->count + 1, bases);
+    }
+    records_end(all);
+}
+
+void read_fastq(input *in, records *all) {
+    do {
+        if (!input_blank(in) && !is_comment(in))
+            read_record(in, all);
+    } while (input_next(in));
+}

@@ -1,0 +1,33 @@
+/* A text file as lines: plain or gzipped, or standard input; with LF, CRLF or CR line ends. */
+#ifndef CLI_FORMATS_INPUT_H
+#define CLI_FORMATS_INPUT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <zlib.h>
+
+typedef struct {
+    const char *name; /* for messages */
+    char *line;       /* without its end; valid until the next one is read */
+    size_t length;
+    int64_t number; /* of the line, from 1 */
+
+    gzFile file;
+    char *buffer;
+    size_t capacity, start, end;
+    bool after_cr, exhausted;
+} input;
+
+/* All of these fail with a message that names the file. */
+input input_open(const char *path);
+/* Returns false at the end of the file. */
+bool input_next(input *in);
+void input_close(input *in);
+
+/* Whether the line has nothing but spaces and tabs. */
+bool input_blank(const input *in);
+
+/* Fails with the file, the line and the cause. */
+_Noreturn void input_fail(const input *in, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,109 @@
+#include "formats/records.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+#include "failure.h"
+
+char *buffer_reserve(buffer *to, size_t bytes) {
+    if (!to->data || to->size + bytes > to->capacity) {
+        to->capacity = to->size + to->size / 2 + bytes + 64;
+        to->data = resize(to->data, to->capacity, 1);
+    }
+    return to->data + to->size;
+}
+
+void buffer_append(buffer *to, const void *data, size_t bytes) {
+    memcpy(buffer_reserve(to, bytes), data, bytes);
+    to->size += bytes;
+}
+
+static int64_t *integers(const buffer *of) {
+    return (int64_t *)of->data;
+}
+
+static void mark_end(buffer *offsets, const buffer *text) {
+    int64_t end = (int64_t)text->size;
+    buffer_append(offsets, &end, sizeof end);
+}
+
+records records_create(const char *source) {
+    records all = {.source = source};
+    buffer_reserve(&all.symbols, 0);
+    buffer_reserve(&all.names, 0);
+    mark_end(&all.offsets, &all.symbols);
+    mark_end(&all.name_offsets, &all.names);
+    return all;
+}
+
+void records_free(records *all) {
+    free(all->symbols.data);
+    free(all->offsets.data);
+    free(all->names.data);
+    free(all->name_offsets.data);
+    free(all->skipped_lines.data);
+}
+
+void records_end(records *all) {
+    mark_end(&all->offsets, &all->symbols);
+    mark_end(&all->name_offsets, &all->names);
+    all->count++;
+}
+
+bool records_add_text(records *all, const char *text, size_t length) {
+    unsigned char any = 0;
+    for (size_t i = 0; i < length; i++)
+        any |= (unsigned char)text[i];
+    if (any < 0x80) {
+        buffer_append(&all->symbols, text, length);
+    } else {
+        utf8proc_uint8_t *composed;
+        utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length,
+                                             &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+        if (size == UTF8PROC_ERROR_INVALIDUTF8)
+            return false;
+        if (size < 0)
+            fail("%s: %s", all->source, utf8proc_errmsg(size));
+        buffer_append(&all->symbols, composed, (size_t)size);
+        free(composed);
+        all->beyond_ascii = true;
+    }
+    buffer_append(&all->names, text, length);
+    records_end(all);
+    return true;
+}
+
+size_t records_open_size(const records *all) {
+    return all->symbols.size - (size_t)integers(&all->offsets)[all->count];
+}
+
+const char *records_name(const records *all, int64_t index, size_t *length) {
+    const int64_t *offsets = integers(&all->name_offsets) + index;
+    *length = (size_t)(offsets[1] - offsets[0]);
+    return all->names.data + offsets[0];
+}
+
+void records_fold_case(records *all) {
+    unsigned char *symbols = (unsigned char *)all->symbols.data;
+    for (size_t i = 0, size = all->symbols.size; i < size; i++)
+        symbols[i] -= (unsigned char)(symbols[i] - 'a') < 26 ? 'a' - 'A' : 0;
+}
+
+void records_widen(records *all) {
+    const utf8proc_uint8_t *text = (const utf8proc_uint8_t *)all->symbols.data;
+    utf8proc_int32_t *points = resize(NULL, all->symbols.size, sizeof *points);
+    int64_t *offsets = integers(&all->offsets);
+    int64_t count = 0;
+    for (int64_t record = 1, byte = 0; record <= all->count; record++) {
+        while (byte < offsets[record])
+            byte += utf8proc_iterate(text + byte, offsets[record] - byte, &points[count++]);
+        offsets[record] = count;
+    }
+    free(all->symbols.data);
+    size_t size = (size_t)count * sizeof *points;
+    all->symbols = (buffer){(char *)points, size, size};
+}
+
+tw_strings records_strings(const records *all) {
+    return (tw_strings){all->symbols.data, integers(&all->offsets), all->count};
+}

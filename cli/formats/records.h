@@ -1,0 +1,51 @@
+/* Named strings in memory, laid out as the library takes them. */
+#ifndef CLI_FORMATS_RECORDS_H
+#define CLI_FORMATS_RECORDS_H
+
+#include <stdbool.h>
+
+#include "truewarp.h"
+
+typedef struct {
+    char *data;
+    size_t size, capacity;
+} buffer;
+
+/* Makes room for `bytes` more, and returns where they go. The size stays as it is. */
+char *buffer_reserve(buffer *to, size_t bytes);
+void buffer_append(buffer *to, const void *data, size_t bytes);
+
+typedef struct {
+    const char *source; /* for messages */
+    int64_t count;
+    buffer symbols, offsets; /* UTF-8, until records_widen makes code points of it */
+    buffer names, name_offsets;
+    bool sequences; /* from FASTA or FASTQ */
+    bool beyond_ascii;
+
+    /* For a file of lines: how many it had, and the numbers of the blank ones that were skipped. */
+    int64_t lines;
+    buffer skipped_lines;
+} records;
+
+records records_create(const char *source);
+void records_free(records *all);
+
+/* Ends the record whose name and symbols have been appended. */
+void records_end(records *all);
+
+/* Adds text as a record that is its own name, composed to NFC. Returns false if it is not UTF-8. */
+bool records_add_text(records *all, const char *text, size_t length);
+
+/* The bytes of the record being appended. */
+size_t records_open_size(const records *all);
+
+const char *records_name(const records *all, int64_t index, size_t *length);
+
+/* Makes ASCII letters upper case. */
+void records_fold_case(records *all);
+void records_widen(records *all);
+
+tw_strings records_strings(const records *all);
+
+#endif

@@ -1,0 +1,25 @@
+/* FASTA and FASTQ. Each reader starts with the first header as the current line. */
+#ifndef CLI_FORMATS_SEQUENCE_H
+#define CLI_FORMATS_SEQUENCE_H
+
+#include "formats/input.h"
+#include "formats/records.h"
+
+void read_fasta(input *in, records *all);
+void read_fastq(input *in, records *all);
+
+/* What both are made of. */
+
+/* A line that starts with ; or #. */
+bool is_comment(const input *in);
+/* Whether a line has only what a sequence may have. */
+bool is_sequence(const input *in);
+/* Takes the first word of the current line, after its marker, as the record's name. */
+void append_name(const input *in, records *all);
+/* Takes the current line's letters, and gap or stop signs. Spaces are dropped; anything else fails. */
+void append_sequence(const input *in, records *all);
+
+/* Ends messages about a file that may have been taken for the wrong format. */
+#define FORMAT_HINT " (for a file of one string a line, use --format lines)"
+
+#endif

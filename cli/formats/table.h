@@ -1,0 +1,19 @@
+/* Tab-separated output. */
+#ifndef CLI_FORMATS_TABLE_H
+#define CLI_FORMATS_TABLE_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* `path` is NULL for standard output. Both fail with a message that names the file. */
+FILE *table_open(const char *path);
+void table_close(FILE *table, const char *path);
+
+/* Each writes a cell and then `separator`, a tab or a newline. */
+
+/* Tabs, line ends and backslashes are written as \t, \n, \r and \\. */
+void table_text(FILE *table, const char *text, size_t length, char separator);
+/* A negative count is written as NA. */
+void table_count(FILE *table, int64_t count, char separator);
+
+#endif

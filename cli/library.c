@@ -1,0 +1,55 @@
+#include "library.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "failure.h"
+
+static int progress_calls;
+
+static int show_progress(void *user, double fraction) {
+    (void)user;
+    const int quiet_calls = 5; /* work that ends within a blink needs no display */
+    if (++progress_calls > quiet_calls)
+        fprintf(stderr, "\rtruewarp: %3.0f%%", 100 * fraction);
+    return 0;
+}
+
+tw_context *open_context(const common_options *options) {
+    tw_context *context = tw_create();
+    if (!context)
+        fail("out of memory");
+    if (tw_set_threads(context, options->threads) || tw_set_device(context, options->device, options->gpu))
+        fail("%s", tw_message(context));
+    if (isatty(STDERR_FILENO))
+        tw_set_progress(context, show_progress, NULL);
+    return context;
+}
+
+static void explain(tw_context *context) {
+    double predicted = 0;
+    double taken = 0;
+    fprintf(stderr, "%-6s %-50s %12s %12s  %-10s  %s\n", "device", "step", "predicted_ms", "taken_ms",
+            "bound", "work");
+    const tw_step *step;
+    for (int i = 0; (step = tw_get_step(context, i)); i++) {
+        fprintf(stderr, "%-6s %-50s %12.3f %12.3f  %-10s  %s\n",
+                step->device == TW_DEVICE_CUDA ? "cuda" : "cpu", step->name,
+                1e3 * step->predicted_seconds, 1e3 * step->seconds, step->bound, step->work);
+        predicted += step->predicted_seconds;
+        taken += step->seconds;
+    }
+    fprintf(stderr, "%-6s %-50s %12.3f %12.3f\n", "", "total", 1e3 * predicted, 1e3 * taken);
+}
+
+void conclude(tw_context *context, tw_status status, const common_options *options) {
+    if (progress_calls)
+        fputs("\r\033[K", stderr);
+    progress_calls = 0;
+    if (status != TW_OK)
+        fail("%s", tw_message(context));
+    if (tw_message(context)[0])
+        fprintf(stderr, "truewarp: warning: %s\n", tw_message(context));
+    if (options->explain)
+        explain(context);
+}

@@ -1,0 +1,13 @@
+/* A command's use of the library: the context, progress, errors and --explain. */
+#ifndef CLI_LIBRARY_H
+#define CLI_LIBRARY_H
+
+#include "options.h"
+
+/* Fails if the device cannot be had. */
+tw_context *open_context(const common_options *options);
+
+/* Follows a computation. Fails if it did; otherwise prints its warning, and its steps if asked. */
+void conclude(tw_context *context, tw_status status, const common_options *options);
+
+#endif

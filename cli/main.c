@@ -1,0 +1,51 @@
+#include <argp.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "failure.h"
+#include "truewarp.h"
+
+const char *argp_program_version = "truewarp " TW_VERSION;
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+} commands[] = {{"edit", edit_command}, {"info", info_command}, {"selftest", selftest_command}};
+
+static const char help[] =
+    "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
+    "Commands:\n"
+    "  edit       edit distance of strings or sequences, pair by pair\n"
+    "  info       what this build and this machine can run\n"
+    "  selftest   check every variant against the plain reference\n\n"
+    "Each has its own --help.";
+
+/* Hands everything from the first argument on to the command that it names. */
+static error_t parse(int key, char *argument, struct argp_state *state) {
+    if (key == ARGP_KEY_NO_ARGS)
+        argp_error(state, "name a command: edit, info or selftest");
+    if (key != ARGP_KEY_ARG)
+        return ARGP_ERR_UNKNOWN;
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (strcmp(argument, commands[i].name) == 0) {
+            char title[32];
+            snprintf(title, sizeof title, "truewarp %s", commands[i].name);
+            char **rest = state->argv + state->next - 1;
+            rest[0] = title;
+            *(int *)state->input = commands[i].run(state->argc - state->next + 1, rest);
+            rest[0] = argument;
+            state->next = state->argc;
+            return 0;
+        }
+    }
+    argp_error(state, "there is no command '%s'", argument);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    argp_err_exit_status = EXIT_USAGE;
+    int status = 0;
+    const struct argp parser = {.parser = parse, .args_doc = "COMMAND [ARGUMENT...]", .doc = help};
+    return argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &status) ? EXIT_FAILURE : status;
+}

@@ -1,0 +1,27 @@
+/* The options that every command takes, and helpers for reading others. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <argp.h>
+#include <stdbool.h>
+
+#include "truewarp.h"
+
+typedef struct {
+    tw_device device;
+    int gpu;
+    int threads;
+    const char *output; /* NULL for standard output */
+    bool explain;
+} common_options;
+
+/* Children for a command's parser, which passes a common_options as child_inputs[0]. */
+extern const struct argp_child common_parsers[];
+
+/* These end the program with a usage message if the text is not valid. */
+int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
+                      int64_t most);
+/* `choices` reads "first|second|third". Returns the place of the text among them. */
+int parse_choice(struct argp_state *state, const char *option, const char *text, const char *choices);
+
+#endif

@@ -1,0 +1,230 @@
+/* truewarp: exact parallel algorithms for NVIDIA GPUs and SIMD CPUs. This is the whole API.
+ *
+ * Results   are the same bits on every device, thread count, instruction set and variant.
+ * Errors    come back as a tw_status, and tw_message() names the cause. The library never prints or
+ *           exits. After a failure the outputs are unspecified and the context is still usable.
+ * Threads   A context serves one call at a time. Different contexts may work at once.
+ * Memory    The library keeps no pointer to your data after a call returns. Pointers that it
+ *           returns belong to it; each function says how long they last.
+ * Growth    A struct that you fill starts with `size`: initialise it with its TW_*_INIT macro.
+ *           Later releases only append fields, to these and to the structs that the library
+ *           returns, and may add values to any enum. */
+#ifndef TRUEWARP_H
+#define TRUEWARP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TW_VERSION "0.1.0"
+
+#if defined(__GNUC__)
+#define TW_API __attribute__((visibility("default")))
+#else
+#define TW_API
+#endif
+
+/* ---- Contexts ---- */
+
+typedef enum tw_status {
+    TW_OK = 0,
+    TW_ERROR_ARGUMENT = 1,    /* a null pointer, a bad option, counts that do not agree */
+    TW_ERROR_LIMIT = 2,       /* input past a stated limit */
+    TW_ERROR_MEMORY = 3,      /* out of host or GPU memory */
+    TW_ERROR_NO_GPU = 4,      /* no driver, no such GPU, or a build without kernels */
+    TW_ERROR_GPU = 5,         /* the driver reported a failure */
+    TW_ERROR_UNSUPPORTED = 6, /* the forced variant cannot do this job on this machine */
+    TW_ERROR_MISMATCH = 7,    /* the self-test found a wrong answer */
+    TW_CANCELLED = 8          /* the progress callback asked to stop */
+} tw_status;
+
+typedef enum tw_device { TW_DEVICE_AUTO = 0, TW_DEVICE_CPU = 1, TW_DEVICE_CUDA = 2 } tw_device;
+
+/* Where all the arrays of a call are, inputs and outputs. The structs that point at them are always
+ * in host memory. */
+typedef enum tw_memory { TW_MEMORY_HOST = 0, TW_MEMORY_GPU = 1 } tw_memory;
+
+typedef struct tw_context tw_context;
+
+/* The version of the library in use, which may be later than TW_VERSION. */
+TW_API const char *tw_version(void);
+
+/* Makes a context that chooses its own device and uses every CPU thread. It does not touch the GPU.
+ * Returns NULL if memory runs out. */
+TW_API tw_context *tw_create(void);
+
+/* Frees a context and its pooled memory. Accepts NULL. */
+TW_API void tw_destroy(tw_context *context);
+
+/* Why the last call failed. After a success it is empty, or a warning that TW_DEVICE_AUTO had to
+ * redo GPU work on the CPU. Lasts until the next call on this context. */
+TW_API const char *tw_message(const tw_context *context);
+
+/* TW_DEVICE_CUDA starts GPU number `gpu` now, and fails if it cannot. TW_DEVICE_AUTO starts it only
+ * for a job that would take the CPU longer than the start does. A started GPU stays ready whatever
+ * the device is set to later, and the context cannot then move to another GPU. */
+TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
+
+#define TW_MAX_THREADS 1024
+
+/* The most CPU threads a call may use. 0 restores the default, which follows OMP_NUM_THREADS. */
+TW_API tw_status tw_set_threads(tw_context *context, int threads);
+
+/* The CUstream or cudaStream_t on which calls on GPU memory run: NULL, the default stream, at first.
+ * It must belong to the GPU's primary context, which is the one the CUDA runtime uses. */
+TW_API tw_status tw_set_stream(tw_context *context, void *stream);
+
+/* Called on the calling thread, about twenty times a second, during calls that last that long.
+ * `fraction` is an estimate from 0 to 1 that never falls. Return non-zero to cancel the call.
+ * The callback must not use the context. */
+typedef int (*tw_progress_callback)(void *user, double fraction);
+
+/* NULL removes the callback. */
+TW_API tw_status tw_set_progress(tw_context *context, tw_progress_callback callback, void *user);
+
+/* ---- GPU memory, for programs that do not link CUDA themselves ----
+ * Each of these starts the GPU if need be. Copies are ordered on the context's stream, are complete
+ * on return, and are staged so that ordinary host memory moves at close to the speed of the bus. */
+
+TW_API tw_status tw_gpu_alloc(tw_context *context, size_t bytes, void **memory);
+/* Accepts NULL. Call it before the context is destroyed. */
+TW_API tw_status tw_gpu_free(tw_context *context, void *memory);
+TW_API tw_status tw_gpu_upload(tw_context *context, void *gpu, const void *host, size_t bytes);
+TW_API tw_status tw_gpu_download(tw_context *context, void *host, const void *gpu, size_t bytes);
+
+/* ---- Edit distance ---- */
+
+/* The most symbols in one string. */
+#define TW_MAX_LENGTH 1000000000
+
+typedef enum tw_edit_mode {
+    TW_EDIT_GLOBAL = 0, /* the query against the whole target */
+    TW_EDIT_PREFIX = 1, /* against the target's best prefix */
+    TW_EDIT_INFIX = 2   /* against the target's best substring */
+} tw_edit_mode;
+
+/* Symbols match when they are equal: the library folds no case and decodes no text. */
+typedef enum tw_symbols {
+    TW_SYMBOLS_BYTES = 0, /* uint8_t */
+    TW_SYMBOLS_UINT32 = 1 /* uint32_t: Unicode code points, or any other tokens */
+} tw_symbols;
+
+#define TW_NO_LIMIT INT64_MAX
+/* The distance, start and end of a pair whose distance is above the limit. */
+#define TW_OVER_LIMIT (-1)
+
+typedef struct tw_edit_options {
+    size_t size;
+    tw_edit_mode mode;
+    tw_symbols symbols;
+    int64_t limit; /* the largest distance of interest; a low one saves time */
+} tw_edit_options;
+#define TW_EDIT_OPTIONS_INIT                                                                       \
+    { sizeof(tw_edit_options), TW_EDIT_GLOBAL, TW_SYMBOLS_BYTES, TW_NO_LIMIT }
+
+/* Strings laid end to end, as in Arrow's large binary type: string i is the symbols from offsets[i]
+ * up to offsets[i + 1]. There are count + 1 offsets; they never fall, and need not start at 0.
+ * Kernels read GPU memory in aligned 16-byte blocks, so they may touch, but never use, the bytes
+ * that share a block with the first or the last symbol. */
+typedef struct tw_strings {
+    const void *symbols;
+    const int64_t *offsets;
+    int64_t count;
+} tw_strings;
+
+/* Arrays with an entry for each query. The query matches the target's symbols from start up to end.
+ * Of equally good matches the one with the lowest end wins, and then the one with the highest
+ * start. Infix starts cost a second, smaller pass. */
+typedef struct tw_edit_results {
+    size_t size;
+    int64_t *distances;
+    int64_t *starts; /* may be NULL */
+    int64_t *ends;   /* may be NULL */
+} tw_edit_results;
+#define TW_EDIT_RESULTS_INIT                                                                       \
+    { sizeof(tw_edit_results), NULL, NULL, NULL }
+
+/* The unit-cost Levenshtein distance of query i to target i, or to the only target. `options` may
+ * be NULL. On GPU memory the work is ordered on the context's stream. The results are complete on
+ * return. */
+TW_API tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings *queries,
+                               const tw_strings *targets, const tw_edit_options *options,
+                               const tw_edit_results *results);
+
+/* The same for one pair in host memory. Lengths count symbols. `options`, `start` and `end` may be
+ * NULL. */
+TW_API tw_status tw_edit(tw_context *context, const void *query, int64_t query_length,
+                         const void *target, int64_t target_length, const tw_edit_options *options,
+                         int64_t *distance, int64_t *start, int64_t *end);
+
+/* ---- Looking inside ----
+ * The names of variants, their parameters and the wording of steps may change between releases. */
+
+typedef struct tw_info {
+    const char *instruction_set; /* the widest that this CPU runs */
+    int threads;
+    const char *gpu_architectures; /* what the kernels were compiled for; empty if they were not */
+    const char *gpu_name;          /* NULL if no GPU is in use; the fields below are then 0 */
+    const char *gpu_problem;       /* why not; NULL if one is */
+    int gpu_index;
+    int gpu_capability; /* 90 for compute capability 9.0 */
+    int gpu_multiprocessors;
+    uint64_t gpu_bytes;
+    uint64_t gpu_pool_peak_bytes; /* the most that this context's pool has taken from the driver */
+} tw_info;
+
+/* Describes the machine, starting the GPU unless the device is TW_DEVICE_CPU. Lasts until the next
+ * call on this context. */
+TW_API const tw_info *tw_get_info(tw_context *context);
+
+/* One step of the last computation: a kernel, a copy, or the start of the GPU. */
+typedef struct tw_step {
+    const char *name;    /* for a kernel, its variant and parameters as tw_force_variant takes them */
+    const char *work;    /* "pairs=1 rows=16499 columns=16569", "bytes=33068" */
+    const char *bound;   /* what the model expects to limit it: "latency", "issue rate", ... */
+    tw_device device;
+    double predicted_seconds;
+    double seconds;
+} tw_step;
+
+/* Step `index` of the last computation, or NULL past the end. Lasts until the next call on this
+ * context. */
+TW_API const tw_step *tw_get_step(tw_context *context, int index);
+
+typedef struct tw_variant_info {
+    const char *operation;
+    const char *name;
+    const char *parameters; /* "words=1|2|4,ends=1|2" */
+    tw_device device;
+    int available; /* whether this machine runs it, with the context's device setting */
+} tw_variant_info;
+
+/* Variant `index` of all operations, or NULL past the end. Starts the GPU as tw_get_info does. Lasts
+ * until the next call on this context. */
+TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
+
+/* Makes later calls of `operation` use one variant, for tests and measurements: "avx2-strips",
+ * "cuda-wavefront:words=2,ends=1", "avx2-wavefront:threads=4". The planner still chooses the
+ * parameters that are left out. One variant is forced at a time; a NULL `variant` frees it. */
+TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
+
+typedef enum tw_verdict { TW_PASSED = 0, TW_FAILED = 1, TW_SKIPPED = 2 } tw_verdict;
+
+/* `checks` counts the batches compared. `detail` explains a failure or a skip, or is empty. */
+typedef void (*tw_selftest_callback)(void *user, const tw_variant_info *variant, tw_verdict verdict,
+                                     int checks, const char *detail);
+
+/* Compares every variant with the plain reference on input drawn from `seed`, and reports each to
+ * `callback`, which may be NULL. Variants that the machine or the context's device setting rule out
+ * are skipped. Returns TW_ERROR_MISMATCH if any failed. */
+TW_API tw_status tw_selftest(tw_context *context, uint64_t seed, tw_selftest_callback callback,
+                             void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+/* The context, and how code reports failure through it. */
+#ifndef TW_CORE_CONTEXT_H
+#define TW_CORE_CONTEXT_H
+
+#include "core/common.h"
+#include "core/cpu.h"
+#include "core/progress.h"
+#include "truewarp.h"
+
+enum { TW_MESSAGE_SIZE = 400 };
+
+struct tw_context {
+    tw_device device;
+    int gpu_index;
+    int threads;
+    void *stream;
+    tw_isa isa;
+    tw_progress progress;
+    char message[TW_MESSAGE_SIZE];
+
+    struct tw_gpu *gpu;                /* NULL until it is started */
+    char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is tried only once */
+    struct tw_planner *planner;
+
+    /* What the getters of the public API point into. */
+    tw_info info;
+    tw_variant_info variant_info;
+    char variant_parameters[200];
+};
+
+/* Call from one thread at a time. */
+void tw_set_message(tw_context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Sets the message, and has the value `status`. */
+#define TW_FAIL(context, status, ...) (tw_set_message(context, __VA_ARGS__), (status))
+
+#define TW_OUT_OF_MEMORY(context) TW_FAIL(context, TW_ERROR_MEMORY, "out of host memory")
+
+#define TW_TRY(call)                                                                               \
+    do {                                                                                           \
+        tw_status tried = (call);                                                                  \
+        if (tried != TW_OK)                                                                        \
+            return tried;                                                                          \
+    } while (0)
+
+/* Opens every public function that returns a status. */
+static inline tw_status tw_enter(tw_context *context) {
+    if (!context)
+        return TW_ERROR_ARGUMENT;
+    context->message[0] = '\0';
+    return TW_OK;
+}
+
+/* Copies a caller's struct that starts with its size over `known`, which holds the defaults. An
+ * older caller's struct is shorter and leaves the later defaults standing. `first_size` is the size
+ * that the struct had when it was introduced. */
+tw_status tw_read_struct(tw_context *context, const char *name, void *known, const void *given,
+                         size_t first_size);
+
+#endif

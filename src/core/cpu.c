@@ -1,0 +1,49 @@
+#include "core/cpu.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* The tests match the compiler flags in cmake/simd.cmake. */
+tw_isa tw_detect_isa(void) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return TW_ISA_PORTABLE;
+    if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512bw") ||
+        !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl"))
+        return TW_ISA_AVX2;
+    return TW_ISA_AVX512;
+#else
+    return TW_ISA_PORTABLE;
+#endif
+}
+
+const char *tw_isa_name(tw_isa isa) {
+    static const char *const names[] = {"portable", "avx2", "avx512"};
+    return names[isa];
+}
+
+double tw_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void tw_relax(int spins) {
+    /* With more threads than cores, the thread we wait for may need this core. */
+    if (spins > 1000) {
+        sched_yield();
+        return;
+    }
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+void *tw_aligned_zeros(size_t bytes) {
+    size_t whole_lines = (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE;
+    void *memory = aligned_alloc(TW_CACHE_LINE, whole_lines);
+    return memory ? memset(memory, 0, whole_lines) : NULL;
+}

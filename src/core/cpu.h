@@ -1,0 +1,37 @@
+/* What the CPU offers: instruction sets, a clock, and aligned memory. */
+#ifndef TW_CORE_CPU_H
+#define TW_CORE_CPU_H
+
+#include <stddef.h>
+
+/* A CPU that runs one of these runs the ones before it. */
+typedef enum tw_isa { TW_ISA_PORTABLE, TW_ISA_AVX2, TW_ISA_AVX512, TW_ISA_COUNT } tw_isa;
+
+/* Expands to EACH(name, isa) for the instruction sets that SIMD sources are compiled for. */
+#ifdef __x86_64__
+#define TW_FOR_EACH_ISA(EACH)                                                                      \
+    EACH(portable, TW_ISA_PORTABLE) EACH(avx2, TW_ISA_AVX2) EACH(avx512, TW_ISA_AVX512)
+#else
+#define TW_FOR_EACH_ISA(EACH) EACH(portable, TW_ISA_PORTABLE)
+#endif
+
+enum { TW_CACHE_LINE = 64 };
+
+tw_isa tw_detect_isa(void);
+const char *tw_isa_name(tw_isa isa);
+
+/* The 32-bit lanes of a vector. */
+static inline int tw_isa_lanes(tw_isa isa) {
+    return 4 << isa;
+}
+
+/* Seconds from an arbitrary origin. */
+double tw_now(void);
+
+/* One turn of a wait for another thread. `spins` counts the turns so far. */
+void tw_relax(int spins);
+
+/* Zeroed memory aligned to a cache line, and so to any vector. Release it with free(). */
+void *tw_aligned_zeros(size_t bytes);
+
+#endif

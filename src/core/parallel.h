@@ -1,0 +1,22 @@
+/* A loop over independent items, shared out among threads, with progress and cancellation. */
+#ifndef TW_CORE_PARALLEL_H
+#define TW_CORE_PARALLEL_H
+
+#include "core/context.h"
+
+typedef void tw_loop_body(const void *shared, void *scratch, int64_t first, int64_t end);
+
+typedef struct tw_loop {
+    int64_t items;
+    int64_t grain; /* items that a thread takes at a time */
+    int threads;
+    size_t scratch_bytes; /* for each thread: aligned, and zero before its first item */
+    tw_loop_body *body;
+    const void *shared;
+} tw_loop;
+
+/* Hands out the items in order. A cancelled loop stops early and still returns TW_OK: the planner
+ * reports the cancellation when the step ends. */
+tw_status tw_parallel_for(tw_context *context, const tw_loop *loop);
+
+#endif

@@ -1,0 +1,52 @@
+#include "cuda/driver.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+#define QUOTE(name) #name
+
+static pthread_once_t opened = PTHREAD_ONCE_INIT;
+static tw_driver table;
+static char problem[TW_MESSAGE_SIZE];
+
+static const char *explain(CUresult result) {
+    const char *text = NULL;
+    table.cuGetErrorString(result, &text);
+    return text ? text : "unknown error";
+}
+
+static void open_once(void) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        snprintf(problem, sizeof problem, "no NVIDIA driver (%s)", dlerror());
+        return;
+    }
+    bool complete = true;
+#define LOAD(name) complete &= (table.name = (__typeof__(name) *)dlsym(library, QUOTE(name))) != NULL;
+    TW_DRIVER_FUNCTIONS(LOAD)
+#undef LOAD
+    /* Machine code runs on any driver of the toolkit's major version, or of a later one. */
+    int version = 0;
+    if (!complete || table.cuDriverGetVersion(&version) || version / 1000 < CUDA_VERSION / 1000) {
+        snprintf(problem, sizeof problem, "the NVIDIA driver is too old: this build needs CUDA %d",
+                 CUDA_VERSION / 1000);
+        return;
+    }
+    CUresult result = table.cuInit(0);
+    if (result != CUDA_SUCCESS)
+        snprintf(problem, sizeof problem, "the NVIDIA driver did not start: %s", explain(result));
+}
+
+tw_status tw_driver_open(tw_context *context, const tw_driver **driver) {
+    pthread_once(&opened, open_once);
+    *driver = &table;
+    return problem[0] ? TW_FAIL(context, TW_ERROR_NO_GPU, "%s", problem) : TW_OK;
+}
+
+tw_status tw_driver_check(tw_context *context, const char *call, CUresult result) {
+    if (result == CUDA_SUCCESS)
+        return TW_OK;
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return TW_FAIL(context, TW_ERROR_MEMORY, "out of GPU memory (%s)", call);
+    return TW_FAIL(context, TW_ERROR_GPU, "the GPU failed in %s: %s", call, explain(result));
+}

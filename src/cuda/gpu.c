@@ -1,0 +1,117 @@
+/* Starting and stopping a GPU, and the bracket around a call. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda/state.h"
+
+enum { OLDEST_CAPABILITY = 75 };
+
+static tw_status read_properties(tw_context *context) {
+    tw_gpu_properties *properties = &context->gpu->properties;
+    CUdevice device = context->gpu->device;
+    int major = 0;
+    int minor = 0;
+    const struct {
+        int *value;
+        CUdevice_attribute attribute;
+    } wanted[] = {
+        {&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
+        {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
+        {&properties->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
+        {&properties->registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
+        {&properties->clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
+    };
+    for (int i = 0; i < TW_COUNT(wanted); i++)
+        TW_TRY(TW_CUDA(context, cuDeviceGetAttribute, wanted[i].value, wanted[i].attribute, device));
+    size_t bytes = 0;
+    TW_TRY(TW_CUDA(context, cuDeviceTotalMem, &bytes, device));
+    properties->bytes = bytes;
+    properties->capability = 10 * major + minor;
+    return TW_CUDA(context, cuDeviceGetName, properties->name, sizeof properties->name, device);
+}
+
+static tw_status create_streams_and_pool(tw_context *context) {
+    tw_gpu *gpu = context->gpu;
+    TW_TRY(TW_CUDA(context, cuStreamCreate, &gpu->own_stream, CU_STREAM_NON_BLOCKING));
+    TW_TRY(TW_CUDA(context, cuStreamCreate, &gpu->side_stream, CU_STREAM_NON_BLOCKING));
+    CUmemPoolProps pool = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                           .location = {CU_MEM_LOCATION_TYPE_DEVICE, context->gpu_index}};
+    TW_TRY(TW_CUDA(context, cuMemPoolCreate, &gpu->pool, &pool));
+    /* Between calls the pool keeps this much, and leaves the rest to the program around us. */
+    cuuint64_t kept = gpu->properties.bytes / 8;
+    return TW_CUDA(context, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
+                   &kept);
+}
+
+static tw_status open_device(tw_context *context) {
+    tw_gpu *gpu = context->gpu;
+    int count = 0;
+    TW_TRY(tw_driver_open(context, &gpu->driver));
+    TW_TRY(TW_CUDA(context, cuDeviceGetCount, &count));
+    if (context->gpu_index >= count)
+        return TW_FAIL(context, TW_ERROR_NO_GPU, "there is no GPU %d: the driver lists %d",
+                       context->gpu_index, count);
+    TW_TRY(TW_CUDA(context, cuDeviceGet, &gpu->device, context->gpu_index));
+    TW_TRY(read_properties(context));
+    if (gpu->properties.capability < OLDEST_CAPABILITY)
+        return TW_FAIL(context, TW_ERROR_NO_GPU, "the %s is older than compute capability 7.5",
+                       gpu->properties.name);
+    TW_TRY(TW_CUDA(context, cuDevicePrimaryCtxRetain, &gpu->primary, gpu->device));
+    TW_TRY(TW_CUDA(context, cuCtxPushCurrent, gpu->primary));
+    return tw_gpu_end(context, create_streams_and_pool(context));
+}
+
+tw_status tw_gpu_start(tw_context *context) {
+    if (context->gpu)
+        return TW_OK;
+    if (context->gpu_problem[0])
+        return TW_FAIL(context, TW_ERROR_NO_GPU, "%s", context->gpu_problem);
+    context->gpu = calloc(1, sizeof *context->gpu);
+    if (!context->gpu)
+        return TW_OUT_OF_MEMORY(context);
+    tw_status status = open_device(context);
+    if (status != TW_OK) {
+        memcpy(context->gpu_problem, context->message, sizeof context->gpu_problem);
+        tw_gpu_stop(context);
+    }
+    return status;
+}
+
+void tw_gpu_stop(tw_context *context) {
+    tw_gpu *gpu = context->gpu;
+    if (gpu && gpu->primary) {
+        const tw_driver *driver = gpu->driver;
+        driver->cuCtxPushCurrent(gpu->primary);
+        tw_gpu_free_stages(gpu);
+        for (int i = 0; i < gpu->module_count; i++)
+            driver->cuModuleUnload(gpu->modules[i].module);
+        if (gpu->pool)
+            driver->cuMemPoolDestroy(gpu->pool);
+        if (gpu->side_stream)
+            driver->cuStreamDestroy(gpu->side_stream);
+        if (gpu->own_stream)
+            driver->cuStreamDestroy(gpu->own_stream);
+        CUcontext popped;
+        driver->cuCtxPopCurrent(&popped);
+        driver->cuDevicePrimaryCtxRelease(gpu->device);
+    }
+    free(gpu);
+    context->gpu = NULL;
+}
+
+const tw_gpu_properties *tw_gpu_describe(const tw_context *context) {
+    return &context->gpu->properties;
+}
+
+tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
+    TW_TRY(tw_gpu_start(context));
+    context->gpu->stream = memory == TW_MEMORY_GPU ? context->stream : context->gpu->own_stream;
+    return TW_CUDA(context, cuCtxPushCurrent, context->gpu->primary);
+}
+
+tw_status tw_gpu_end(tw_context *context, tw_status status) {
+    tw_gpu_scratch_release(context, 0);
+    CUcontext popped;
+    context->gpu->driver->cuCtxPopCurrent(&popped);
+    return status;
+}

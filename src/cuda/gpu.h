@@ -1,0 +1,69 @@
+/* The GPU as operations see it. No CUDA type appears here, so their host code compiles in any build.
+ *
+ * A call brackets its GPU work with tw_gpu_begin and tw_gpu_end. Everything between them is ordered
+ * on one stream, and scratch memory lasts until the end unless it is released earlier. */
+#ifndef TW_CUDA_GPU_H
+#define TW_CUDA_GPU_H
+
+#include "core/context.h"
+#include "cuda/queue.h"
+
+typedef struct tw_gpu_properties {
+    char name[128];
+    int capability;
+    int multiprocessors;
+    int registers; /* of one multiprocessor */
+    int clock_khz;
+    uint64_t bytes;
+} tw_gpu_properties;
+
+/* The fatbin of one .cu file; cmake/cuda.cmake defines it. */
+typedef struct tw_gpu_image {
+    const unsigned char *fatbin;
+} tw_gpu_image;
+
+/* A kernel takes one argument, a struct, by value. */
+typedef struct tw_gpu_kernel {
+    const tw_gpu_image *image;
+    const char *name;
+    int threads; /* of a block */
+} tw_gpu_kernel;
+
+/* Starts the context's GPU, unless it is started. */
+tw_status tw_gpu_start(tw_context *context);
+void tw_gpu_stop(tw_context *context);
+
+/* These two need a started GPU. */
+const tw_gpu_properties *tw_gpu_describe(const tw_context *context);
+uint64_t tw_gpu_pool_peak(const tw_context *context);
+
+/* Work on GPU memory joins the caller's stream; work on host memory has a stream of its own. */
+tw_status tw_gpu_begin(tw_context *context, tw_memory memory);
+/* Follows every successful tw_gpu_begin, and passes `status` on. It does not wait. */
+tw_status tw_gpu_end(tw_context *context, tw_status status);
+
+/* Memory from the context's pool. `pointer` is the address of a pointer of any type. */
+tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer);
+/* Returns to the pool all scratch taken since the mark. Work already queued may still use it. */
+int tw_gpu_scratch_mark(const tw_context *context);
+void tw_gpu_scratch_release(tw_context *context, int mark);
+
+/* Refuses a pointer that kernels cannot use: touching it would break CUDA for the whole process. */
+tw_status tw_gpu_check_pointer(tw_context *context, const char *name, const void *pointer);
+
+tw_status tw_gpu_zero(tw_context *context, void *memory, size_t bytes);
+/* On return `host` may be reused. */
+tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_t bytes);
+/* On return the bytes have arrived. */
+tw_status tw_gpu_copy_out(tw_context *context, void *host, const void *gpu, size_t bytes);
+
+tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_t blocks,
+                        const void *argument);
+
+/* Runs a kernel whose warps draw `tickets` pieces of work from a queue, and waits for it, reporting
+ * progress. `queue` is the field of `argument` that gets the queue. At most `blocks_per_sm` blocks
+ * go to each multiprocessor, or as many as fit if that is 0. A cancelled run ends early with TW_OK. */
+tw_status tw_gpu_run_queue(tw_context *context, const tw_gpu_kernel *kernel, int blocks_per_sm,
+                           uint32_t tickets, const void *argument, tw_gpu_queue **queue);
+
+#endif

@@ -1,0 +1,44 @@
+/* What a context holds of its GPU. Only this folder includes it. */
+#ifndef TW_CUDA_STATE_H
+#define TW_CUDA_STATE_H
+
+#include "cuda/driver.h"
+#include "cuda/gpu.h"
+
+enum { TW_MAX_MODULES = 64, TW_MAX_SCRATCH = 64, TW_MAX_COPY_THREADS = 8 };
+
+/* Two pinned buffers: a thread fills or empties one while the bus works on the other. */
+typedef struct tw_stage {
+    uint8_t *buffers;
+    CUevent copied[2];
+} tw_stage;
+
+typedef struct tw_gpu {
+    const tw_driver *driver;
+    tw_gpu_properties properties;
+    CUdevice device;
+    CUcontext primary;
+    CUstream own_stream;
+    CUstream side_stream; /* reaches a queue while its kernel runs */
+    CUstream stream;      /* of the call in progress */
+    CUmemoryPool pool;
+
+    CUdeviceptr scratch[TW_MAX_SCRATCH];
+    int scratch_count;
+
+    struct {
+        const tw_gpu_image *image;
+        CUmodule module;
+    } modules[TW_MAX_MODULES];
+    int module_count;
+
+    tw_stage stages[TW_MAX_COPY_THREADS];
+} tw_gpu;
+
+/* Calls the driver, and has a status as its value. */
+#define TW_CUDA(context, function, ...)                                                            \
+    tw_driver_check(context, #function, (context)->gpu->driver->function(__VA_ARGS__))
+
+void tw_gpu_free_stages(tw_gpu *gpu);
+
+#endif

@@ -1,0 +1,71 @@
+/* Sorts the pairs of a batch into classes by their rows. Each class is planned and run on its own,
+ * with its pairs ordered by columns, so that the pairs of a vector or a warp end together. */
+#ifndef TW_EDIT_CENSUS_H
+#define TW_EDIT_CENSUS_H
+
+#include "edit/job.h"
+
+enum {
+    TW_EDIT_CLASSES = 74,  /* enough for TW_MAX_LENGTH */
+    TW_EDIT_BUCKETS = 128, /* of columns, in each class */
+    TW_EDIT_KEYS = TW_EDIT_CLASSES * TW_EDIT_BUCKETS
+};
+
+/* A class for each count of words up to 8; then up to 10, 12, 16, 20, 24, 32, 40 and so on. */
+TW_SHARED int tw_edit_class(int32_t m) {
+    uint32_t last_word = (uint32_t)TW_MAX(m - 1, 0) / 32;
+    if (last_word < 8)
+        return (int)last_word;
+    int octave = tw_log2(last_word);
+    int quarter = (int)(last_word >> (octave - 2) & 3);
+    return 8 + 3 * (octave - 3) + TW_MIN(quarter, 2);
+}
+
+/* Orders pairs by class, and then by falling columns in steps of a quarter of an octave. */
+TW_SHARED int tw_edit_key(const tw_edit_pair *pair) {
+    uint32_t columns = (uint32_t)TW_MAX(pair->n, 4);
+    int octave = tw_log2(columns);
+    int bucket = 4 * octave + (int)(columns >> (octave - 2) & 3);
+    return tw_edit_class(pair->m) * TW_EDIT_BUCKETS + (TW_EDIT_BUCKETS - 1 - bucket);
+}
+
+/* The type is the one that CUDA's atomics take. */
+typedef struct tw_edit_tally {
+    unsigned long long pairs, rows, columns, limits; /* sums */
+    unsigned long long max_rows, max_columns;
+} tw_edit_tally;
+
+typedef struct tw_edit_census {
+    tw_edit_tally classes[TW_EDIT_CLASSES];
+    unsigned long long fault; /* the largest tw_edit_fault */
+} tw_edit_census;
+
+TW_SHARED void tw_edit_count_pair(tw_edit_tally *tally, const tw_edit_pair *pair) {
+    tally->pairs++;
+    tally->rows += (unsigned)pair->m;
+    tally->columns += (unsigned)pair->n;
+    tally->limits += (unsigned)TW_MAX(pair->limit, 0);
+    tally->max_rows = TW_MAX(tally->max_rows, (unsigned)pair->m);
+    tally->max_columns = TW_MAX(tally->max_columns, (unsigned)pair->n);
+}
+
+enum { TW_EDIT_FAULT_TOO_LONG = 1, TW_EDIT_FAULT_IN_TARGET = 2, TW_EDIT_FAULT_KINDS = 4 };
+
+/* 0 if both strings of a pair have sound offsets. Otherwise the complement of its index and the
+ * kind of fault, so that the first bad pair has the largest value. */
+TW_SHARED unsigned long long tw_edit_fault(const tw_edit_job *job, int64_t index) {
+    const int64_t *query = job->query_offsets + index;
+    const int64_t *target = job->target_offsets + index * job->target_step;
+    unsigned long long code = (unsigned long long)index * TW_EDIT_FAULT_KINDS;
+    if (query[0] < 0 || query[1] < query[0])
+        return ~code;
+    if (query[1] - query[0] > TW_MAX_LENGTH)
+        return ~(code + TW_EDIT_FAULT_TOO_LONG);
+    if (target[0] < 0 || target[1] < target[0])
+        return ~(code + TW_EDIT_FAULT_IN_TARGET);
+    if (target[1] - target[0] > TW_MAX_LENGTH)
+        return ~(code + TW_EDIT_FAULT_IN_TARGET + TW_EDIT_FAULT_TOO_LONG);
+    return 0;
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "edit/cpu/batch.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Threads worth waking for a pass over `bytes` of memory. */
+static int streaming_threads(const tw_context *context, double bytes) {
+    tw_cpu_model cpu = tw_machine_of(context).cpu;
+    return tw_share_among_threads(&cpu, bytes / cpu.bytes_per_second, bytes).threads;
+}
+
+static void count_pairs(const tw_edit_job *job, int64_t first, int64_t end, tw_edit_census *census) {
+    memset(census, 0, sizeof *census);
+    for (int64_t i = first; i < end && !(census->fault = tw_edit_fault(job, i)); i++) {
+        tw_edit_pair pair = tw_edit_pair_at(job, i);
+        tw_edit_count_pair(&census->classes[tw_edit_class(pair.m)], &pair);
+    }
+}
+
+static void add_census(tw_edit_census *total, const tw_edit_census *part) {
+    total->fault = TW_MAX(total->fault, part->fault);
+    for (int c = 0; c < TW_EDIT_CLASSES; c++) {
+        tw_edit_tally *sum = &total->classes[c];
+        const tw_edit_tally *tally = &part->classes[c];
+        sum->pairs += tally->pairs;
+        sum->rows += tally->rows;
+        sum->columns += tally->columns;
+        sum->limits += tally->limits;
+        sum->max_rows = TW_MAX(sum->max_rows, tally->max_rows);
+        sum->max_columns = TW_MAX(sum->max_columns, tally->max_columns);
+    }
+}
+
+#pragma omp declare reduction(add : tw_edit_census : add_census(&omp_out, &omp_in))
+
+void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
+    const double bytes_per_pair = 64; /* as long as counting one takes */
+    int threads = streaming_threads(context, bytes_per_pair * (double)job->count);
+    if (threads == 1) {
+        count_pairs(job, 0, job->count, census);
+        return;
+    }
+    tw_edit_census total = {0};
+#pragma omp parallel num_threads(threads) reduction(add : total)
+    {
+        int64_t share = TW_CEIL_DIV(job->count, omp_get_num_threads());
+        int64_t first = share * omp_get_thread_num();
+        count_pairs(job, first, TW_MIN(first + share, job->count), &total);
+    }
+    *census = total;
+}
+
+static void survey_extent(const tw_context *context, tw_edit_extent extent, int symbol_size,
+                          tw_edit_seen *seen) {
+#define SURVEYOR(name, isa) [isa] = tw_edit_survey_##name,
+    static tw_edit_surveyor *const surveyors[] = {TW_FOR_EACH_ISA(SURVEYOR)};
+#undef SURVEYOR
+    tw_edit_surveyor *survey = surveyors[context->isa];
+    int threads = streaming_threads(context, (double)extent.bytes);
+    if (threads == 1) {
+        survey(extent.symbols, extent.bytes, symbol_size, seen);
+        return;
+    }
+    const int64_t piece = 1 << 18;
+    uint32_t *words = seen->words;
+#pragma omp parallel for num_threads(threads) reduction(| : words[:8])
+    for (int64_t offset = 0; offset < extent.bytes; offset += piece) {
+        tw_edit_seen here = {0};
+        survey(extent.symbols + offset, TW_MIN(piece, extent.bytes - offset), symbol_size, &here);
+        for (int i = 0; i < 8; i++)
+            words[i] |= here.words[i];
+    }
+}
+
+/* A counting sort of the pairs' indexes. Returns NULL if memory runs out. */
+static int64_t *order_pairs(const tw_edit_job *job) {
+    unsigned long long *places = calloc(TW_EDIT_KEYS, sizeof *places);
+    int64_t *order = places ? malloc((size_t)job->count * sizeof *order) : NULL;
+    if (order) {
+        for (int64_t i = 0; i < job->count; i++) {
+            tw_edit_pair pair = tw_edit_pair_at(job, i);
+            places[tw_edit_key(&pair)]++;
+        }
+        tw_edit_place_keys(places);
+        for (int64_t i = 0; i < job->count; i++) {
+            tw_edit_pair pair = tw_edit_pair_at(job, i);
+            order[places[tw_edit_key(&pair)]++] = i;
+        }
+    }
+    free(places);
+    return order;
+}
+
+static tw_status run_pass(tw_context *context, const tw_edit_job *job,
+                          const tw_edit_alphabet *alphabet, const tw_edit_census *census,
+                          double share) {
+    tw_edit_problems problems;
+    tw_edit_describe(&problems, job, alphabet, census);
+    int64_t *order = NULL;
+    if (tw_edit_needs_order(&problems)) {
+        if (!(order = order_pairs(job)))
+            return TW_OUT_OF_MEMORY(context);
+        tw_edit_use_order(&problems, order);
+    }
+    tw_status status = tw_run_parts(context, &problems.parts, TW_DEVICE_CPU, share);
+    free(order);
+    return status;
+}
+
+tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
+    tw_edit_seen seen = {0};
+    survey_extent(context, tw_edit_queries(job), job->symbol_size, &seen);
+    survey_extent(context, tw_edit_targets(job), job->symbol_size, &seen);
+    tw_edit_alphabet alphabet = tw_edit_alphabet_of(&seen, job->symbol_size);
+
+    tw_edit_job passes[2];
+    int count = tw_edit_passes(job, passes);
+    for (int pass = 0; pass < count; pass++) {
+        if (pass > 0)
+            tw_edit_cpu_census(context, &passes[pass], census);
+        TW_TRY(run_pass(context, &passes[pass], &alphabet, census, tw_edit_pass_share(pass, count)));
+    }
+    return TW_OK;
+}

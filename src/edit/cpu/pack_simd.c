@@ -1,0 +1,40 @@
+/* Bit planes of the strings that tw_edit_pack's quick path leaves: 32-bit symbols, strings read
+ * backward, and the ends of the batch. */
+#include "edit/cpu/tile.h"
+
+static uint32_t reverse_bits(uint32_t bits) {
+    bits = __builtin_bswap32(bits);
+    bits = (bits >> 4 & 0x0F0F0F0F) | (bits & 0x0F0F0F0F) << 4;
+    bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
+    return (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
+}
+
+void TW_SIMD_NAME(tw_edit_pack_any)(const tw_edit_kernel *kernel, const uint8_t *string,
+                                    int32_t length, int32_t position, uint32_t *out, size_t stride) {
+    const int64_t size = kernel->job.symbol_size;
+    int64_t first = kernel->job.backward ? length - position - 32 : position;
+    uint32_t copy[32] = {0};
+    const uint8_t *window = (const uint8_t *)copy;
+    if (tw_edit_readable(kernel, (uintptr_t)string + (uintptr_t)(first * size), 32 * size)) {
+        window = string + first * size;
+    } else {
+        int64_t from = TW_MAX(first, 0);
+        int64_t to = TW_MIN(first + 32, length);
+        if (from < to)
+            memcpy((uint8_t *)copy + (from - first) * size, string + from * size,
+                   (size_t)((to - from) * size));
+    }
+
+    uint8_t narrowed[32]; /* one byte of each 32-bit symbol */
+    int narrowed_byte = -1;
+    for (int plane = 0; plane < kernel->alphabet.planes; plane++) {
+        int bit = kernel->alphabet.bits[plane];
+        if (size == 4 && bit / 8 != narrowed_byte) {
+            narrowed_byte = bit / 8;
+            for (int i = 0; i < 32; i++)
+                narrowed[i] = (uint8_t)(((const uint32_t *)window)[i] >> 8 * narrowed_byte);
+        }
+        uint32_t bits = tw_gather_bit(size == 4 ? narrowed : window, bit % 8);
+        out[plane * stride] = kernel->job.backward ? reverse_bits(bits) : bits;
+    }
+}

@@ -1,0 +1,82 @@
+/* The inner loop, with a copy for each count of words and for the small alphabets of DNA, so that
+ * its state stays in registers. edit/myers.h explains the step. */
+#include "edit/cpu/tile.h"
+#include "edit/myers.h"
+
+TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int planes, int columns,
+                              tw_edit_edge *edge, int words) {
+    tw_u32v rising[TW_EDIT_MAX_WORDS];
+    tw_u32v falling[TW_EDIT_MAX_WORDS];
+#pragma GCC unroll 8
+    for (int w = 0; w < words; w++) {
+        rising[w] = strip->rising[w];
+        falling[w] = strip->falling[w];
+    }
+    /* Shifting the outgoing bits into the incoming ones would make each column wait for the last
+     * word of the one before. */
+    tw_edit_edge above = *edge;
+    tw_edit_edge below = {0};
+    const tw_u32v last_row = tw_splat(1U << 31);
+    tw_u32v column_bit = tw_splat(1);
+
+    for (int column = 0; column < columns; column++, column_bit += column_bit) {
+        tw_u32v differs[TW_EDIT_MAX_WORDS];
+#pragma GCC unroll 8
+        for (int w = 0; w < words; w++)
+            differs[w] = strip->padding[w];
+        for (int plane = 0; plane < planes; plane++) {
+            tw_u32v bit = (tw_u32v)((text[plane] & column_bit) == column_bit);
+#pragma GCC unroll 8
+            for (int w = 0; w < words; w++)
+                differs[w] = TW_LOGIC(TW_DIFFERS, differs[w], strip->planes[plane][w], bit);
+        }
+        tw_u32v plus_in = above.plus & 1;
+        tw_u32v minus_in = above.minus & 1;
+        tw_u32v plus = {0};
+        tw_u32v minus = {0};
+#pragma GCC unroll 8
+        for (int w = 0; w < words; w++) {
+            tw_u32v sum = rising[w] + TW_RISING_MATCH(rising[w], differs[w]) + minus_in;
+            tw_u32v minus_above = TW_LOGIC(TW_MINUS_ABOVE, sum, rising[w], differs[w]);
+            tw_u32v costly = TW_LOGIC(TW_COSTLY, differs[w], minus_above, falling[w]);
+            plus = TW_LOGIC(TW_PLUS, falling[w], costly, rising[w]);
+            minus = rising[w] & ~costly; /* vectors have no carry flag */
+            tw_u32v plus_above = (plus + plus) | plus_in;
+            rising[w] = TW_LOGIC(TW_RISING, minus_above, costly, plus_above);
+            falling[w] = TW_FALLING(plus_above, costly);
+            plus_in = plus >> 31;
+            minus_in = minus >> 31;
+        }
+        above.plus >>= 1;
+        above.minus >>= 1;
+        below.plus = below.plus >> 1 | (plus & last_row);
+        below.minus = below.minus >> 1 | (minus & last_row);
+    }
+
+    edge->plus = below.plus >> (TW_EDIT_TILE_COLUMNS - columns);
+    edge->minus = below.minus >> (TW_EDIT_TILE_COLUMNS - columns);
+#pragma GCC unroll 8
+    for (int w = 0; w < words; w++) {
+        strip->rising[w] = rising[w];
+        strip->falling[w] = falling[w];
+    }
+}
+
+#define FOR_EACH_WORDS(EACH) EACH(1) EACH(2) EACH(3) EACH(4) EACH(5) EACH(6) EACH(7) EACH(8)
+
+#define DEFINE_TILE(name, words, fixed_planes)                                                     \
+    static void name(tw_edit_strip *strip, const tw_u32v *text, int planes, int columns,           \
+                     tw_edit_edge *edge) {                                                         \
+        advance(strip, text, (fixed_planes) ? (fixed_planes) : planes, columns, edge, words);      \
+    }
+#define DEFINE_TILES(words)                                                                        \
+    DEFINE_TILE(two_planes_##words, words, 2)                                                      \
+    DEFINE_TILE(three_planes_##words, words, 3)                                                    \
+    DEFINE_TILE(any_planes_##words, words, 0)
+FOR_EACH_WORDS(DEFINE_TILES)
+
+tw_edit_tile *TW_SIMD_NAME(tw_edit_tile_for)(int words, int planes) {
+#define ROW(words) {two_planes_##words, three_planes_##words, any_planes_##words},
+    static tw_edit_tile *const tiles[TW_EDIT_MAX_WORDS][3] = {FOR_EACH_WORDS(ROW)};
+    return tiles[words - 1][TW_MIN(planes, 4) - 2];
+}

@@ -1,0 +1,101 @@
+/* The entry points: check the call, choose the device, hand the batch over. */
+#include <inttypes.h>
+#include <stddef.h>
+
+#include "edit/cpu/batch.h"
+#include "edit/gpu/batch.h"
+#include "edit/variants.h"
+
+static tw_status read_options(tw_context *context, const tw_edit_options *given, tw_edit_job *job) {
+    tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    if (given)
+        TW_TRY(tw_read_struct(context, "tw_edit_options", &options, given,
+                              offsetof(tw_edit_options, limit) + sizeof options.limit));
+    if ((unsigned)options.mode > TW_EDIT_INFIX)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no edit mode %d", options.mode);
+    if ((unsigned)options.symbols > TW_SYMBOLS_UINT32)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no symbol type %d", options.symbols);
+    if (options.limit < 0)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the limit is negative; for none use TW_NO_LIMIT");
+    job->mode = options.mode;
+    job->symbol_size = options.symbols == TW_SYMBOLS_BYTES ? 1 : 4;
+    job->limit = (int32_t)TW_MIN(options.limit, TW_MAX_LENGTH);
+    return TW_OK;
+}
+
+static tw_status read_arrays(tw_context *context, const tw_strings *queries,
+                             const tw_strings *targets, const tw_edit_results *given,
+                             tw_edit_job *job) {
+    if (!queries || !targets || !given)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the queries, targets or results are NULL");
+    tw_edit_results results = TW_EDIT_RESULTS_INIT;
+    TW_TRY(tw_read_struct(context, "tw_edit_results", &results, given,
+                          offsetof(tw_edit_results, ends) + sizeof results.ends));
+    if (queries->count < 0 || (targets->count != queries->count && targets->count != 1))
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "%" PRId64 " queries and %" PRId64
+                       " targets: give one target for each query, or one for all",
+                       queries->count, targets->count);
+    if (queries->count && (!queries->offsets || !targets->offsets || !results.distances))
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets or the distances are NULL");
+    job->queries = queries->symbols;
+    job->query_offsets = queries->offsets;
+    job->targets = targets->symbols;
+    job->target_offsets = targets->offsets;
+    job->count = queries->count;
+    job->target_step = targets->count != 1;
+    job->distances = results.distances;
+    job->starts = results.starts;
+    job->ends = results.ends;
+    return TW_OK;
+}
+
+static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
+    tw_edit_census census;
+    tw_edit_cpu_census(context, job, &census);
+    TW_TRY(tw_edit_check_census(context, job, &census));
+    if ((!job->queries && tw_edit_queries(job).bytes) || (!job->targets && tw_edit_targets(job).bytes))
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the symbols are NULL");
+
+    /* The alphabet is read later, on the chosen device. It slows both devices alike. */
+    const tw_edit_alphabet typical = {.planes = job->symbol_size == 1 ? 3 : 11};
+    tw_edit_problems problems;
+    tw_edit_describe(&problems, job, &typical, &census);
+    tw_device device;
+    TW_TRY(tw_choose_device(context, &problems.parts, TW_MEMORY_HOST,
+                            tw_edit_gpu_overhead(context, job), &device));
+    if (device == TW_DEVICE_CUDA) {
+        tw_status status = tw_edit_gpu_batch(context, job, TW_MEMORY_HOST);
+        if (!tw_falls_back(context, problems.parts.operation, status))
+            return status;
+    }
+    return tw_edit_cpu_batch(context, job, &census);
+}
+
+tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings *queries,
+                        const tw_strings *targets, const tw_edit_options *options,
+                        const tw_edit_results *results) {
+    TW_TRY(tw_begin_computation(context));
+    if ((unsigned)memory > TW_MEMORY_GPU)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
+    tw_edit_job job = {0};
+    TW_TRY(read_options(context, options, &job));
+    TW_TRY(read_arrays(context, queries, targets, results, &job));
+    if (job.count == 0)
+        return TW_OK;
+    if (memory == TW_MEMORY_HOST)
+        return run_from_host(context, &job);
+    tw_device device;
+    TW_TRY(tw_choose_device(context, &(tw_parts){.operation = &tw_edit_operation}, memory, 0, &device));
+    return tw_edit_gpu_batch(context, &job, memory);
+}
+
+tw_status tw_edit(tw_context *context, const void *query, int64_t query_length, const void *target,
+                  int64_t target_length, const tw_edit_options *options, int64_t *distance,
+                  int64_t *start, int64_t *end) {
+    const int64_t query_offsets[] = {0, query_length};
+    const int64_t target_offsets[] = {0, target_length};
+    return tw_edit_batch(context, TW_MEMORY_HOST, &(tw_strings){query, query_offsets, 1},
+                         &(tw_strings){target, target_offsets, 1}, options,
+                         &(tw_edit_results){sizeof(tw_edit_results), distance, start, end});
+}

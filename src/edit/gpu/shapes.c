@@ -1,0 +1,49 @@
+#include "edit/gpu/shapes.h"
+
+#include <math.h>
+
+const tw_edit_shape *tw_edit_find_shape(const tw_edit_shape *shapes, const tw_edit_problem *problem,
+                                        int words) {
+    const tw_edit_alphabet *alphabet = problem->alphabet;
+    bool bytes = problem->job->symbol_size == 1;
+    int planes = bytes ? alphabet->planes : alphabet->bits[TW_EDIT_MAX_PLANES - 1] + 1;
+    for (const tw_edit_shape *shape = shapes; shape->kernel; shape++)
+        if (shape->words == words && shape->planes >= planes && (shape->planes <= 8) == bytes)
+            return shape;
+    return NULL;
+}
+
+tw_edit_lifts tw_edit_lifts_for(const tw_edit_alphabet *alphabet) {
+    tw_edit_lifts lifts;
+    for (int plane = 0; plane < TW_COUNT(lifts.factors); plane++)
+        lifts.factors[plane] = 0x80U >> alphabet->bits[plane] % 8;
+    return lifts;
+}
+
+/* The counts below are read from ptxas and from the machine code for compute capability 9.0. */
+
+int tw_edit_resident_warps(const tw_gpu_model *gpu, const tw_edit_shape *shape) {
+    int text = shape->planes <= 8 ? shape->planes : 16 + shape->planes;
+    return tw_resident_warps(gpu, TW_MIN(48 + text + shape->words * (shape->planes + 5), 255));
+}
+
+static double fetch_instructions(const tw_edit_shape *shape) {
+    return shape->planes <= 8 ? 35 : 80 + 1.5 * shape->planes;
+}
+
+double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
+    const double chain = 7; /* instructions from one column's word to the next column's */
+    const double handover = 20;
+    double column = shape->words * (8 + shape->planes) + shape->planes + 2.5;
+    double between = fetch_instructions(shape) + handover;
+    double column_alone = fmax(column * gpu->issue_cycles, chain * gpu->latency_cycles);
+    double alone = TW_EDIT_CHUNK * column_alone + between * gpu->latency_cycles;
+    return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between, fmax(alone, gpu->memory_cycles), warps);
+}
+
+double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
+    const double dependent_loads = 4; /* the ticket, the order, the offsets, the symbols */
+    double instructions = 150 + 2 * shape->words * (fetch_instructions(shape) + 8 * shape->planes);
+    double alone = instructions * gpu->issue_cycles + dependent_loads * gpu->memory_cycles;
+    return tw_shared_cycles(gpu, instructions, alone, warps);
+}

@@ -1,0 +1,77 @@
+// Long pairs: a warp owns a strip of 32 x W words of rows and runs along the chunks where the band
+// crosses it, each lane one chunk behind the lane above. Strips follow each other across the whole
+// GPU, each some 35 chunks behind the strip above.
+//
+// A pair has one row of edges, which each strip overwrites. An edge is stored in one piece with the
+// count of strips that have passed it, so a strip waits for its input by reading it. It waits only
+// for a strip with a lower ticket, which cuda/queue.h shows to be safe.
+//
+// With two ends, the top half of the rows runs forward and the bottom half backward, at once. The
+// edges that they leave are added up by the kernel in wavefront_ends.cu.
+#include "edit/gpu/strip.cuh"
+
+template <int W, int P>
+__device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arguments,
+                                          uint32_t ticket) {
+    constexpr int height = TW_WARP * 32 * W;
+    const tw_edit_job &job = arguments.job;
+    const int lane = static_cast<int>(threadIdx.x % TW_WARP);
+
+    // Every first strip comes before any second one, so with many pairs no warp waits.
+    const uint32_t halves = arguments.task_count * arguments.ends;
+    const int number = static_cast<int>(ticket / halves);
+    const tw_edit_task task = arguments.tasks[ticket % halves / arguments.ends];
+    const bool bottom_half = ticket % arguments.ends;
+    const tw_edit_pair &pair = task.pair;
+    const int top_rows = pair.m / static_cast<int>(arguments.ends);
+    const int rows = bottom_half ? pair.m - top_rows : top_rows;
+    if (number >= tw_edit_strip_count(rows, height) || pair.n == 0)
+        return;
+
+    const bool backward = job.backward || bottom_half;
+    const String text = {pair.text, pair.n, backward};
+    const String pattern = {pair.pattern + static_cast<int64_t>(bottom_half ? top_rows : 0) * job.symbol_size,
+                            rows, backward};
+    const int top = tw_edit_strip_top(rows, height, number);
+    Strip<W, P> strip(arguments.lifts, pattern, top + lane * 32 * W, job.mode);
+
+    const tw_edit_band band = tw_edit_band_for(job.mode, pair.m, pair.n, task.k);
+    const tw_edit_range range = tw_edit_chunks(band, top, height, pair.n, TW_EDIT_CHUNK);
+    const int above_end =
+        number ? tw_edit_chunks(band, top - height, height, pair.n, TW_EDIT_CHUNK).end : 0;
+    const Edge open_edge = number ? all_plus : top_row(job.mode);
+    volatile unsigned long long *edges =
+        arguments.edges + task.first_edge + (bottom_half ? tw_edit_edges_per_end(pair.n) : 0);
+    const unsigned long long passed = static_cast<unsigned long long>(number + 1) << 32;
+
+    Fetch<P> next(text, (range.first - lane) * TW_EDIT_CHUNK);
+    unsigned long long ahead = 0;
+    Edge below = 0;
+    // `lead` is the chunk of lane 0, which runs on past the end while the others catch up.
+    for (int lead = range.first; lead < range.end + TW_WARP - 1; lead++) {
+        const int own = lead - lane;
+        const Edge handed = __shfl_up_sync(whole_warp, below, 1);
+        const Chunk<P> chunk = next.chunk(backward);
+        next = Fetch<P>(text, (own + 1) * TW_EDIT_CHUNK);
+        Edge above = open_edge;
+        if (lead < above_end) {
+            while (static_cast<int>(ahead >> 32) != number)
+                ahead = edges[lead];
+            above = static_cast<Edge>(ahead);
+            ahead = edges[lead + 1];
+        }
+        if (own >= range.first) {
+            below = strip.advance(arguments.lifts, chunk, lane ? handed : above, 4);
+            if (lane == TW_WARP - 1)
+                edges[own] = passed | below;
+        }
+    }
+}
+
+#define KERNEL(W, P)                                                                               \
+    extern "C" __global__ void __launch_bounds__(TW_EDIT_BLOCK)                                    \
+        wavefront_##W##_##P(const __grid_constant__ tw_edit_wavefront_arguments arguments) {       \
+        serve_queue(arguments.queue, arguments.tickets,                                            \
+                    [&](uint32_t ticket) { run_strip<W, P>(arguments, ticket); });                 \
+    }
+TW_EDIT_WAVEFRONT_SHAPES(KERNEL)

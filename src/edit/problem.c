@@ -1,0 +1,88 @@
+#include "edit/problem.h"
+
+#include "edit/band.h"
+#include "edit/variants.h"
+
+tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
+                               const tw_edit_census *census) {
+    if (!census->fault)
+        return TW_OK;
+    unsigned long long code = ~census->fault;
+    bool in_target = code & TW_EDIT_FAULT_IN_TARGET;
+    const char *side = in_target ? "target" : "query";
+    unsigned long long index = in_target && !job->target_step ? 0 : code / TW_EDIT_FAULT_KINDS;
+    if (code & TW_EDIT_FAULT_TOO_LONG)
+        return TW_FAIL(context, TW_ERROR_LIMIT, "%s %llu is longer than the limit of %d symbols",
+                       side, index, TW_MAX_LENGTH);
+    return TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets of %s %llu are negative or fall", side,
+                   index);
+}
+
+void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
+                      const tw_edit_alphabet *alphabet, const tw_edit_census *census) {
+    problems->parts = (tw_parts){&tw_edit_operation, 0, problems->classes, sizeof(tw_edit_problem)};
+    for (int c = 0; c < TW_EDIT_CLASSES; c++) {
+        const tw_edit_tally *tally = &census->classes[c];
+        if (!tally->pairs)
+            continue;
+        double pairs = (double)tally->pairs;
+        problems->classes[problems->parts.count++] =
+            (tw_edit_problem){.job = job,
+                              .alphabet = alphabet,
+                              .pairs = (int64_t)tally->pairs,
+                              .rows = (double)tally->rows / pairs,
+                              .columns = (double)tally->columns / pairs,
+                              .limit = (double)tally->limits / pairs,
+                              .max_rows = (int32_t)tally->max_rows,
+                              .max_columns = (int32_t)tally->max_columns};
+    }
+}
+
+bool tw_edit_needs_order(const tw_edit_problems *problems) {
+    /* Within a bucket, which is all that the order resolves, columns differ by up to a quarter. */
+    const tw_edit_problem *only = &problems->classes[0];
+    return problems->parts.count > 1 || only->max_columns > 1.25 * only->columns;
+}
+
+void tw_edit_place_keys(unsigned long long counts[TW_EDIT_KEYS]) {
+    unsigned long long place = 0;
+    for (int key = 0; key < TW_EDIT_KEYS; key++) {
+        unsigned long long count = counts[key];
+        counts[key] = place;
+        place += count;
+    }
+}
+
+void tw_edit_use_order(tw_edit_problems *problems, const int64_t *order) {
+    for (int c = 0; c < problems->parts.count; c++) {
+        problems->classes[c].order = order;
+        order += problems->classes[c].pairs;
+    }
+}
+
+int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]) {
+    passes[0] = *job;
+    if (job->mode != TW_EDIT_INFIX || !job->starts)
+        return 1;
+    if (!job->ends) /* each start replaces its end */
+        passes[0].ends = job->starts;
+    passes[1] = passes[0];
+    passes[1].mode = TW_EDIT_PREFIX;
+    passes[1].backward = true;
+    passes[0].starts = NULL;
+    return 2;
+}
+
+double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario) {
+    static const double divergences[TW_EDIT_SCENARIOS] = {0.02, 0.08, 0.2, 0.52};
+    if (problem->job->backward)
+        return problem->limit;
+    return TW_MIN(tw_edit_mean_floor(problem) + divergences[scenario] * problem->rows,
+                  problem->limit);
+}
+
+double tw_edit_band_width(const tw_edit_problem *problem, double k) {
+    tw_edit_band band = tw_edit_band_for(problem->job->mode, (int32_t)problem->rows,
+                                         (int32_t)problem->columns, (int32_t)k);
+    return TW_MAX((double)band.high - band.low + 1, 1);
+}

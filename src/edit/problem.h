@@ -1,0 +1,65 @@
+/* One class of a batch: the problem that the planner weighs and a variant runs. */
+#ifndef TW_EDIT_PROBLEM_H
+#define TW_EDIT_PROBLEM_H
+
+#include "edit/alphabet.h"
+#include "edit/census.h"
+#include "tune/planner.h"
+
+typedef struct tw_edit_problem {
+    const tw_edit_job *job;
+    const tw_edit_alphabet *alphabet;
+    int64_t pairs;
+    const int64_t *order; /* their indexes, on the job's device; NULL for the whole batch in order */
+    double rows, columns, limit; /* means */
+    int32_t max_rows, max_columns;
+} tw_edit_problem;
+
+static inline int64_t tw_edit_index(const tw_edit_problem *problem, int64_t slot) {
+    return problem->order ? problem->order[slot] : slot;
+}
+
+/* A problem for each class that has pairs. */
+typedef struct tw_edit_problems {
+    tw_parts parts;
+    tw_edit_problem classes[TW_EDIT_CLASSES];
+} tw_edit_problems;
+
+/* Turns a fault that the census found into an error. */
+tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
+                               const tw_edit_census *census);
+
+void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
+                      const tw_edit_alphabet *alphabet, const tw_edit_census *census);
+
+/* Whether the pairs are mixed enough to need ordering by tw_edit_key. */
+bool tw_edit_needs_order(const tw_edit_problems *problems);
+
+/* Turns counts of the keys into the place of each key's first pair. */
+void tw_edit_place_keys(unsigned long long counts[TW_EDIT_KEYS]);
+
+void tw_edit_use_order(tw_edit_problems *problems, const int64_t *order);
+
+/* Infix starts take a second job. Returns how many `job` needs, and fills them in. */
+int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]);
+
+/* How much of a call's progress a pass stands for. */
+static inline double tw_edit_pass_share(int pass, int passes) {
+    return passes == 1 ? 1 : pass == 0 ? 0.9 : 0.1;
+}
+
+/* Cost models cannot know a distance before it is computed, and banded kernels take time in
+ * proportion to it. They average over these equally likely divergences, from strains of one species
+ * to unrelated strings. */
+enum { TW_EDIT_SCENARIOS = 4 };
+double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario);
+
+/* The least distance that the mean lengths allow. */
+static inline double tw_edit_mean_floor(const tw_edit_problem *problem) {
+    return tw_edit_floor(problem->job->mode, (int32_t)problem->rows, (int32_t)problem->columns);
+}
+
+/* How many diagonals the band for the limit `k` has, for the mean lengths. */
+double tw_edit_band_width(const tw_edit_problem *problem, double k);
+
+#endif

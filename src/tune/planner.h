@@ -1,0 +1,59 @@
+/* The planner chooses the device for a call, and the variant and setting for each of its parts, by
+ * predicted time. It keeps the steps of the call for tw_get_step. */
+#ifndef TW_TUNE_PLANNER_H
+#define TW_TUNE_PLANNER_H
+
+#include "tune/variant.h"
+
+enum { TW_MAX_STEPS = 256 };
+
+/* A step as it is recorded. Its text is written only if someone asks. */
+typedef struct tw_record {
+    const char *name; /* for a step that is no variant */
+    const tw_operation *operation;
+    tw_plan plan;
+    tw_device device;
+    int64_t sizes[TW_MAX_DIMENSIONS];
+    double seconds;
+} tw_record;
+
+typedef struct tw_planner {
+    const tw_operation *forced_operation;
+    tw_plan forced; /* zeros stand for what the planner may still choose */
+
+    tw_record records[TW_MAX_STEPS];
+    int record_count;
+
+    tw_step step;
+    char step_name[120], step_work[120];
+} tw_planner;
+
+/* The parts of a call, each planned on its own: an array of the operation's problems. */
+typedef struct tw_parts {
+    const tw_operation *operation;
+    int count;
+    const void *problems;
+    size_t problem_size;
+} tw_parts;
+
+/* Opens a computation: forgets the last one's steps and starts the progress clock. */
+tw_status tw_begin_computation(tw_context *context);
+
+/* Chooses TW_DEVICE_CPU or TW_DEVICE_CUDA, and starts the GPU for the latter. `parts` matter only
+ * for host memory, as does `gpu_overhead`: the seconds of copies and preparation that the GPU would
+ * spend beside them. */
+tw_status tw_choose_device(tw_context *context, const tw_parts *parts, tw_memory memory,
+                           double gpu_overhead, tw_device *device);
+
+/* Whether the CPU should redo a call on host memory after the GPU ended it with `status`. If so,
+ * the message becomes a warning. */
+bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status status);
+
+/* Plans and runs each part. Together they make up `share` of the call's progress. */
+tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device device, double share);
+
+/* Records a step that is no variant, and began at the time `began`. */
+void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
+                    tw_cost predicted, double began);
+
+#endif
