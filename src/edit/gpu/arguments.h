@@ -69,7 +69,7 @@ typedef struct tw_edit_task {
 
 /* A pass leaves a row of edges for each end that it works from. */
 TW_SHARED int64_t tw_edit_edges_per_end(int32_t n) {
-    return TW_CEIL_DIV(n, TW_EDIT_CHUNK) + 1; /* strips look one chunk ahead */
+    return TW_CEIL_DIV(n, TW_EDIT_CHUNK) + 1; /* a row is read back in overlapping pairs */
 }
 
 TW_SHARED bool tw_edit_task_decided(const tw_edit_task *task) {

@@ -23,19 +23,22 @@ __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &argume
                           pair.m - (lanes - member) * 32 * W, job.mode);
         tw_edit_last_row row = tw_edit_row_from(0, pair.m);
 
-        int column = -member * TW_EDIT_CHUNK;
-        Fetch<P> next(text, column);
-        for (Edge below = 0; __any_sync(whole_warp, column < pair.n); column += TW_EDIT_CHUNK) {
+        // A step asks for the next step's text, computes, and only then looks at what came.
+        Chunk<P> chunk = {};
+        Edge above = 0;
+        Edge below = 0;
+        for (int column = -(member + 1) * TW_EDIT_CHUNK; __any_sync(whole_warp, column < pair.n);
+             column += TW_EDIT_CHUNK) {
+            const Fetch<P> next(text, column + TW_EDIT_CHUNK);
+            if (column >= 0 && column < pair.n) {
+                const int width = min(TW_EDIT_CHUNK, pair.n - column);
+                below = strip.advance(arguments.lifts, chunk, above, TW_CEIL_DIV(width, 4));
+                if (member == lanes - 1)
+                    tw_edit_row_advance(&row, job.mode, plus_bits(below), minus_bits(below), width);
+            }
             const Edge handed = __shfl_up_sync(whole_warp, below, 1);
-            const Chunk<P> chunk = next.chunk(job.backward);
-            next = Fetch<P>(text, column + TW_EDIT_CHUNK);
-            if (column < 0 || column >= pair.n)
-                continue;
-            const int width = min(TW_EDIT_CHUNK, pair.n - column);
-            below = strip.advance(arguments.lifts, chunk, member ? handed : top_row(job.mode),
-                                  TW_CEIL_DIV(width, 4));
-            if (member == lanes - 1)
-                tw_edit_row_advance(&row, job.mode, plus_bits(below), minus_bits(below), width);
+            above = member ? handed : top_row(job.mode);
+            chunk = next.chunk(job.backward);
         }
         if (active && member == lanes - 1)
             tw_edit_store(&job, index, &pair, tw_edit_row_distance(&row, job.mode, pair.n),

@@ -44,27 +44,30 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
         arguments.edges + task.first_edge + (bottom_half ? tw_edit_edges_per_end(pair.n) : 0);
     const unsigned long long passed = static_cast<unsigned long long>(number + 1) << 32;
 
-    Fetch<P> next(text, (range.first - lane) * TW_EDIT_CHUNK);
-    unsigned long long ahead = 0;
-    Edge below = 0;
+    // A step asks for the next step's text and edge, computes, and only then looks at what came. The
+    // look goes through a shuffle, or the compiler would move it, and the wait, up to the load.
     // `lead` is the chunk of lane 0, which runs on past the end while the others catch up.
-    for (int lead = range.first; lead < range.end + TW_WARP - 1; lead++) {
+    Chunk<P> chunk = {};
+    Edge above = 0;
+    Edge below = 0;
+    for (int lead = range.first - 1; lead < range.end + TW_WARP - 1; lead++) {
         const int own = lead - lane;
-        const Edge handed = __shfl_up_sync(whole_warp, below, 1);
-        const Chunk<P> chunk = next.chunk(backward);
-        next = Fetch<P>(text, (own + 1) * TW_EDIT_CHUNK);
-        Edge above = open_edge;
-        if (lead < above_end) {
-            while (static_cast<int>(ahead >> 32) != number)
-                ahead = edges[lead];
-            above = static_cast<Edge>(ahead);
-            ahead = edges[lead + 1];
-        }
+        const Fetch<P> next(text, (own + 1) * TW_EDIT_CHUNK);
+        const bool follows = lead + 1 < above_end;
+        unsigned long long ahead = follows && lane == 0 ? edges[own + 1] : 0;
         if (own >= range.first) {
-            below = strip.advance(arguments.lifts, chunk, lane ? handed : above, 4);
+            below = strip.advance(arguments.lifts, chunk, above, 4);
             if (lane == TW_WARP - 1)
                 edges[own] = passed | below;
         }
+        const Edge handed = __shfl_up_sync(whole_warp, below, 1);
+        int strips_passed = __shfl_sync(whole_warp, static_cast<int>(ahead >> 32), 0);
+        chunk = next.chunk(backward);
+        while (follows && strips_passed != number) {
+            ahead = lane == 0 ? edges[own + 1] : 0;
+            strips_passed = __shfl_sync(whole_warp, static_cast<int>(ahead >> 32), 0);
+        }
+        above = lane ? handed : follows ? static_cast<Edge>(ahead) : open_edge;
     }
 }
 

@@ -1,0 +1,168 @@
+"""The parts of libtruewarp that the benchmark calls, through ctypes."""
+
+import ctypes as c
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+DEVICES = {"auto": 0, "cpu": 1, "cuda": 2}
+MODES = {"global": 0, "prefix": 1, "infix": 2}
+NO_LIMIT = 2**63 - 1
+UNSUPPORTED = 6
+
+
+def struct(**fields: Any) -> Any:
+    return type("Struct", (c.Structure,), {"_fields_": list(fields.items())})
+
+
+CStrings = struct(symbols=c.c_void_p, offsets=c.c_void_p, count=c.c_int64)
+CEditOptions = struct(size=c.c_size_t, mode=c.c_int, symbols=c.c_int, limit=c.c_int64)
+CEditResults = struct(size=c.c_size_t, distances=c.c_void_p, starts=c.c_void_p, ends=c.c_void_p)
+CStep = struct(
+    name=c.c_char_p, work=c.c_char_p, bound=c.c_char_p, device=c.c_int,
+    predicted_seconds=c.c_double, seconds=c.c_double,
+)
+CVariant = struct(
+    operation=c.c_char_p, name=c.c_char_p, parameters=c.c_char_p, device=c.c_int, available=c.c_int
+)
+CInfo = struct(
+    instruction_set=c.c_char_p, threads=c.c_int, gpu_architectures=c.c_char_p,
+    gpu_name=c.c_char_p, gpu_problem=c.c_char_p, gpu_index=c.c_int, gpu_capability=c.c_int,
+    gpu_multiprocessors=c.c_int, gpu_bytes=c.c_uint64, gpu_pool_peak_bytes=c.c_uint64,
+)
+
+
+class LibraryError(RuntimeError):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass
+class Strings:
+    symbols: NDArray[Any]
+    offsets: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def texts(self, count: int) -> list[str]:
+        """The first strings, as the peers take them."""
+        ends = self.offsets[: count + 1].tolist()
+        text = self.symbols[: ends[-1]].astype("<u4").tobytes().decode("utf-32-le")
+        return [text[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+
+
+@dataclass
+class Step:
+    name: str
+    is_variant: bool
+    predicted_seconds: float
+    seconds: float
+
+
+class Context:
+    """A tw_context. Leaving its `with` block frees it, and the GPU memory taken through it."""
+
+    def __init__(self, build: Path, device: str, threads: int = 0) -> None:
+        self.library = c.CDLL(str(build / "libtruewarp.so"))
+        self.library.tw_create.restype = c.c_void_p
+        self.library.tw_message.restype = c.c_char_p
+        self.library.tw_get_step.restype = c.POINTER(CStep)
+        self.library.tw_get_variant.restype = c.POINTER(CVariant)
+        self.library.tw_get_info.restype = c.POINTER(CInfo)
+        self.handle = c.c_void_p(self.library.tw_create())
+        self.gpu_memory: list[c.c_void_p] = []
+        self.call("tw_set_threads", threads)
+        self.call("tw_set_device", DEVICES[device], 0)
+
+    def __enter__(self) -> "Context":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for memory in self.gpu_memory:
+            self.library.tw_gpu_free(self.handle, memory)
+        self.library.tw_destroy(self.handle)
+
+    def call(self, function: str, *arguments: object) -> None:
+        status = getattr(self.library, function)(self.handle, *arguments)
+        if status:
+            raise LibraryError(status, self.library.tw_message(self.handle).decode())
+
+    def listed(self, function: str) -> Iterator[Any]:
+        index = 0
+        while item := getattr(self.library, function)(self.handle, index):
+            yield item.contents
+            index += 1
+
+    def info(self) -> Any:
+        return self.library.tw_get_info(self.handle).contents
+
+    def steps(self) -> list[Step]:
+        return [
+            Step(step.name.decode(), b" " in step.work, step.predicted_seconds, step.seconds)
+            for step in self.listed("tw_get_step")
+        ]
+
+    def variants(self, operation: str) -> dict[str, str]:
+        """The parameters of each variant that this context can run."""
+        return {
+            variant.name.decode(): variant.parameters.decode()
+            for variant in self.listed("tw_get_variant")
+            if variant.available and variant.operation.decode() == operation
+        }
+
+    def force(self, operation: str, variant: str | None) -> None:
+        self.call("tw_force_variant", operation.encode(), variant and variant.encode())
+
+    def to_gpu(self, array: NDArray[Any]) -> c.c_void_p:
+        memory = c.c_void_p()
+        self.call("tw_gpu_alloc", c.c_size_t(array.nbytes), c.byref(memory))
+        self.gpu_memory.append(memory)
+        self.upload(memory, array)
+        return memory
+
+    def upload(self, memory: c.c_void_p, array: NDArray[Any]) -> None:
+        self.call("tw_gpu_upload", memory, address(array), c.c_size_t(array.nbytes))
+
+    def download(self, array: NDArray[Any], memory: c.c_void_p) -> None:
+        self.call("tw_gpu_download", address(array), memory, c.c_size_t(array.nbytes))
+
+
+def address(array: NDArray[Any]) -> c.c_void_p:
+    return c.c_void_p(array.ctypes.data)
+
+
+class EditCall:
+    """One call of tw_edit_batch, with its arrays in place, ready to be timed."""
+
+    def __init__(
+        self, context: Context, queries: Strings, targets: Strings, mode: str, on_gpu: bool
+    ) -> None:
+        place = context.to_gpu if on_gpu else address
+        self.context = context
+        self.on_gpu = on_gpu
+        self.host_distances = np.full(len(queries), -2, np.int64)
+        self.output = place(self.host_distances)
+        self.structs = [
+            *(CStrings(place(s.symbols), place(s.offsets), len(s)) for s in (queries, targets)),
+            CEditOptions(c.sizeof(CEditOptions), MODES[mode], queries.symbols.itemsize > 1, NO_LIMIT),
+            CEditResults(c.sizeof(CEditResults), self.output, None, None),
+        ]
+
+    def __call__(self) -> None:
+        self.context.call("tw_edit_batch", int(self.on_gpu), *map(c.byref, self.structs))
+
+    def take_distances(self) -> NDArray[np.int64]:
+        """The last results. They are wiped, so that the next call must write its own."""
+        if self.on_gpu:
+            self.context.download(self.host_distances, self.output)
+        distances = self.host_distances.copy()
+        self.host_distances.fill(-2)
+        if self.on_gpu:
+            self.context.upload(self.output, self.host_distances)
+        return distances

@@ -1,0 +1,20 @@
+"""How everything in the benchmark is timed."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+
+def median_seconds(work: Callable[[], object], budget: float = 1.0) -> float:
+    """The median of the runs that fit the budget, after one to warm up.
+
+    Work that outlasts the budget twice over is run once, cold: warming up is then a small part.
+    """
+    times: list[float] = []
+    while len(times) < 2 or (sum(times) < budget and len(times) < 50):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+        if times[0] > 2 * budget + 1:
+            return times[0]
+    return statistics.median(times[1:])
