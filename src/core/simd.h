@@ -35,6 +35,15 @@ typedef uint32_t tw_u32v __attribute__((vector_size(4 * TW_LANES)));
 #define TW_LOGIC(FORMULA, a, b, c) FORMULA(a, b, c)
 #endif
 
+/* a & ~b. Written with operators, two of these with one b become three instructions. */
+static inline tw_u32v tw_and_not(tw_u32v a, tw_u32v b) {
+#if defined(__AVX2__) && TW_LANES == 8
+    return (tw_u32v)_mm256_andnot_si256((__m256i)b, (__m256i)a);
+#else
+    return a & ~b;
+#endif
+}
+
 static inline tw_u32v tw_splat(uint32_t value) {
     return (tw_u32v){0} + value;
 }
@@ -75,6 +84,24 @@ static inline uint32_t tw_gather_bit(const uint8_t *bytes, int bit) {
         bits |= (uint32_t)((eight >> bit & 0x0101010101010101U) * 0x0102040810204080U >> 56) << i;
     }
     return bits;
+#endif
+}
+
+/* Takes byte number `byte` of each of 32 words. */
+static inline void tw_narrow(const uint32_t *words, int byte, uint8_t *bytes) {
+#ifdef __AVX2__
+    __m256i parts[4];
+    for (int i = 0; i < 4; i++)
+        parts[i] = _mm256_srli_epi32(_mm256_loadu_si256((const __m256i *)words + i), 8 * byte) &
+                   _mm256_set1_epi32(0xFF);
+    /* Packing interleaves the halves of its operands, which the permutation undoes. */
+    __m256i packed = _mm256_packus_epi16(_mm256_packus_epi32(parts[0], parts[1]),
+                                         _mm256_packus_epi32(parts[2], parts[3]));
+    _mm256_storeu_si256((__m256i *)bytes,
+                        _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+    for (int i = 0; i < 32; i++)
+        bytes[i] = (uint8_t)(words[i] >> 8 * byte);
 #endif
 }
 

@@ -39,9 +39,9 @@ void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
 }
 
 bool tw_edit_needs_order(const tw_edit_problems *problems) {
-    /* Within a bucket, which is all that the order resolves, columns differ by up to a quarter. */
+    /* The order resolves columns only to a quarter, and costs about as much as 16 of them. */
     const tw_edit_problem *only = &problems->classes[0];
-    return problems->parts.count > 1 || only->max_columns > 1.25 * only->columns;
+    return problems->parts.count > 1 || only->max_columns > 1.25 * only->columns + 16;
 }
 
 void tw_edit_place_keys(unsigned long long counts[TW_EDIT_KEYS]) {

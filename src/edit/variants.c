@@ -8,9 +8,10 @@
      tw_edit_predict_##family, tw_edit_run_##family##_##name},
 
 #define CPU_ROWS(name, isa)                                                                        \
-    CPU_ROW(lanes,    name, isa, {0})                                                              \
-    CPU_ROW(bands,    name, isa, {"words", {1, 2, 3, 4, 6}})                                       \
-    CPU_ROW(strips,   name, isa, {"words", {1, 2, 3, 4, 6}})                                       \
+    CPU_ROW(lanes, name, isa, {0})                                                                 \
+    CPU_ROW(diagonals, name, isa, {0})                                                             \
+    CPU_ROW(bands, name, isa, {"words", {1, 2, 3, 4, 6}})                                          \
+    CPU_ROW(strips, name, isa, {"words", {1, 2, 3, 4, 6}})                                         \
     CPU_ROW(pipeline, name, isa, {"words", {1, 2, 3, 4, 6}})
 
 #define GPU_ROW(family, ...)                                                                       \

@@ -100,8 +100,9 @@ static bool run_pass(group_state *group) {
         tw_edit_rewind(kernel, group->strip, tw_splat(~0U));
         for (int32_t chunk = above.end; chunk < range.end; chunk++)
             group->edges[chunk] = (tw_edit_edge){tw_splat(tw_edit_open_edge(kernel, strip)), {0}};
+        tw_edit_tile *tile = strip ? kernel->tile : kernel->top_tile;
         for (int32_t chunk = range.first; chunk < range.end; chunk++)
-            kernel->tile(group->strip, group->text + (size_t)chunk * planes, planes, WIDTH,
+            tile(group->strip, group->text + (size_t)chunk * planes, planes, WIDTH,
                          &group->edges[chunk]);
 
         for (int l = 0; l < group->count; l++) {

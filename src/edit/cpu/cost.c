@@ -78,6 +78,35 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
     return share(machine, tiles + lanes * per_lane, ceil((double)problem->pairs / lanes));
 }
 
+tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const void *untyped,
+                                  const tw_setting *setting) {
+    const tw_edit_problem *problem = untyped;
+    if (problem->job->mode != TW_EDIT_GLOBAL)
+        return impossible;
+    tw_cost rest = tw_edit_predict_lanes(machine, isa, problem, setting);
+    if (isinf(rest.seconds))
+        rest = tw_edit_predict_bands(machine, isa, problem, &(tw_setting){{TW_EDIT_FALLBACK_WORDS}});
+    if (isinf(rest.seconds))
+        return impossible;
+
+    double left = 0;   /* the share of pairs that it leaves */
+    double walked = 0; /* the share of columns that it takes to find out */
+    for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++) {
+        double distance = tw_edit_scenario_distance(problem, scenario);
+        left += (distance > TW_EDIT_DIAGONALS_REACH) / (double)TW_EDIT_SCENARIOS;
+        walked += fmin(TW_EDIT_DIAGONALS_REACH / fmax(distance, 1), 1) / TW_EDIT_SCENARIOS;
+    }
+    int planes = problem->alphabet->planes;
+    double instructions = isa == TW_ISA_AVX512 ? 13 + 6 * planes : 17 + 8 * planes;
+    double column = fmax(instructions / machine->cpu.issue_rate[isa], 10);
+    double lanes = fmin(tw_isa_lanes(isa), (double)problem->pairs);
+    double chunks = walked * problem->columns / TW_EDIT_TILE_COLUMNS + 0.5;
+    double per_lane = 60 + (2 * chunks + 1) * pack_cycles(problem, isa);
+    tw_cost cost = share(machine, walked * problem->columns * column + lanes * per_lane,
+                         ceil((double)problem->pairs / lanes));
+    return (tw_cost){cost.seconds + left * rest.seconds, cost.bound, left > 0 ? rest.threads : cost.threads};
+}
+
 typedef struct {
     double strips;
     double strip_cycles; /* for one strip */

@@ -13,28 +13,31 @@ void TW_SIMD_NAME(tw_edit_pack_any)(const tw_edit_kernel *kernel, const uint8_t 
                                     int32_t length, int32_t position, uint32_t *out, size_t stride) {
     const int64_t size = kernel->job.symbol_size;
     int64_t first = kernel->job.backward ? length - position - 32 : position;
-    uint32_t copy[32] = {0};
+    uint32_t copy[32];
     const uint8_t *window = (const uint8_t *)copy;
     if (tw_edit_readable(kernel, (uintptr_t)string + (uintptr_t)(first * size), 32 * size)) {
         window = string + first * size;
     } else {
         int64_t from = TW_MAX(first, 0);
         int64_t to = TW_MIN(first + 32, length);
+        memset(copy, 0, sizeof copy);
         if (from < to)
             memcpy((uint8_t *)copy + (from - first) * size, string + from * size,
                    (size_t)((to - from) * size));
     }
 
-    uint8_t narrowed[32]; /* one byte of each 32-bit symbol */
-    int narrowed_byte = -1;
-    for (int plane = 0; plane < kernel->alphabet.planes; plane++) {
-        int bit = kernel->alphabet.bits[plane];
-        if (size == 4 && bit / 8 != narrowed_byte) {
-            narrowed_byte = bit / 8;
-            for (int i = 0; i < 32; i++)
-                narrowed[i] = (uint8_t)(((const uint32_t *)window)[i] >> 8 * narrowed_byte);
-        }
-        uint32_t bits = tw_gather_bit(size == 4 ? narrowed : window, bit % 8);
-        out[plane * stride] = kernel->job.backward ? reverse_bits(bits) : bits;
+    const uint8_t *bits = kernel->alphabet.bits;
+    const int planes = kernel->alphabet.planes;
+    for (int plane = 0; plane < planes;) {
+        const int byte = bits[plane] / 8;
+        uint8_t bytes[32];
+        if (size == 4)
+            tw_narrow((const uint32_t *)window, byte, bytes);
+        else
+            memcpy(bytes, window, sizeof bytes);
+        for (; plane < planes && bits[plane] / 8 == byte; plane++)
+            out[plane * stride] = tw_gather_bit(bytes, bits[plane] % 8);
     }
+    for (int plane = 0; kernel->job.backward && plane < planes; plane++)
+        out[plane * stride] = reverse_bits(out[plane * stride]);
 }

@@ -92,6 +92,7 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
     const tw_edit_range range = strip->range;
     const int32_t above_end = above->range.end;
     const chunk_edge open_edge = {tw_edit_open_edge(kernel, strip->number), 0};
+    tw_edit_tile *tile = strip->number ? kernel->tile : kernel->top_tile;
     int32_t available = NOT_STARTED;
     tw_u32v not_started = tw_splat(~0U);
     tw_edit_edge edge = {0};
@@ -111,7 +112,7 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
         tw_u32v text[TW_EDIT_MAX_PLANES];
         for (int plane = 0; plane < kernel->alphabet.planes; plane++)
             text[plane] = tw_load(state->text + plane * state->plane_size + last_chunk);
-        kernel->tile(rows, text, kernel->alphabet.planes, WIDTH, &edge);
+        tile(rows, text, kernel->alphabet.planes, WIDTH, &edge);
 
         if (last_chunk < range.first)
             continue;

@@ -23,7 +23,8 @@ typedef struct tw_edit_edge {
 typedef void tw_edit_tile(tw_edit_strip *strip, const tw_u32v *text, int planes, int columns,
                           tw_edit_edge *edge);
 
-tw_edit_tile *TW_SIMD_NAME(tw_edit_tile_for)(int words, int planes);
+/* Without `much_padding`, only the first word may have padding. */
+tw_edit_tile *TW_SIMD_NAME(tw_edit_tile_for)(int words, int planes, bool much_padding);
 
 /* What the kernels need to read a problem's strings and compute its tiles. */
 typedef struct tw_edit_kernel {
@@ -33,7 +34,7 @@ typedef struct tw_edit_kernel {
     tw_edit_alphabet alphabet;
     tw_edit_extent readable[2];
     int words;
-    tw_edit_tile *tile;
+    tw_edit_tile *tile, *top_tile; /* the latter for a strip that may have words of padding */
 } tw_edit_kernel;
 
 static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_edit_problem *problem,
@@ -44,7 +45,8 @@ static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_ed
                             *problem->alphabet,
                             {tw_edit_queries(problem->job), tw_edit_targets(problem->job)},
                             words,
-                            TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes)};
+                            TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, false),
+ TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, words > 1)};
 }
 
 /* Reports from within `slots` pairs. Returns false once the call is cancelled. */
@@ -52,6 +54,46 @@ static inline bool tw_edit_report(const tw_edit_kernel *kernel, int64_t first_sl
                                   double fraction) {
     return tw_progress_report(&kernel->context->progress,
                               ((double)first_slot + slots * fraction) / (double)kernel->problem->pairs);
+}
+
+/* The pairs of a vector's lanes. */
+typedef struct tw_edit_group {
+    int64_t first_slot;
+    int count;
+    int32_t columns; /* of the longest */
+    int64_t indexes[TW_LANES];
+    tw_edit_pair pairs[TW_LANES];
+} tw_edit_group;
+
+/* Past the problem's last pair the group is empty. */
+static inline void tw_edit_load_group(const tw_edit_kernel *kernel, int64_t number, tw_edit_group *group) {
+    group->first_slot = number * TW_LANES;
+    group->count = (int)TW_CLAMP(kernel->problem->pairs - group->first_slot, 0, TW_LANES);
+    group->columns = 0;
+    for (int lane = 0; lane < group->count; lane++) {
+        group->indexes[lane] = tw_edit_index(kernel->problem, group->first_slot + lane);
+        group->pairs[lane] = tw_edit_pair_at(&kernel->job, group->indexes[lane]);
+        group->columns = TW_MAX(group->columns, group->pairs[lane].n);
+    }
+}
+
+/* For a kernel that goes once along a group's columns: reports now and then. */
+static inline bool tw_edit_report_column(const tw_edit_kernel *kernel, const tw_edit_group *group, int32_t column) {
+    return (column / TW_EDIT_TILE_COLUMNS + 1) % TW_EDIT_REPORT_CHUNKS ||
+           tw_edit_report(kernel, group->first_slot, group->count, (double)column / group->columns);
+}
+
+/* Short strings end before the CPU notices them as streams. So at each of its first chunks, a group
+ * asks for the same chunk of the next group. */
+static inline void tw_edit_prefetch(const tw_edit_kernel *kernel, const tw_edit_group *next, int32_t column) {
+    const int32_t worthwhile = 256;
+    int64_t offset = (int64_t)column * kernel->job.symbol_size;
+    for (int lane = 0; column < worthwhile && lane < next->count; lane++) {
+        if (column < next->pairs[lane].m)
+            __builtin_prefetch(next->pairs[lane].pattern + offset);
+        if (column < next->pairs[lane].n)
+            __builtin_prefetch(next->pairs[lane].text + offset);
+    }
 }
 
 /* Any case of tw_edit_pack. */

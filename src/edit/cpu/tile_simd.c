@@ -4,10 +4,9 @@
 #include "edit/myers.h"
 
 TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int planes, int columns,
-                              tw_edit_edge *edge, int words) {
+                              tw_edit_edge *edge, int words, int padded_words) {
     tw_u32v rising[TW_EDIT_MAX_WORDS];
     tw_u32v falling[TW_EDIT_MAX_WORDS];
-#pragma GCC unroll 8
     for (int w = 0; w < words; w++) {
         rising[w] = strip->rising[w];
         falling[w] = strip->falling[w];
@@ -21,12 +20,10 @@ TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int pla
 
     for (int column = 0; column < columns; column++, column_bit += column_bit) {
         tw_u32v differs[TW_EDIT_MAX_WORDS];
-#pragma GCC unroll 8
         for (int w = 0; w < words; w++)
-            differs[w] = strip->padding[w];
+            differs[w] = w < padded_words ? strip->padding[w] : tw_splat(0);
         for (int plane = 0; plane < planes; plane++) {
             tw_u32v bit = (tw_u32v)((text[plane] & column_bit) == column_bit);
-#pragma GCC unroll 8
             for (int w = 0; w < words; w++)
                 differs[w] = TW_LOGIC(TW_DIFFERS, differs[w], strip->planes[plane][w], bit);
         }
@@ -34,13 +31,12 @@ TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int pla
         tw_u32v minus_in = above.minus & 1;
         tw_u32v plus = {0};
         tw_u32v minus = {0};
-#pragma GCC unroll 8
         for (int w = 0; w < words; w++) {
             tw_u32v sum = rising[w] + TW_RISING_MATCH(rising[w], differs[w]) + minus_in;
             tw_u32v minus_above = TW_LOGIC(TW_MINUS_ABOVE, sum, rising[w], differs[w]);
             tw_u32v costly = TW_LOGIC(TW_COSTLY, differs[w], minus_above, falling[w]);
             plus = TW_LOGIC(TW_PLUS, falling[w], costly, rising[w]);
-            minus = rising[w] & ~costly; /* vectors have no carry flag */
+            minus = tw_and_not(rising[w], costly); /* vectors have no carry flag */
             tw_u32v plus_above = (plus + plus) | plus_in;
             rising[w] = TW_LOGIC(TW_RISING, minus_above, costly, plus_above);
             falling[w] = TW_FALLING(plus_above, costly);
@@ -55,7 +51,6 @@ TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int pla
 
     edge->plus = below.plus >> (TW_EDIT_TILE_COLUMNS - columns);
     edge->minus = below.minus >> (TW_EDIT_TILE_COLUMNS - columns);
-#pragma GCC unroll 8
     for (int w = 0; w < words; w++) {
         strip->rising[w] = rising[w];
         strip->falling[w] = falling[w];
@@ -67,7 +62,8 @@ TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int pla
 #define DEFINE_TILE(name, words, fixed_planes)                                                     \
     static void name(tw_edit_strip *strip, const tw_u32v *text, int planes, int columns,           \
                      tw_edit_edge *edge) {                                                         \
-        advance(strip, text, (fixed_planes) ? (fixed_planes) : planes, columns, edge, words);      \
+        advance(strip, text, (fixed_planes) ? (fixed_planes) : planes, columns, edge, words,       \
+                (fixed_planes) ? 1 : (words));                                                     \
     }
 #define DEFINE_TILES(words)                                                                        \
     DEFINE_TILE(two_planes_##words, words, 2)                                                      \
@@ -75,8 +71,8 @@ TW_ALWAYS_INLINE void advance(tw_edit_strip *strip, const tw_u32v *text, int pla
     DEFINE_TILE(any_planes_##words, words, 0)
 FOR_EACH_WORDS(DEFINE_TILES)
 
-tw_edit_tile *TW_SIMD_NAME(tw_edit_tile_for)(int words, int planes) {
+tw_edit_tile *TW_SIMD_NAME(tw_edit_tile_for)(int words, int planes, bool much_padding) {
 #define ROW(words) {two_planes_##words, three_planes_##words, any_planes_##words},
     static tw_edit_tile *const tiles[TW_EDIT_MAX_WORDS][3] = {FOR_EACH_WORDS(ROW)};
-    return tiles[words - 1][TW_MIN(planes, 4) - 2];
+    return tiles[words - 1][much_padding ? 2 : TW_MIN(planes, 4) - 2];
 }
