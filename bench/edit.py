@@ -17,7 +17,16 @@ from report import Table, duration
 from timing import median_seconds
 
 ONE_THREAD = [
-    "100k-5", "100k-30", "100k-unrelated", "150-5", "1k-5", "10k-10", "mixed", "protein", "words", "han",
+    "100k-5",
+    "100k-30",
+    "100k-unrelated",
+    "150-5",
+    "1k-5",
+    "10k-10",
+    "mixed",
+    "protein",
+    "words",
+    "han",
 ]
 ALL_THREADS = ["pylori", "10k-10", "150-5"]
 FROM_HOST = ["pylori", "pylori-100k", "10k-10", "mixed"]
@@ -32,7 +41,9 @@ class Result:
     choice: str  # the variant that took longest
 
 
-def measure(machine: Machine, pairs: Pairs, device: str, threads: int = 0, on_gpu: bool = False) -> Result:
+def measure(
+    machine: Machine, pairs: Pairs, device: str, threads: int = 0, on_gpu: bool = False
+) -> Result:
     with Context(machine.build, device, threads) as context:
         call = EditCall(context, pairs.queries, pairs.targets, "global", on_gpu)
         seconds = median_seconds(call)
@@ -85,7 +96,9 @@ def all_threads(machine: Machine, table: Table) -> None:
         one, many = measure(machine, pairs, "cpu", 1), measure(machine, pairs, "cpu")
         check(workload, many, "one thread", one.distances)
         speed_up = f"{one.seconds / many.seconds:.1f}x"
-        table.add(workload.title, duration(one.seconds), duration(many.seconds), speed_up, many.choice)
+        table.add(
+            workload.title, duration(one.seconds), duration(many.seconds), speed_up, many.choice
+        )
 
 
 def gpu(machine: Machine, table: Table) -> None:

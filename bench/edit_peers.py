@@ -22,11 +22,15 @@ class PeerResult:
 
 
 def with_edlib(queries: list[str], targets: list[str]) -> NDArray[np.int64]:
-    return np.array([edlib.align(q, t)["editDistance"] for q, t in zip(queries, targets, strict=True)])
+    return np.array(
+        [edlib.align(q, t)["editDistance"] for q, t in zip(queries, targets, strict=True)]
+    )
 
 
 def with_rapidfuzz(queries: list[str], targets: list[str], hint: int | None) -> NDArray[np.int64]:
-    scores = process.cpdist(queries, targets, scorer=Levenshtein.distance, score_hint=hint, workers=1)
+    scores = process.cpdist(
+        queries, targets, scorer=Levenshtein.distance, score_hint=hint, workers=1
+    )
     return np.asarray(scores, np.int64)
 
 
@@ -37,11 +41,13 @@ def measure(name: str, work: Callable[[], NDArray[np.int64]], budget: float) -> 
 
 
 def run_peers(pairs: Pairs, count: int, budget: float = 1.0) -> list[PeerResult]:
-    """Each peer at its best on the first `count` pairs, on one thread, from ready Python strings."""
+    """Each peer at its best on the first `count` pairs: one thread, from ready Python strings."""
     texts = pairs.queries.texts(count), pairs.targets.texts(count)
     # Without a hint RapidFuzz fills the whole matrix, which for a genome takes minutes.
     hints = [31] if len(texts[0][0]) > 10**6 else [31, None]
-    rapidfuzz = [measure("RapidFuzz", partial(with_rapidfuzz, *texts, hint), budget) for hint in hints]
+    rapidfuzz = [
+        measure("RapidFuzz", partial(with_rapidfuzz, *texts, hint), budget) for hint in hints
+    ]
     return [
         min(rapidfuzz, key=lambda result: result.seconds),
         measure("edlib", partial(with_edlib, *texts), budget),

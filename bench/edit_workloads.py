@@ -48,7 +48,9 @@ def mutate(
     symbols[inserted] = draw(random, alphabet, len(inserted))
     substituted = places[:-1][(roll >= 2) & (roll < 3)]
     codes = np.searchsorted(alphabet, symbols[substituted])
-    symbols[substituted] = alphabet[(codes + random.integers(1, len(alphabet), len(codes))) % len(alphabet)]
+    symbols[substituted] = alphabet[
+        (codes + random.integers(1, len(alphabet), len(codes))) % len(alphabet)
+    ]
     return Strings(symbols, places[strings.offsets])
 
 
@@ -60,7 +62,9 @@ def generate(
     if isinstance(length, int):
         lengths = np.full(count, length)
     else:
-        lengths = np.exp(random.uniform(np.log(length[0]), np.log(length[1]), count)).astype(np.int64)
+        lengths = np.exp(random.uniform(np.log(length[0]), np.log(length[1]), count)).astype(
+            np.int64
+        )
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     queries = Strings(draw(random, alphabet, int(offsets[-1])), offsets)
     if rate is None:

@@ -1,6 +1,7 @@
 """The parts of libtruewarp that the benchmark calls, through ctypes."""
 
 import ctypes as c
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,16 +24,27 @@ CStrings = struct(symbols=c.c_void_p, offsets=c.c_void_p, count=c.c_int64)
 CEditOptions = struct(size=c.c_size_t, mode=c.c_int, symbols=c.c_int, limit=c.c_int64)
 CEditResults = struct(size=c.c_size_t, distances=c.c_void_p, starts=c.c_void_p, ends=c.c_void_p)
 CStep = struct(
-    name=c.c_char_p, work=c.c_char_p, bound=c.c_char_p, device=c.c_int,
-    predicted_seconds=c.c_double, seconds=c.c_double,
+    name=c.c_char_p,
+    work=c.c_char_p,
+    bound=c.c_char_p,
+    device=c.c_int,
+    predicted_seconds=c.c_double,
+    seconds=c.c_double,
 )
 CVariant = struct(
     operation=c.c_char_p, name=c.c_char_p, parameters=c.c_char_p, device=c.c_int, available=c.c_int
 )
 CInfo = struct(
-    instruction_set=c.c_char_p, threads=c.c_int, gpu_architectures=c.c_char_p,
-    gpu_name=c.c_char_p, gpu_problem=c.c_char_p, gpu_index=c.c_int, gpu_capability=c.c_int,
-    gpu_multiprocessors=c.c_int, gpu_bytes=c.c_uint64, gpu_pool_peak_bytes=c.c_uint64,
+    instruction_set=c.c_char_p,
+    threads=c.c_int,
+    gpu_architectures=c.c_char_p,
+    gpu_name=c.c_char_p,
+    gpu_problem=c.c_char_p,
+    gpu_index=c.c_int,
+    gpu_capability=c.c_int,
+    gpu_multiprocessors=c.c_int,
+    gpu_bytes=c.c_uint64,
+    gpu_pool_peak_bytes=c.c_uint64,
 )
 
 
@@ -54,7 +66,7 @@ class Strings:
         """The first strings, as the peers take them."""
         ends = self.offsets[: count + 1].tolist()
         text = self.symbols[: ends[-1]].astype("<u4").tobytes().decode("utf-32-le")
-        return [text[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+        return [text[start:end] for start, end in itertools.pairwise(ends)]
 
 
 @dataclass
@@ -150,7 +162,9 @@ class EditCall:
         self.output = place(self.host_distances)
         self.structs = [
             *(CStrings(place(s.symbols), place(s.offsets), len(s)) for s in (queries, targets)),
-            CEditOptions(c.sizeof(CEditOptions), MODES[mode], queries.symbols.itemsize > 1, NO_LIMIT),
+            CEditOptions(
+                c.sizeof(CEditOptions), MODES[mode], queries.symbols.itemsize > 1, NO_LIMIT
+            ),
             CEditResults(c.sizeof(CEditResults), self.output, None, None),
         ]
 

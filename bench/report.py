@@ -26,7 +26,7 @@ def duration(seconds: float) -> str:
 
 
 def write_tables(page: Path, tables: list[Table]) -> None:
-    """Replaces what stands between each table's markers. Tables that did not run stay as they are."""
+    """Replaces what stands between each table's markers. Other tables stay as they are."""
     text = page.read_text()
     for table in tables:
         begin, end = f"<!-- begin {table.key} -->\n", f"<!-- end {table.key} -->"

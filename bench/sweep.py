@@ -24,7 +24,9 @@ def settings(variants: dict[str, str]) -> Iterator[str]:
 def sweep(arguments: argparse.Namespace, name: str) -> None:
     pairs = WORKLOADS[name].make()
     with Context(arguments.build, arguments.device, arguments.threads) as context:
-        call = EditCall(context, pairs.queries, pairs.targets, arguments.mode, arguments.device == "cuda")
+        call = EditCall(
+            context, pairs.queries, pairs.targets, arguments.mode, arguments.device == "cuda"
+        )
         call()
         expected = call.take_distances()
         wanted = [s for s in settings(context.variants("edit")) if re.search(arguments.match, s)]

@@ -22,7 +22,8 @@ enum { STRINGS = 0x200, MODE, FORMAT, KEEP_EMPTY, VARIANT };
 static const struct argp_option option_table[] = {
     {"strings", STRINGS, NULL, 0, "A and B are the strings themselves", 0},
     {"mode", MODE, "MODE", 0,
-     "global (the default): all of the target; prefix: its best prefix; infix: its best substring", 0},
+     "global (the default): all of the target; prefix: its best prefix; infix: its best substring",
+     0},
     {"max-distance", 'k', "MAX", 0, "print NA for distances above MAX; a low one saves time", 0},
     {"format", FORMAT, "FORMAT", 0, "auto (the default), fasta, fastq or lines", 0},
     {"keep-empty", KEEP_EMPTY, NULL, 0, "take a blank line as a string, rather than skip it", 0},
@@ -31,9 +32,11 @@ static const struct argp_option option_table[] = {
 
 static const char help[] =
     "The Levenshtein distance of record i of A to record i of B, or to B's only record.\v"
-    "Files are FASTA, FASTQ or one string a line, gzipped or not; - is standard input. Text is compared "
+    "Files are FASTA, FASTQ or one string a line, gzipped or not; - is standard input. Text is "
+    "compared "
     "by code point, and sequences without regard to case.\n\n"
-    "Columns: query, target, distance; in prefix and infix mode also the start and end in the target, "
+    "Columns: query, target, distance; in prefix and infix mode also the start and end in the "
+    "target, "
     "0-based and half-open.";
 
 static error_t parse(int key, char *argument, struct argp_state *state) {
@@ -46,13 +49,15 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
         arguments->literal = true;
         return 0;
     case MODE:
-        arguments->edit.mode = (tw_edit_mode)parse_choice(state, "--mode", argument, "global|prefix|infix");
+        arguments->edit.mode =
+            (tw_edit_mode)parse_choice(state, "--mode", argument, "global|prefix|infix");
         return 0;
     case 'k':
         arguments->edit.limit = parse_integer(state, "-k", argument, 0, INT64_MAX);
         return 0;
     case FORMAT:
-        arguments->reading.format = (strings_format)parse_choice(state, "--format", argument, STRINGS_FORMATS);
+        arguments->reading.format =
+            (strings_format)parse_choice(state, "--format", argument, STRINGS_FORMATS);
         return 0;
     case KEEP_EMPTY:
         arguments->reading.keep_empty = true;
@@ -67,7 +72,8 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_END:
         if (state->arg_num != 2)
             argp_error(state, "give two %s, A and B", arguments->literal ? "strings" : "files");
-        if (!arguments->literal && !strcmp(arguments->operands[0], "-") && !strcmp(arguments->operands[1], "-"))
+        if (!arguments->literal && !strcmp(arguments->operands[0], "-") &&
+            !strcmp(arguments->operands[1], "-"))
             argp_error(state, "only one of A and B can be standard input");
         return 0;
     default:
@@ -85,8 +91,8 @@ static records read_operand(const edit_arguments *arguments, int side) {
     return one;
 }
 
-/* Two files of as many lines may be columns of one table, in which a blank is an empty cell. Skipping
- * blanks that face text would then pair the wrong rows. */
+/* Two files of as many lines may be columns of one table, in which a blank is an empty cell.
+ * Skipping blanks that face text would then pair the wrong rows. */
 static void refuse_facing_blanks(const records sides[2]) {
     if (sides[0].lines != sides[1].lines)
         return;
@@ -97,7 +103,8 @@ static void refuse_facing_blanks(const records sides[2]) {
                 memcpy(&next[side], sides[side].skipped_lines.data + at, sizeof *next);
         int blank = next[1] < next[0];
         if (next[0] != next[1])
-            fail("%s, line %" PRId64 ": blank, but that line of %s is not; use --keep-empty if it is an "
+            fail("%s, line %" PRId64
+                 ": blank, but that line of %s is not; use --keep-empty if it is an "
                  "empty string, or else remove it",
                  sides[blank].source, next[blank], sides[!blank].source);
         if (next[0] == INT64_MAX)
@@ -108,10 +115,13 @@ static void refuse_facing_blanks(const records sides[2]) {
 static void check_pairing(const records sides[2]) {
     refuse_facing_blanks(sides);
     if (sides[1].count != sides[0].count && sides[1].count != 1)
-        fail("%s has %" PRId64 " record%s and %s has %" PRId64 ": the second file needs as many as the first, or one%s",
-             sides[0].source, sides[0].count, sides[0].count == 1 ? "" : "s", sides[1].source, sides[1].count,
+        fail("%s has %" PRId64 " record%s and %s has %" PRId64
+             ": the second file needs as many as the first, or one%s",
+             sides[0].source, sides[0].count, sides[0].count == 1 ? "" : "s", sides[1].source,
+             sides[1].count,
              sides[0].skipped_lines.size || sides[1].skipped_lines.size
-                 ? " (blank lines were skipped; see --keep-empty)" : "");
+                 ? " (blank lines were skipped; see --keep-empty)"
+                 : "");
 }
 
 /* Brings both sides to one kind of symbol, and returns it. */
@@ -126,9 +136,11 @@ static tw_symbols unify(records sides[2]) {
     return wide ? TW_SYMBOLS_UINT32 : TW_SYMBOLS_BYTES;
 }
 
-static void write_results(const char *path, const records sides[2], const tw_edit_results *results) {
+static void write_results(const char *path, const records sides[2],
+                          const tw_edit_results *results) {
     FILE *table = table_open(path);
-    fputs(results->ends ? "query\ttarget\tdistance\tstart\tend\n" : "query\ttarget\tdistance\n", table);
+    fputs(results->ends ? "query\ttarget\tdistance\tstart\tend\n" : "query\ttarget\tdistance\n",
+          table);
     for (int64_t i = 0; i < sides[0].count; i++) {
         for (int side = 0; side < 2; side++) {
             size_t length;
@@ -171,7 +183,8 @@ int edit_command(int argc, char **argv) {
     }
     tw_strings queries = records_strings(&sides[0]);
     tw_strings targets = records_strings(&sides[1]);
-    conclude(context, tw_edit_batch(context, TW_MEMORY_HOST, &queries, &targets, &arguments.edit, &results),
+    conclude(context,
+             tw_edit_batch(context, TW_MEMORY_HOST, &queries, &targets, &arguments.edit, &results),
              &arguments.common);
     write_results(arguments.common.output, sides, &results);
 

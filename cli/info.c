@@ -10,7 +10,8 @@ static void write_machine(FILE *table, const tw_info *info) {
     fprintf(table, "version\t%s\n", tw_version());
     fprintf(table, "instruction_set\t%s\n", info->instruction_set);
     fprintf(table, "threads\t%d\n", info->threads);
-    fprintf(table, "gpu_kernels\t%s\n", info->gpu_architectures[0] ? info->gpu_architectures : "none");
+    fprintf(table, "gpu_kernels\t%s\n",
+            info->gpu_architectures[0] ? info->gpu_architectures : "none");
     if (!info->gpu_name) {
         fprintf(table, "gpu\tnone: %s\n", info->gpu_problem);
         return;

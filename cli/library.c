@@ -19,7 +19,8 @@ tw_context *open_context(const common_options *options) {
     tw_context *context = tw_create();
     if (!context)
         fail("out of memory");
-    if (tw_set_threads(context, options->threads) || tw_set_device(context, options->device, options->gpu))
+    if (tw_set_threads(context, options->threads) ||
+        tw_set_device(context, options->device, options->gpu))
         fail("%s", tw_message(context));
     if (isatty(STDERR_FILENO))
         tw_set_progress(context, show_progress, NULL);
@@ -29,8 +30,8 @@ tw_context *open_context(const common_options *options) {
 static void explain(tw_context *context) {
     double predicted = 0;
     double taken = 0;
-    fprintf(stderr, "%-6s %-50s %12s %12s  %-10s  %s\n", "device", "step", "predicted_ms", "taken_ms",
-            "bound", "work");
+    fprintf(stderr, "%-6s %-50s %12s %12s  %-10s  %s\n", "device", "step", "predicted_ms",
+            "taken_ms", "bound", "work");
     const tw_step *step;
     for (int i = 0; (step = tw_get_step(context, i)); i++) {
         fprintf(stderr, "%-6s %-50s %12.3f %12.3f  %-10s  %s\n",

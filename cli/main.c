@@ -13,13 +13,12 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {{"edit", edit_command}, {"info", info_command}, {"selftest", selftest_command}};
 
-static const char help[] =
-    "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
-    "Commands:\n"
-    "  edit       edit distance of strings or sequences, pair by pair\n"
-    "  info       what this build and this machine can run\n"
-    "  selftest   check every variant against the plain reference\n\n"
-    "Each has its own --help.";
+static const char help[] = "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
+                           "Commands:\n"
+                           "  edit       edit distance of strings or sequences, pair by pair\n"
+                           "  info       what this build and this machine can run\n"
+                           "  selftest   check every variant against the plain reference\n\n"
+                           "Each has its own --help.";
 
 /* Hands everything from the first argument on to the command that it names. */
 static error_t parse(int key, char *argument, struct argp_state *state) {

@@ -12,12 +12,13 @@ int64_t parse_integer(struct argp_state *state, const char *option, const char *
     errno = 0;
     intmax_t value = strtoimax(text, &end, 10);
     if (end == text || *end || errno || value < least || value > most)
-        argp_error(state, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option,
-                   least, most, text);
+        argp_error(state, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                   option, least, most, text);
     return value;
 }
 
-int parse_choice(struct argp_state *state, const char *option, const char *text, const char *choices) {
+int parse_choice(struct argp_state *state, const char *option, const char *text,
+                 const char *choices) {
     int place = 0;
     for (const char *choice = choices; *choice; place++) {
         size_t length = strcspn(choice, "|");

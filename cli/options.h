@@ -22,6 +22,7 @@ extern const struct argp_child common_parsers[];
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
                       int64_t most);
 /* `choices` reads "first|second|third". Returns the place of the text among them. */
-int parse_choice(struct argp_state *state, const char *option, const char *text, const char *choices);
+int parse_choice(struct argp_state *state, const char *option, const char *text,
+                 const char *choices);
 
 #endif

@@ -27,22 +27,23 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     return 0;
 }
 
-static void write_verdict(void *user, const tw_variant_info *variant, tw_verdict verdict, int checks,
-                          const char *detail) {
+static void write_verdict(void *user, const tw_variant_info *variant, tw_verdict verdict,
+                          int checks, const char *detail) {
     static const char *const words[] = {"passed", "FAILED", "skipped"};
     report *results = user;
     results->verdicts[verdict]++;
-    fprintf(results->table, "%s\t%s\t%s\t%d\t%s\n", variant->operation, variant->name, words[verdict],
-            checks, detail);
+    fprintf(results->table, "%s\t%s\t%s\t%d\t%s\n", variant->operation, variant->name,
+            words[verdict], checks, detail);
 }
 
 int selftest_command(int argc, char **argv) {
     static const struct argp_option option_table[] = {
         {"seed", SEED, "N", 0, "draw the random input from N (default: 1)", 0}, {0}};
-    const struct argp parser = {.options = option_table,
-                                .parser = parse,
-                                .doc = "Checks every variant that this machine can run against the plain reference.",
-                                .children = common_parsers};
+    const struct argp parser = {
+        .options = option_table,
+        .parser = parse,
+        .doc = "Checks every variant that this machine can run against the plain reference.",
+        .children = common_parsers};
     selftest_arguments arguments = {.seed = 1};
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
         return EXIT_FAILURE;

@@ -37,7 +37,7 @@ if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   target_sources(truewarp_objects PRIVATE ${cuda_sources})
   target_include_directories(truewarp_objects SYSTEM PRIVATE ${TRUEWARP_CUDA_INCLUDE})
 else()
-  message(STATUS "Building for the CPU only: nvcc was not found, or TRUEWARP_CUDA is off")
+  message(NOTICE "Building for the CPU only: nvcc was not found, or TRUEWARP_CUDA is off")
   target_sources(truewarp_objects PRIVATE src/cuda/absent.c)
 endif()
 

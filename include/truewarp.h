@@ -73,8 +73,8 @@ TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
 /* The most CPU threads a call may use. 0 restores the default, which follows OMP_NUM_THREADS. */
 TW_API tw_status tw_set_threads(tw_context *context, int threads);
 
-/* The CUstream or cudaStream_t on which calls on GPU memory run: NULL, the default stream, at first.
- * It must belong to the GPU's primary context, which is the one the CUDA runtime uses. */
+/* The CUstream or cudaStream_t on which calls on GPU memory run: NULL, the default stream, at
+ * first. It must belong to the GPU's primary context, which is the one the CUDA runtime uses. */
 TW_API tw_status tw_set_stream(tw_context *context, void *stream);
 
 /* Called on the calling thread, about twenty times a second, during calls that last that long.
@@ -182,9 +182,9 @@ TW_API const tw_info *tw_get_info(tw_context *context);
 
 /* One step of the last computation: a kernel, a copy, or the start of the GPU. */
 typedef struct tw_step {
-    const char *name;    /* for a kernel, its variant and parameters as tw_force_variant takes them */
-    const char *work;    /* "pairs=1 rows=16499 columns=16569", "bytes=33068" */
-    const char *bound;   /* what the model expects to limit it: "latency", "issue rate", ... */
+    const char *name;  /* for a kernel, its variant and parameters as tw_force_variant takes them */
+    const char *work;  /* "pairs=1 rows=16499 columns=16569", "bytes=33068" */
+    const char *bound; /* what the model expects to limit it: "latency", "issue rate", ... */
     tw_device device;
     double predicted_seconds;
     double seconds;
@@ -202,8 +202,8 @@ typedef struct tw_variant_info {
     int available; /* whether this machine runs it, with the context's device setting */
 } tw_variant_info;
 
-/* Variant `index` of all operations, or NULL past the end. Starts the GPU as tw_get_info does. Lasts
- * until the next call on this context. */
+/* Variant `index` of all operations, or NULL past the end. Starts the GPU as tw_get_info does.
+ * Lasts until the next call on this context. */
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
 /* Makes later calls of `operation` use one variant, for tests and measurements: "avx2-strips",

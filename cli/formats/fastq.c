@@ -1,4 +1,5 @@
-/* A record may be wrapped. Qualities may start with @ or +, so only their count says where they end. */
+/* A record may be wrapped. Qualities may start with @ or +, so only their count says where they
+ * end. */
 #include <inttypes.h>
 
 #include "formats/sequence.h"
@@ -18,8 +19,10 @@ static size_t count_qualities(const input *in) {
 
 static void read_record(input *in, records *all) {
     if (in->line[0] != '@')
-        input_fail(in, "FASTQ record %" PRId64 " does not start with @, or the one before it has the "
-                       "wrong number of qualities", all->count + 1);
+        input_fail(in,
+                   "FASTQ record %" PRId64 " does not start with @, or the one before it has the "
+                   "wrong number of qualities",
+                   all->count + 1);
     append_name(in, all);
     for (;;) {
         next_line_of_record(in, all, "its + line");

@@ -47,9 +47,11 @@ static size_t read_block(input *in, char *block) {
     if (code == Z_BUF_ERROR)
         fail("%s: the gzip data is truncated", in->name);
     if (code != Z_OK)
-        fail("%s: %s", in->name, code == Z_MEM_ERROR ? "out of memory" : "the gzip data is damaged");
+        fail("%s: %s", in->name,
+             code == Z_MEM_ERROR ? "out of memory" : "the gzip data is damaged");
     if (memchr(block, '\0', (size_t)count))
-        fail("%s: has NUL bytes, so it is not UTF-8 text, plain or gzipped (is it UTF-16, or binary?)",
+        fail("%s: has NUL bytes, so it is not UTF-8 text, plain or gzipped (is it UTF-16, or "
+             "binary?)",
              in->name);
     return (size_t)count;
 }
@@ -86,7 +88,8 @@ static void refill(input *in) {
 bool input_next(input *in) {
     char *newline;
     size_t searched = 0;
-    while (!(newline = memchr(in->buffer + in->start + searched, '\n', in->end - in->start - searched))) {
+    while (!(newline =
+                 memchr(in->buffer + in->start + searched, '\n', in->end - in->start - searched))) {
         searched = in->end - in->start;
         if (in->exhausted || searched > TW_MAX_LENGTH)
             break;

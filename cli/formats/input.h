@@ -28,6 +28,7 @@ void input_close(input *in);
 bool input_blank(const input *in);
 
 /* Fails with the file, the line and the cause. */
-_Noreturn void input_fail(const input *in, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void input_fail(const input *in, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -58,8 +58,9 @@ bool records_add_text(records *all, const char *text, size_t length) {
         buffer_append(&all->symbols, text, length);
     } else {
         utf8proc_uint8_t *composed;
-        utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length,
-                                             &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+        utf8proc_ssize_t size =
+            utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &composed,
+                         UTF8PROC_STABLE | UTF8PROC_COMPOSE);
         if (size == UTF8PROC_ERROR_INVALIDUTF8)
             return false;
         if (size < 0)

@@ -7,7 +7,8 @@ static bool is_space(char c) {
 }
 
 static bool is_residue(char c) {
-    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '-') | (c == '.') | (c == '*') | (c == '?');
+    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '-') | (c == '.') | (c == '*') |
+           (c == '?');
 }
 
 bool is_comment(const input *in) {
@@ -41,8 +42,10 @@ static void append_spaced(const input *in, records *all) {
     if (stray < in->length) {
         unsigned char c = (unsigned char)in->line[stray];
         if (isgraph(c))
-            input_fail(in, "'%c' in column %zu cannot be part of a sequence" FORMAT_HINT, c, stray + 1);
-        input_fail(in, "byte 0x%02X in column %zu cannot be part of a sequence" FORMAT_HINT, c, stray + 1);
+            input_fail(in, "'%c' in column %zu cannot be part of a sequence" FORMAT_HINT, c,
+                       stray + 1);
+        input_fail(in, "byte 0x%02X in column %zu cannot be part of a sequence" FORMAT_HINT, c,
+                   stray + 1);
     }
     buffer_reserve(&all->symbols, in->length);
     for (size_t i = 0; i < in->length; i++)

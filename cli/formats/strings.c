@@ -18,10 +18,12 @@ typedef struct {
 } lookalike;
 
 static void refuse_lookalike(const input *in, lookalike *seen) {
-    bool fits = seen->format == FORMAT_FASTA ? is_sequence(in)
-                                             : in->line[0] == '+' && in->number > seen->header_line + 1;
+    bool fits = seen->format == FORMAT_FASTA
+                    ? is_sequence(in)
+                    : in->line[0] == '+' && in->number > seen->header_line + 1;
     if (seen->header_line && fits)
-        fail("%s, line %" PRId64 ": this looks like a %s header, but other text comes before it; remove "
+        fail("%s, line %" PRId64
+             ": this looks like a %s header, but other text comes before it; remove "
              "that text or start it with #" FORMAT_HINT,
              in->name, seen->header_line, seen->format == FORMAT_FASTA ? "FASTA" : "FASTQ");
     if (format_by_marker(in) != FORMAT_LINES)
@@ -66,6 +68,7 @@ records read_strings(const char *path, const strings_options *options) {
     }
     input_close(&in);
     if (all.count == 0)
-        fail("%s: %s", all.source, in.number ? "has only blank lines or comments" : "the file is empty");
+        fail("%s: %s", all.source,
+             in.number ? "has only blank lines or comments" : "the file is empty");
     return all;
 }

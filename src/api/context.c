@@ -38,12 +38,14 @@ const char *tw_message(const tw_context *context) {
 tw_status tw_set_device(tw_context *context, tw_device device, int gpu) {
     TW_TRY(tw_enter(context));
     if ((unsigned)device > TW_DEVICE_CUDA || gpu < 0)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "no such device: kind %d, number %d", device, gpu);
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "no such device: kind %d, number %d", device,
+                       gpu);
     int earlier_gpu = context->gpu_index;
     if (device != TW_DEVICE_CPU) {
         if (context->gpu && gpu != earlier_gpu)
             return TW_FAIL(context, TW_ERROR_ARGUMENT,
-                           "this context has started GPU %d; make another for GPU %d", earlier_gpu, gpu);
+                           "this context has started GPU %d; make another for GPU %d", earlier_gpu,
+                           gpu);
         context->gpu_index = gpu;
         context->gpu_problem[0] = '\0';
     }

@@ -5,8 +5,8 @@
 #include "api/catalogue.h"
 #include "tune/planner.h"
 
-/* A variant with more settings than this gives each case only every seventh, starting at another one
- * each time. Every setting still meets several cases, and the test stays quick. */
+/* A variant with more settings than this gives each case only every seventh, starting at another
+ * one each time. Every setting still meets several cases, and the test stays quick. */
 enum { FEW_SETTINGS = 16, SETTING_STRIDE = 7 };
 
 typedef struct {
@@ -34,7 +34,8 @@ static void check_variant(tw_context *context, const tw_operation *operation,
         int threads = variant->device == TW_DEVICE_CPU ? 1 + turn % 3 : 0;
         context->planner->forced_operation = operation;
         context->planner->forced = (tw_plan){variant, setting, {.threads = threads}};
-        tw_status status = operation->test_cases->check(context, test_case, variant, result->checks);
+        tw_status status =
+            operation->test_cases->check(context, test_case, variant, result->checks);
         if (status == TW_OK) {
             result->checks++;
         } else if (status != TW_ERROR_UNSUPPORTED) {
@@ -56,7 +57,8 @@ static tw_status run_cases(tw_context *context, const tw_operation *operation, u
             return TW_OUT_OF_MEMORY(context);
         for (int v = 0; v < operation->variant_count; v++)
             if (!results[v].failure[0] && !tw_variant_obstacle(context, &operation->variants[v]))
-                check_variant(context, operation, &operation->variants[v], test_case, c, &results[v]);
+                check_variant(context, operation, &operation->variants[v], test_case, c,
+                              &results[v]);
         cases->destroy(test_case);
     }
     return TW_OK;

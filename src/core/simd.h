@@ -97,8 +97,8 @@ static inline void tw_narrow(const uint32_t *words, int byte, uint8_t *bytes) {
     /* Packing interleaves the halves of its operands, which the permutation undoes. */
     __m256i packed = _mm256_packus_epi16(_mm256_packus_epi32(parts[0], parts[1]),
                                          _mm256_packus_epi32(parts[2], parts[3]));
-    _mm256_storeu_si256((__m256i *)bytes,
-                        _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+    _mm256_storeu_si256((__m256i *)bytes, _mm256_permutevar8x32_epi32(
+                                              packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 #else
     for (int i = 0; i < 32; i++)
         bytes[i] = (uint8_t)(words[i] >> 8 * byte);

@@ -1,6 +1,6 @@
 /* Copies between ordinary host memory and the GPU. The driver stages such memory through pinned
- * buffers on one thread, which reaches a fraction of the bus. Large copies use several threads here,
- * each with two pinned buffers of its own. */
+ * buffers on one thread, which reaches a fraction of the bus. Large copies use several threads
+ * here, each with two pinned buffers of its own. */
 #include <omp.h>
 #include <string.h>
 
@@ -38,7 +38,8 @@ static CUresult send_pieces(transfer *copy, const tw_stage *stage) {
         uint8_t *buffer = stage->buffers + side * PIECE;
         DRIVER_TRY(driver->cuEventSynchronize(stage->copied[side]));
         memcpy(buffer, copy->host + offset, size);
-        DRIVER_TRY(driver->cuMemcpyHtoDAsync(copy->device + offset, buffer, size, copy->gpu->stream));
+        DRIVER_TRY(
+            driver->cuMemcpyHtoDAsync(copy->device + offset, buffer, size, copy->gpu->stream));
         DRIVER_TRY(driver->cuEventRecord(stage->copied[side], copy->gpu->stream));
     }
     return CUDA_SUCCESS;
@@ -114,7 +115,8 @@ tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_
         transfer copy = {context->gpu, (uint8_t *)host, (CUdeviceptr)gpu, bytes, true, 0};
         TW_TRY(copy_staged(context, &copy));
     } else {
-        TW_TRY(TW_CUDA(context, cuMemcpyHtoDAsync, (CUdeviceptr)gpu, host, bytes, context->gpu->stream));
+        TW_TRY(TW_CUDA(context, cuMemcpyHtoDAsync, (CUdeviceptr)gpu, host, bytes,
+                       context->gpu->stream));
     }
     return TW_CUDA(context, cuStreamSynchronize, context->gpu->stream);
 }
@@ -126,7 +128,8 @@ tw_status tw_gpu_copy_out(tw_context *context, void *host, const void *gpu, size
         transfer copy = {context->gpu, host, (CUdeviceptr)gpu, bytes, false, 0};
         return copy_staged(context, &copy);
     }
-    TW_TRY(TW_CUDA(context, cuMemcpyDtoHAsync, host, (CUdeviceptr)gpu, bytes, context->gpu->stream));
+    TW_TRY(
+        TW_CUDA(context, cuMemcpyDtoHAsync, host, (CUdeviceptr)gpu, bytes, context->gpu->stream));
     return TW_CUDA(context, cuStreamSynchronize, context->gpu->stream);
 }
 

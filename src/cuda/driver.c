@@ -22,7 +22,8 @@ static void open_once(void) {
         return;
     }
     bool complete = true;
-#define LOAD(name) complete &= (table.name = (__typeof__(name) *)dlsym(library, QUOTE(name))) != NULL;
+#define LOAD(name)                                                                                 \
+    complete &= (table.name = (__typeof__(name) *)dlsym(library, QUOTE(name))) != NULL;
     TW_DRIVER_FUNCTIONS(LOAD)
 #undef LOAD
     /* Machine code runs on any driver of the toolkit's major version, or of a later one. */

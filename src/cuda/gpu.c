@@ -22,7 +22,8 @@ static tw_status read_properties(tw_context *context) {
         {&properties->clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
     };
     for (int i = 0; i < TW_COUNT(wanted); i++)
-        TW_TRY(TW_CUDA(context, cuDeviceGetAttribute, wanted[i].value, wanted[i].attribute, device));
+        TW_TRY(
+            TW_CUDA(context, cuDeviceGetAttribute, wanted[i].value, wanted[i].attribute, device));
     size_t bytes = 0;
     TW_TRY(TW_CUDA(context, cuDeviceTotalMem, &bytes, device));
     properties->bytes = bytes;
@@ -39,8 +40,12 @@ static tw_status create_streams_and_pool(tw_context *context) {
     TW_TRY(TW_CUDA(context, cuMemPoolCreate, &gpu->pool, &pool));
     /* Between calls the pool keeps this much, and leaves the rest to the program around us. */
     cuuint64_t kept = gpu->properties.bytes / 8;
-    return TW_CUDA(context, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
-                   &kept);
+    TW_TRY(TW_CUDA(context, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
+                   &kept));
+    /* A pool's first allocation takes milliseconds, which belong to the start. */
+    void *first;
+    gpu->stream = gpu->own_stream;
+    return tw_gpu_scratch(context, 1, &first);
 }
 
 static tw_status open_device(tw_context *context) {

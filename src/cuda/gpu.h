@@ -1,4 +1,5 @@
-/* The GPU as operations see it. No CUDA type appears here, so their host code compiles in any build.
+/* The GPU as operations see it. No CUDA type appears here, so their host code compiles in any
+ * build.
  *
  * A call brackets its GPU work with tw_gpu_begin and tw_gpu_end. Everything between them is ordered
  * on one stream, and scratch memory lasts until the end unless it is released earlier. */
@@ -62,7 +63,8 @@ tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_
 
 /* Runs a kernel whose warps draw `tickets` pieces of work from a queue, and waits for it, reporting
  * progress. `queue` is the field of `argument` that gets the queue. At most `blocks_per_sm` blocks
- * go to each multiprocessor, or as many as fit if that is 0. A cancelled run ends early with TW_OK. */
+ * go to each multiprocessor, or as many as fit if that is 0. A cancelled run ends early with TW_OK.
+ */
 tw_status tw_gpu_run_queue(tw_context *context, const tw_gpu_kernel *kernel, int blocks_per_sm,
                            uint32_t tickets, const void *argument, tw_gpu_queue **queue);
 

@@ -13,7 +13,8 @@ static tw_status find_kernel(tw_context *context, const tw_gpu_kernel *kernel,
     if (slot == TW_MAX_MODULES)
         return TW_FAIL(context, TW_ERROR_LIMIT, "over %d GPU modules", TW_MAX_MODULES);
     if (slot == gpu->module_count) {
-        TW_TRY(TW_CUDA(context, cuModuleLoadData, &gpu->modules[slot].module, kernel->image->fatbin));
+        TW_TRY(
+            TW_CUDA(context, cuModuleLoadData, &gpu->modules[slot].module, kernel->image->fatbin));
         gpu->modules[gpu->module_count++].image = kernel->image;
     }
     return TW_CUDA(context, cuModuleGetFunction, function, gpu->modules[slot].module, kernel->name);

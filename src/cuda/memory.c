@@ -13,7 +13,8 @@ tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer) {
     if (gpu->scratch_count == TW_MAX_SCRATCH)
         return TW_FAIL(context, TW_ERROR_LIMIT, "a call holds over %d GPU buffers", TW_MAX_SCRATCH);
     CUdeviceptr memory = 0;
-    TW_TRY(TW_CUDA(context, cuMemAllocFromPoolAsync, &memory, padded(bytes), gpu->pool, gpu->stream));
+    TW_TRY(
+        TW_CUDA(context, cuMemAllocFromPoolAsync, &memory, padded(bytes), gpu->pool, gpu->stream));
     gpu->scratch[gpu->scratch_count++] = memory;
     memcpy(pointer, &memory, sizeof memory);
     return TW_OK;

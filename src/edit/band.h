@@ -1,8 +1,8 @@
 /* Ukkonen's band, and how it cuts a matrix into strips of rows and chunks of columns.
  *
- * Diagonal d holds the cells (i, i + d). A path of cost k or less stays within a range of diagonals.
- * Outside the band, kernels take every step to cost 1. That is never too little, so any result is an
- * upper bound on the distance, and a result of k or less is the distance itself. */
+ * Diagonal d holds the cells (i, i + d). A path of cost k or less stays within a range of
+ * diagonals. Outside the band, kernels take every step to cost 1. That is never too little, so any
+ * result is an upper bound on the distance, and a result of k or less is the distance itself. */
 #ifndef TW_EDIT_BAND_H
 #define TW_EDIT_BAND_H
 

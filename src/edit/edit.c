@@ -16,7 +16,8 @@ static tw_status read_options(tw_context *context, const tw_edit_options *given,
     if ((unsigned)options.symbols > TW_SYMBOLS_UINT32)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no symbol type %d", options.symbols);
     if (options.limit < 0)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the limit is negative; for none use TW_NO_LIMIT");
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "the limit is negative; for none use TW_NO_LIMIT");
     job->mode = options.mode;
     job->symbol_size = options.symbols == TW_SYMBOLS_BYTES ? 1 : 4;
     job->limit = (int32_t)TW_MIN(options.limit, TW_MAX_LENGTH);
@@ -54,7 +55,8 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
     tw_edit_census census;
     tw_edit_cpu_census(context, job, &census);
     TW_TRY(tw_edit_check_census(context, job, &census));
-    if ((!job->queries && tw_edit_queries(job).bytes) || (!job->targets && tw_edit_targets(job).bytes))
+    if ((!job->queries && tw_edit_queries(job).bytes) ||
+        (!job->targets && tw_edit_targets(job).bytes))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the symbols are NULL");
 
     /* The alphabet is read later, on the chosen device. It slows both devices alike. */
@@ -86,7 +88,8 @@ tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings 
     if (memory == TW_MEMORY_HOST)
         return run_from_host(context, &job);
     tw_device device;
-    TW_TRY(tw_choose_device(context, &(tw_parts){.operation = &tw_edit_operation}, memory, 0, &device));
+    TW_TRY(tw_choose_device(context, &(tw_parts){.operation = &tw_edit_operation}, memory, 0,
+                            &device));
     return tw_edit_gpu_batch(context, &job, memory);
 }
 

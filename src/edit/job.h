@@ -64,8 +64,9 @@ TW_SHARED int32_t tw_edit_floor(tw_edit_mode mode, int32_t m, int32_t n) {
 TW_SHARED tw_edit_pair tw_edit_pair_at(const tw_edit_job *job, int64_t index) {
     const int64_t *query = job->query_offsets + index;
     const int64_t *target = job->target_offsets + index * job->target_step;
-    tw_edit_pair pair = {NULL, NULL, (int32_t)(query[1] - query[0]), (int32_t)(target[1] - target[0]),
-                         job->limit, 0};
+    tw_edit_pair pair = {
+        NULL,       NULL, (int32_t)(query[1] - query[0]), (int32_t)(target[1] - target[0]),
+        job->limit, 0};
     if (job->backward) {
         pair.limit = (int32_t)job->distances[index];
         pair.n = pair.limit == TW_OVER_LIMIT ? 0 : (int32_t)job->ends[index];

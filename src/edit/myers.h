@@ -1,7 +1,8 @@
 /* Myers' bit-vector step, as bitwise formulas of three inputs: one instruction each on the GPU and
  * in AVX-512.
  *
- * A word holds 32 rows of one column, the top row in bit 0. Neighbouring cells differ by -1, 0 or +1:
+ * A word holds 32 rows of one column, the top row in bit 0. Neighbouring cells differ by -1, 0 or
+ * +1:
  *
  *   rising, falling   the cell is one more, or one less, than the cell above it
  *   plus, minus       the cell is one more, or one less, than the cell to its left
@@ -26,7 +27,8 @@
  *
  * A pattern is padded at the top to whole words, so that its last row is always the last bit.
  * Padding rows differ from every symbol and hand the row above them on unchanged. For that they
- * start level under a top row that counts up, and rising under the top row of zeros of infix mode. */
+ * start level under a top row that counts up, and rising under the top row of zeros of infix mode.
+ */
 #ifndef TW_EDIT_MYERS_H
 #define TW_EDIT_MYERS_H
 

@@ -10,7 +10,8 @@ typedef struct tw_edit_problem {
     const tw_edit_job *job;
     const tw_edit_alphabet *alphabet;
     int64_t pairs;
-    const int64_t *order; /* their indexes, on the job's device; NULL for the whole batch in order */
+    const int64_t
+        *order; /* their indexes, on the job's device; NULL for the whole batch in order */
     double rows, columns, limit; /* means */
     int32_t max_rows, max_columns;
 } tw_edit_problem;

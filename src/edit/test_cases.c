@@ -9,23 +9,25 @@
 #include "edit/variants.h"
 
 static const struct {
-    tw_symbols symbols;
     const char *letters; /* or else any symbol with the bits of `mask` */
     uint32_t mask;
+    tw_symbols symbols;
 } alphabets[] = {
-    {TW_SYMBOLS_BYTES, "ACGT", 0},
-    {TW_SYMBOLS_BYTES, "AAAACGTN", 0},
-    {TW_SYMBOLS_BYTES, "ACDEFGHIKLMNPQRSTVWY", 0},
-    {TW_SYMBOLS_BYTES, NULL, 0xFF},
-    {TW_SYMBOLS_UINT32, NULL, 0x84A1},
-    {TW_SYMBOLS_UINT32, NULL, 0xC1101F13},
+    {"ACGT", 0, TW_SYMBOLS_BYTES},
+    {"AAAACGTN", 0, TW_SYMBOLS_BYTES},
+    {"ACDEFGHIKLMNPQRSTVWY", 0, TW_SYMBOLS_BYTES},
+    {NULL, 0xFF, TW_SYMBOLS_BYTES},
+    {NULL, 0x84A1, TW_SYMBOLS_UINT32},
+    {NULL, 0xC1101F13, TW_SYMBOLS_UINT32},
 };
 
 enum { MODES = 3, MAX_PAIRS = 256, MAX_SYMBOLS = 1 << 17, GUARD = 0x5A };
 
-/* Queries get these lengths, and one less and one more, in rising order: a variant for short patterns
- * takes the first pairs of a batch. Only DNA goes on to the last, which is slow for the reference. */
-static const int boundaries[] = {1, 4, 16, 32, 64, 96, 128, 160, 192, 224, 256, 320, 384, 512, 768, 1024, 2048};
+/* Queries get these lengths, and one less and one more, in rising order: a variant for short
+ * patterns takes the first pairs of a batch. Only DNA goes on to the last, which is slow for the
+ * reference. */
+static const int boundaries[] = {1,   4,   16,  32,  64,  96,  128,  160, 192,
+                                 224, 256, 320, 384, 512, 768, 1024, 2048};
 static const int longest[] = {3073, 4097, 8193};
 
 typedef struct {
@@ -97,7 +99,8 @@ static void add_pair(generator *source, int m) {
     batch->offsets[1][i + 1] = end - batch->symbols[1];
 
     tw_edit_string strings[] = {{query, m, 4, false}, {target, (int32_t)(end - target), 4, false}};
-    batch->expected[i] = tw_edit_reference(strings[0], strings[1], batch->options.mode, batch->column);
+    batch->expected[i] =
+        tw_edit_reference(strings[0], strings[1], batch->options.mode, batch->column);
 }
 
 static void *create(int index, uint64_t seed) {
@@ -126,7 +129,8 @@ static void *create(int index, uint64_t seed) {
 typedef int64_t result_arrays[3][MAX_PAIRS + 1];
 
 static tw_status run_at(tw_context *context, tw_memory memory, const test_case *batch,
-                        const tw_edit_options *options, int count, int64_t (*results)[MAX_PAIRS + 1]) {
+                        const tw_edit_options *options, int count,
+                        int64_t (*results)[MAX_PAIRS + 1]) {
     tw_strings queries = {batch->symbols[0], batch->offsets[0], count};
     tw_strings targets = {batch->symbols[1], batch->offsets[1], count};
     tw_edit_results arrays = {sizeof arrays, results[0], results[1], results[2]};
@@ -134,7 +138,8 @@ static tw_status run_at(tw_context *context, tw_memory memory, const test_case *
 }
 
 static tw_status run_in_gpu_memory(tw_context *context, const test_case *batch,
-                                   const tw_edit_options *options, int count, result_arrays results) {
+                                   const tw_edit_options *options, int count,
+                                   result_arrays results) {
     struct {
         test_case batch;
         result_arrays results;
@@ -165,14 +170,16 @@ static tw_status compare(tw_context *context, const test_case *batch, int64_t li
             int64_t expected = match.distance > limit ? TW_OVER_LIMIT : fields[field];
             if (results[field][i] != (i < count ? expected : untouched))
                 return TW_FAIL(context, TW_ERROR_MISMATCH,
-                               "pair %d of %d, limit %" PRId64 ": the %s is %" PRId64 ", not %" PRId64,
+                               "pair %d of %d, limit %" PRId64 ": the %s is %" PRId64
+                               ", not %" PRId64,
                                i, count, limit, names[field], results[field][i], expected);
         }
     }
     return TW_OK;
 }
 
-static tw_status check(tw_context *context, const void *untyped, const tw_variant *variant, int round) {
+static tw_status check(tw_context *context, const void *untyped, const tw_variant *variant,
+                       int round) {
     const test_case *batch = untyped;
     tw_edit_options options = batch->options;
     /* Limits that some pair's distance just meets, or just misses. */
@@ -186,10 +193,12 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     for (; count > 0; count -= 1 + (batch->count - count) / 8) {
         result_arrays results;
         memset(results, GUARD, sizeof results);
-        tw_status status = in_gpu_memory ? run_in_gpu_memory(context, batch, &options, count, results)
-                                         : run_at(context, TW_MEMORY_HOST, batch, &options, count, results);
+        tw_status status = in_gpu_memory
+                               ? run_in_gpu_memory(context, batch, &options, count, results)
+                               : run_at(context, TW_MEMORY_HOST, batch, &options, count, results);
         if (status != TW_ERROR_UNSUPPORTED)
-            return status == TW_OK ? compare(context, batch, options.limit, count, results) : status;
+            return status == TW_OK ? compare(context, batch, options.limit, count, results)
+                                   : status;
     }
     return TW_ERROR_UNSUPPORTED;
 }

@@ -7,7 +7,7 @@
 /* Typical of current server CPUs, and measured on an H100. */
 static const tw_machine defaults = {
     .cpu = {.hertz = 3e9,
-            .issue_rate = {[TW_ISA_PORTABLE] = 2.4, [TW_ISA_AVX2] = 3.0, [TW_ISA_AVX512] = 1.8},
+            .issue_rate = {[TW_ISA_PORTABLE] = 2.4, [TW_ISA_AVX2] = 3.0, [TW_ISA_AVX512] = 1.7},
             .bytes_per_second = 10e9,
             .thread_seconds = 15e-6},
     .gpu = {.schedulers = 4,

@@ -1,4 +1,5 @@
-/* The constants that cost models are written in, and the parts of a model that all kernels share. */
+/* The constants that cost models are written in, and the parts of a model that all kernels share.
+ */
 #ifndef TW_TUNE_MACHINE_H
 #define TW_TUNE_MACHINE_H
 
@@ -40,7 +41,8 @@ typedef struct tw_cost {
 /* Until the GPU is started, its model has only the costs of starting it and reaching it. */
 tw_machine tw_machine_of(const tw_context *context);
 
-/* `seconds` of single-threaded work that comes in `pieces` equal pieces, on the best thread count. */
+/* `seconds` of single-threaded work that comes in `pieces` equal pieces, on the best thread count.
+ */
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces);
 
 /* How many warps of a kernel one scheduler has registers for. */

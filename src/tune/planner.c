@@ -19,9 +19,8 @@ static bool agrees(const tw_setting *setting, const tw_setting *forced) {
     return true;
 }
 
-/* The cheapest way to do a problem on a device. If there is none its time is infinite. */
-static tw_plan best_plan(const tw_context *context, const tw_machine *machine,
-                         const tw_operation *operation, tw_device device, const void *problem) {
+tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
+                     const tw_operation *operation, tw_device device, const void *problem) {
     const tw_plan *forced = forced_plan(context, operation);
     tw_plan best = {.cost.seconds = INFINITY};
     for (int v = 0; v < operation->variant_count; v++) {
@@ -47,7 +46,7 @@ static double seconds_on(const tw_context *context, const tw_parts *parts, tw_de
     tw_machine machine = tw_machine_of(context);
     double seconds = 0;
     for (int i = 0; i < parts->count; i++)
-        seconds += best_plan(context, &machine, parts->operation, device, problem_at(parts, i))
+        seconds += tw_best_plan(context, &machine, parts->operation, device, problem_at(parts, i))
                        .cost.seconds;
     return seconds;
 }
@@ -62,8 +61,8 @@ static tw_status start_gpu(tw_context *context) {
     return TW_OK;
 }
 
-/* Nothing is known of a GPU before it is started, so it is started only if the CPU would take longer
- * than the start and the copies. The start is then spent, and counts no more. */
+/* Nothing is known of a GPU before it is started, so it is started only if the CPU would take
+ * longer than the start and the copies. The start is then spent, and counts no more. */
 static tw_device cheaper_device(tw_context *context, const tw_parts *parts, double gpu_overhead) {
     if (context->gpu_problem[0])
         return TW_DEVICE_CPU;
@@ -138,7 +137,7 @@ tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device dev
     if (isinf(total_seconds))
         return refuse(context, operation);
     for (int i = 0; i < parts->count; i++) {
-        tw_plan plan = best_plan(context, &machine, operation, device, problem_at(parts, i));
+        tw_plan plan = tw_best_plan(context, &machine, operation, device, problem_at(parts, i));
         if (!plan.variant)
             return refuse(context, operation);
         tw_progress_next_span(&context->progress,

@@ -36,6 +36,10 @@ typedef struct tw_parts {
     size_t problem_size;
 } tw_parts;
 
+/* The cheapest way to do a problem on a device. If there is none its time is infinite. */
+tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
+                     const tw_operation *operation, tw_device device, const void *problem);
+
 /* Opens a computation: forgets the last one's steps and starts the progress clock. */
 tw_status tw_begin_computation(tw_context *context);
 

@@ -4,7 +4,8 @@
 
 #include "core/text.h"
 
-tw_loop tw_planned_loop(const tw_plan *plan, int64_t items, tw_loop_body *body, const void *shared) {
+tw_loop tw_planned_loop(const tw_plan *plan, int64_t items, tw_loop_body *body,
+                        const void *shared) {
     const double seconds_per_share = 50e-6;
     int threads = plan->cost.threads;
     double shares = threads * TW_MAX(plan->cost.seconds / seconds_per_share, 1);
@@ -112,8 +113,9 @@ tw_status tw_parse_setting(tw_context *context, const tw_operation *operation, c
         if (!rest) {
             char valid[200];
             tw_format_parameters(plan->variant, valid, sizeof valid);
-            return TW_FAIL(context, TW_ERROR_ARGUMENT, "bad parameter in '%s': the variant takes %s",
-                           text, valid[0] ? valid : "none");
+            return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                           "bad parameter in '%s': the variant takes %s", text,
+                           valid[0] ? valid : "none");
         }
     }
     return TW_OK;

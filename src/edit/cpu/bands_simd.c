@@ -1,8 +1,8 @@
 /* Many long pairs: a lane owns a pair. The lanes go down their matrices together, strip by strip,
  * and each strip covers the chunks that any lane's band crosses. One row of edges is kept, and each
  * strip overwrites it. Pairs whose guess at the distance was too low go round again. */
+#include "edit/cpu/kernel.h"
 #include "edit/cpu/pruning.h"
-#include "edit/cpu/tile.h"
 #include "edit/last_row.h"
 #include "edit/variants.h"
 
@@ -103,7 +103,7 @@ static bool run_pass(group_state *group) {
         tw_edit_tile *tile = strip ? kernel->tile : kernel->top_tile;
         for (int32_t chunk = range.first; chunk < range.end; chunk++)
             tile(group->strip, group->text + (size_t)chunk * planes, planes, WIDTH,
-                         &group->edges[chunk]);
+                 &group->edges[chunk]);
 
         for (int l = 0; l < group->count; l++) {
             const lane_state *lane = &group->lanes[l];
@@ -128,7 +128,8 @@ static bool start_pass(group_state *group) {
     for (int l = 0; l < group->count; l++) {
         lane_state *lane = &group->lanes[l];
         any |= lane->running = lane->undecided;
-        lane->band = tw_edit_band_for(group->kernel->job.mode, lane->pair.m, lane->pair.n, lane->guess.k);
+        lane->band =
+            tw_edit_band_for(group->kernel->job.mode, lane->pair.m, lane->pair.n, lane->guess.k);
         lane->top = tw_edit_strip_top(lane->pair.m, 32 * group->kernel->words, 0);
         lane->corner = 0;
     }
@@ -146,8 +147,10 @@ static void load_group(group_state *group) {
         if (lane->pair.m == 0)
             decide(group, lane, 0, 0);
         tw_u32v *text = group->text;
-        for (int32_t column = 0; column < lane->pair.n; column += WIDTH, text += kernel->alphabet.planes)
-            tw_edit_pack(kernel, lane->pair.text, lane->pair.n, column, (uint32_t *)text + l, TW_LANES);
+        for (int32_t column = 0; column < lane->pair.n;
+             column += WIDTH, text += kernel->alphabet.planes)
+            tw_edit_pack(kernel, lane->pair.text, lane->pair.n, column, (uint32_t *)text + l,
+                         TW_LANES);
     }
 }
 
@@ -173,8 +176,10 @@ static void run_groups(const void *shared, void *scratch, int64_t first, int64_t
 tw_status TW_SIMD_NAME(tw_edit_run_bands)(tw_context *context, const void *untyped,
                                           const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
-    tw_edit_kernel kernel = tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]);
-    tw_loop loop = tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
+    tw_edit_kernel kernel =
+        tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]);
+    tw_loop loop =
+        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
     size_t chunk_bytes = sizeof(tw_edit_edge) + (size_t)kernel.alphabet.planes * sizeof(tw_u32v);
     loop.scratch_bytes = sizeof(tw_edit_strip) + max_chunks(problem) * chunk_bytes;
     return tw_parallel_for(context, &loop);

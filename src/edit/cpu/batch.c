@@ -10,7 +10,8 @@ static int streaming_threads(const tw_context *context, double bytes) {
     return tw_share_among_threads(&cpu, bytes / cpu.bytes_per_second, bytes).threads;
 }
 
-static void count_pairs(const tw_edit_job *job, int64_t first, int64_t end, tw_edit_census *census) {
+static void count_pairs(const tw_edit_job *job, int64_t first, int64_t end,
+                        tw_edit_census *census) {
     memset(census, 0, sizeof *census);
     for (int64_t i = first; i < end && !(census->fault = tw_edit_fault(job, i)); i++) {
         tw_edit_pair pair = tw_edit_pair_at(job, i);
@@ -32,7 +33,7 @@ static void add_census(tw_edit_census *total, const tw_edit_census *part) {
     }
 }
 
-#pragma omp declare reduction(add : tw_edit_census : add_census(&omp_out, &omp_in))
+#pragma omp declare reduction(add:tw_edit_census : add_census(&omp_out, &omp_in))
 
 void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
     const double bytes_per_pair = 64; /* as long as counting one takes */
@@ -119,7 +120,8 @@ tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit
     for (int pass = 0; pass < count; pass++) {
         if (pass > 0)
             tw_edit_cpu_census(context, &passes[pass], census);
-        TW_TRY(run_pass(context, &passes[pass], &alphabet, census, tw_edit_pass_share(pass, count)));
+        TW_TRY(
+            run_pass(context, &passes[pass], &alphabet, census, tw_edit_pass_share(pass, count)));
     }
     return TW_OK;
 }

@@ -13,23 +13,23 @@ static double column_cycles(const tw_machine *machine, tw_isa isa, int words, in
     bool ternary = isa == TW_ISA_AVX512;
     double per_word = ternary ? 12 + planes : 17 + 2 * planes;
     double instructions = words * per_word + 2 * planes + (ternary ? 9 : 11);
-    double latency = ternary ? 10 : 14;
-    return fmax(instructions / machine->cpu.issue_rate[isa], latency);
+    double spills = ternary ? 0 : 4 * TW_MAX(words - 3, 0); /* 16 registers hold three words */
+    double latency = ternary ? 9 : 12;
+    return fmax((instructions + spills) / machine->cpu.issue_rate[isa], latency);
 }
 
 /* To turn 32 symbols into planes. */
 static double pack_cycles(const tw_edit_problem *problem, tw_isa isa) {
     bool quick = problem->job->symbol_size == 1 && !problem->job->backward;
-    return (quick ? 4 : 25) + problem->alphabet->planes * (isa == TW_ISA_PORTABLE ? 7 : 2);
+    return (quick ? 8 : 35) + problem->alphabet->planes * (isa == TW_ISA_PORTABLE ? 8 : 3);
 }
 
-/* The mean width of a band that narrows as its allowance is spent, earlier passes included. */
+/* A band narrows as its allowance is spent, which about makes up for the passes that fail. */
 static double pruned_width(const tw_edit_problem *problem) {
     double sum = 0;
     for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++)
         sum += tw_edit_band_width(problem, tw_edit_scenario_distance(problem, scenario));
-    double forced = tw_edit_band_width(problem, tw_edit_mean_floor(problem));
-    return forced + 0.8 * (sum / TW_EDIT_SCENARIOS - forced);
+    return sum / TW_EDIT_SCENARIOS;
 }
 
 static tw_cost share(const tw_machine *machine, double cycles_each, double pieces) {
@@ -43,7 +43,8 @@ tw_cost tw_edit_predict_reference(const tw_machine *machine, tw_isa isa, const v
     (void)isa, (void)setting;
     const tw_edit_problem *problem = untyped;
     double cycles = (60 + 4 * (problem->rows + 2) * problem->columns) * (double)problem->pairs;
-    return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, (double)problem->pairs);
+    return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz,
+                                  (double)problem->pairs);
 }
 
 tw_cost tw_edit_predict_lanes(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -55,7 +56,7 @@ tw_cost tw_edit_predict_lanes(const tw_machine *machine, tw_isa isa, const void 
         return impossible;
     double lanes = fmin(tw_isa_lanes(isa), (double)problem->pairs);
     double chunks = ceil(problem->columns / TW_EDIT_TILE_COLUMNS);
-    double per_lane = 30 + (words + chunks) * pack_cycles(problem, isa) + 6 * chunks;
+    double per_lane = 60 + (words + chunks) * pack_cycles(problem, isa) + 6 * chunks;
     double tiles = problem->columns * column_cycles(machine, isa, words, problem->alphabet->planes);
     return share(machine, tiles + lanes * per_lane, ceil((double)problem->pairs / lanes));
 }
@@ -70,11 +71,11 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
     double strips = tw_edit_strip_count(problem->max_rows, 32 * words);
     double lanes = fmin(tw_isa_lanes(isa), (double)problem->pairs);
     /* The lanes' bands differ, and a strip covers them all. */
-    double width = fmin(1.15 * pruned_width(problem) + height + 2 * TW_EDIT_TILE_COLUMNS,
+    double width = fmin(pruned_width(problem) + height + 2 * TW_EDIT_TILE_COLUMNS,
                         problem->columns + TW_EDIT_TILE_COLUMNS);
     double tiles = strips * width * column_cycles(machine, isa, words, problem->alphabet->planes);
-    double per_lane = 80 + 25 * strips +
-                      (strips * words + problem->columns / 32) * pack_cycles(problem, isa);
+    double per_lane =
+        80 + 25 * strips + (strips * words + problem->columns / 32) * pack_cycles(problem, isa);
     return share(machine, tiles + lanes * per_lane, ceil((double)problem->pairs / lanes));
 }
 
@@ -85,7 +86,8 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
         return impossible;
     tw_cost rest = tw_edit_predict_lanes(machine, isa, problem, setting);
     if (isinf(rest.seconds))
-        rest = tw_edit_predict_bands(machine, isa, problem, &(tw_setting){{TW_EDIT_FALLBACK_WORDS}});
+        rest =
+            tw_edit_predict_bands(machine, isa, problem, &(tw_setting){{TW_EDIT_FALLBACK_WORDS}});
     if (isinf(rest.seconds))
         return impossible;
 
@@ -101,10 +103,11 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
     double column = fmax(instructions / machine->cpu.issue_rate[isa], 10);
     double lanes = fmin(tw_isa_lanes(isa), (double)problem->pairs);
     double chunks = walked * problem->columns / TW_EDIT_TILE_COLUMNS + 0.5;
-    double per_lane = 60 + (2 * chunks + 1) * pack_cycles(problem, isa);
+    double per_lane = 90 + (2 * chunks + 1) * pack_cycles(problem, isa);
     tw_cost cost = share(machine, walked * problem->columns * column + lanes * per_lane,
                          ceil((double)problem->pairs / lanes));
-    return (tw_cost){cost.seconds + left * rest.seconds, cost.bound, left > 0 ? rest.threads : cost.threads};
+    return (tw_cost){cost.seconds + left * rest.seconds, cost.bound,
+                     left > 0 ? rest.threads : cost.threads};
 }
 
 typedef struct {

@@ -1,13 +1,13 @@
-/* Similar pairs, or a low limit: a lane owns a pair, and its one word slides down 32 diagonals, a row
- * for each column (Hyyro, 2003). That decides every distance up to 31, in a time that does not depend
- * on the rows. The other pairs are left to the lanes or the bands kernel.
+/* Similar pairs, or a low limit: a lane owns a pair, and its one word slides down 32 diagonals, a
+ * row for each column (Hyyro, 2003). That decides every distance up to 31, in a time that does not
+ * depend on the rows. The other pairs are left to the lanes or the bands kernel.
  *
  * The step is that of edit/myers.h, with the word shifted up in place of its deltas shifted down.
  * Rows above the matrix fall by one each, which holds whatever their symbols are. The score is kept
  * along the diagonal that ends the matrix, where it never falls. */
 #include <stdlib.h>
 
-#include "edit/cpu/tile.h"
+#include "edit/cpu/group.h"
 #include "edit/myers.h"
 #include "edit/variants.h"
 
@@ -85,20 +85,23 @@ static int run_group(const shared_state *shared, workspace *state, const tw_edit
                      const tw_edit_group *next) {
     const tw_edit_kernel *kernel = &shared->kernel;
     const tw_edit_pair *pairs = group->pairs;
+    const int lanes = group->count;
     int32_t highs[TW_LANES];
-    for (int lane = 0; lane < group->count; lane++)
+    for (int lane = 0; lane < lanes; lane++)
         highs[lane] = enter_pair(kernel, state, lane, &pairs[lane]);
 
     for (int32_t column = 0; column < group->columns; column += WIDTH) {
         bool any_open = false;
-        for (int lane = 0; lane < group->count; lane++) {
+        for (int lane = 0; lane < lanes; lane++) {
             const tw_edit_pair *pair = &pairs[lane];
-            bool open = column < pair->n && (int32_t)state->score[lane] <= TW_MIN(pair->limit, REACH);
+            bool open =
+                column < pair->n && (int32_t)state->score[lane] <= TW_MIN(pair->limit, REACH);
             state->in_text[lane] = open ? tw_low_bits(pair->n - column) : 0;
             if (!open)
                 continue;
             any_open = true;
-            tw_edit_pack(kernel, pair->text, pair->n, column, (uint32_t *)state->text + lane, TW_LANES);
+            tw_edit_pack(kernel, pair->text, pair->n, column, (uint32_t *)state->text + lane,
+                         TW_LANES);
             tw_edit_pack(kernel, pair->pattern, pair->m, column + WIDTH - highs[lane],
                          (uint32_t *)state->coming + lane, TW_LANES);
         }
@@ -111,7 +114,7 @@ static int run_group(const shared_state *shared, workspace *state, const tw_edit
     }
 
     int decided = 0;
-    for (int lane = 0; lane < group->count; lane++) {
+    for (int lane = 0; lane < lanes; lane++) {
         int32_t score = (int32_t)state->score[lane];
         if (score <= REACH || pairs[lane].limit <= REACH) {
             tw_edit_store(&kernel->job, group->indexes[lane], &pairs[lane], score, 0);
@@ -172,7 +175,8 @@ tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *u
                            calloc((size_t)problem->pairs, sizeof(bool))};
     if (!shared.decided)
         return TW_OUT_OF_MEMORY(context);
-    tw_loop loop = tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &shared);
+    tw_loop loop =
+        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &shared);
     loop.scratch_bytes = sizeof(workspace);
     double span = tw_progress_reclaim_span(&context->progress);
     tw_progress_next_span(&context->progress, span / 2);

@@ -1,6 +1,6 @@
 /* Bit planes of the strings that tw_edit_pack's quick path leaves: 32-bit symbols, strings read
  * backward, and the ends of the batch. */
-#include "edit/cpu/tile.h"
+#include "edit/cpu/kernel.h"
 
 static uint32_t reverse_bits(uint32_t bits) {
     bits = __builtin_bswap32(bits);
@@ -10,7 +10,8 @@ static uint32_t reverse_bits(uint32_t bits) {
 }
 
 void TW_SIMD_NAME(tw_edit_pack_any)(const tw_edit_kernel *kernel, const uint8_t *string,
-                                    int32_t length, int32_t position, uint32_t *out, size_t stride) {
+                                    int32_t length, int32_t position, uint32_t *out,
+                                    size_t stride) {
     const int64_t size = kernel->job.symbol_size;
     int64_t first = kernel->job.backward ? length - position - 32 : position;
     uint32_t copy[32];

@@ -1,8 +1,8 @@
 /* How the CPU kernels keep their bands narrow.
  *
- * A pass assumes that the distance is at most k. A cell is live if its score, plus the gaps that the
- * lengths still force, is at most k. That sum never falls along a diagonal, so a diagonal that is
- * dead in one row is dead below it, and the band only shrinks. If it dies out, the row that it
+ * A pass assumes that the distance is at most k. A cell is live if its score, plus the gaps that
+ * the lengths still force, is at most k. That sum never falls along a diagonal, so a diagonal that
+ * is dead in one row is dead below it, and the band only shrinks. If it dies out, the row that it
  * reached says roughly how large k should have been. The guesses decide only the time taken. */
 #ifndef TW_EDIT_CPU_PRUNING_H
 #define TW_EDIT_CPU_PRUNING_H
@@ -30,13 +30,15 @@ static inline tw_edit_guess tw_edit_first_guess(const tw_edit_job *job, const tw
 
 /* After `rows` rows of m, every path had a sum over k: at best `least`. Returns false if k was
  * already the limit. */
-static inline bool tw_edit_next_guess(tw_edit_guess *guess, int32_t m, int32_t rows, int32_t least) {
+static inline bool tw_edit_next_guess(tw_edit_guess *guess, int32_t m, int32_t rows,
+                                      int32_t least) {
     if (guess->k >= guess->ceiling)
         return false;
     double room = guess->k - guess->floor;
     double spent = TW_MAX(least, guess->k + 1) - guess->floor;
     /* The margin covers the counting noise, and grows if the edits prove unevenly spread. */
-    double estimate = spent * m / TW_MAX(rows, 1) * (1.04 + 2.5 / sqrt(spent) + 0.2 * guess->misses);
+    double estimate =
+        spent * m / TW_MAX(rows, 1) * (1.04 + 2.5 / sqrt(spent) + 0.2 * guess->misses);
     if (estimate > 8 * room) /* too far to trust: first take a look that costs little */
         estimate = fmin(8 * room, estimate / 4);
     else
@@ -63,8 +65,9 @@ typedef struct tw_edit_scout {
     int32_t least;
 } tw_edit_scout;
 
-static inline tw_edit_scout tw_edit_scout_from(tw_edit_mode mode, const tw_edit_pair *pair, int32_t k,
-                                               int32_t row, int32_t column, int32_t score) {
+static inline tw_edit_scout tw_edit_scout_from(tw_edit_mode mode, const tw_edit_pair *pair,
+                                               int32_t k, int32_t row, int32_t column,
+                                               int32_t score) {
     return (tw_edit_scout){.column = column,
                            .score = score,
                            .goal = pair->n - pair->m + row,

@@ -1,14 +1,14 @@
-/* One long pair: the lanes own consecutive rows of a strip, the top rows in the last lane. Each lane
- * runs one chunk behind the lane above, whose last row it gets by a shift of the vector.
+/* One long pair: the lanes own consecutive rows of a strip, the top rows in the last lane. Each
+ * lane runs one chunk behind the lane above, whose last row it gets by a shift of the vector.
  *
- * One row of edges is kept, and each strip overwrites it. The strips variant gives a pair one thread.
- * The pipeline variant gives it several, which take strips in order, each following the strip above
- * along the row. A strip takes the band as it stands at that moment. An older band is only wider, so
- * timing cannot change the result. */
+ * One row of edges is kept, and each strip overwrites it. The strips variant gives a pair one
+ * thread. The pipeline variant gives it several, which take strips in order, each following the
+ * strip above along the row. A strip takes the band as it stands at that moment. An older band is
+ * only wider, so timing cannot change the result. */
 #include <omp.h>
 
+#include "edit/cpu/kernel.h"
 #include "edit/cpu/pruning.h"
-#include "edit/cpu/tile.h"
 #include "edit/last_row.h"
 #include "edit/variants.h"
 
@@ -51,7 +51,8 @@ typedef struct {
  * gets FINISHED. */
 static int32_t await(const pair_state *state, const strip_state *strip, int32_t chunk) {
     int32_t written;
-    for (int spins = 0; (written = atomic_load_explicit(&strip->written, memory_order_acquire)) < chunk;
+    for (int spins = 0;
+         (written = atomic_load_explicit(&strip->written, memory_order_acquire)) < chunk;
          spins += spins < INT32_MAX) {
         if (tw_progress_cancelled(&state->kernel->context->progress))
             return FINISHED;
@@ -101,7 +102,8 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
     for (int32_t chunk = range.first; chunk < range.end + TW_LANES - 1; chunk++) {
         if (chunk >= available && chunk < range.end)
             available = await(state, above, chunk + 1);
-        chunk_edge incoming = chunk < TW_MIN(above_end, range.end) ? state->edges[chunk] : open_edge;
+        chunk_edge incoming =
+            chunk < TW_MIN(above_end, range.end) ? state->edges[chunk] : open_edge;
         edge.plus = tw_shift_lanes(edge.plus, incoming.plus);
         edge.minus = tw_shift_lanes(edge.minus, incoming.minus);
         if (chunk < range.first + TW_LANES) {
@@ -136,13 +138,15 @@ static void work(pair_state *state) {
         int32_t top = tw_edit_strip_top(state->pair.m, state->height, strip->number);
         int32_t bottom = top + state->height;
         for (int lane = 0; lane < TW_LANES; lane++)
-            tw_edit_load_rows(kernel, &rows, lane, &state->pair, bottom - (lane + 1) * 32 * kernel->words);
+            tw_edit_load_rows(kernel, &rows, lane, &state->pair,
+                              bottom - (lane + 1) * 32 * kernel->words);
 
         const strip_state *above = ring_slot(state, strip->number - 1);
         await(state, above, strip->range.first);
         int32_t corner = above->corner + bottom - TW_MAX(top, 0);
         for (int32_t chunk = above->range.first; chunk < strip->range.first; chunk++)
-            corner += tw_popcount(state->edges[chunk].plus) - tw_popcount(state->edges[chunk].minus);
+            corner +=
+                tw_popcount(state->edges[chunk].plus) - tw_popcount(state->edges[chunk].minus);
         strip->corner = corner;
         publish(strip, strip->range.first);
 
@@ -232,11 +236,13 @@ static void run_pairs(const void *shared, void *scratch, int64_t first, int64_t 
 
 static tw_status run(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
                      bool pipeline) {
-    tw_edit_kernel kernel = tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]);
+    tw_edit_kernel kernel =
+        tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]);
     pair_state sizes = {.kernel = &kernel,
                         .threads = pipeline ? plan->cost.threads : 1,
                         .height = 32 * kernel.words * TW_LANES,
-                        .plane_size = (size_t)(TW_CEIL_DIV(problem->max_columns, WIDTH) + 2 * TW_LANES)};
+                        .plane_size =
+                            (size_t)(TW_CEIL_DIV(problem->max_columns, WIDTH) + 2 * TW_LANES)};
     tw_loop loop = tw_planned_loop(plan, problem->pairs, run_pairs, &sizes);
     if (pipeline)
         loop.threads = 1;

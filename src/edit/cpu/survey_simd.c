@@ -1,5 +1,5 @@
-/* Finds which symbols a batch uses, at the speed of memory: a block of bytes is looked at one by one
- * only if it has a symbol that has not been seen before. */
+/* Finds which symbols a batch uses, at the speed of memory: a block of bytes is looked at one by
+ * one only if it has a symbol that has not been seen before. */
 #include "core/simd.h"
 #include "edit/cpu/batch.h"
 

@@ -13,10 +13,11 @@ enum {
     TW_EDIT_HELPER_BLOCK = 256
 };
 
-/* The compiled shapes, as EACH(words of a lane, planes). Up to 8 planes are chosen bits of bytes. 16
- * and 32 planes are the low half, and all, of 32-bit symbols. */
+/* The compiled shapes, as EACH(words of a lane, planes). Up to 8 planes are chosen bits of bytes.
+ * 16 and 32 planes are the low half, and all, of 32-bit symbols. */
 #define TW_EDIT_BYTE_SHAPES(EACH, words) EACH(words, 2) EACH(words, 3) EACH(words, 5) EACH(words, 8)
-#define TW_EDIT_ALL_SHAPES(EACH, words) TW_EDIT_BYTE_SHAPES(EACH, words) EACH(words, 16) EACH(words, 32)
+#define TW_EDIT_ALL_SHAPES(EACH, words)                                                            \
+    TW_EDIT_BYTE_SHAPES(EACH, words) EACH(words, 16) EACH(words, 32)
 /* clang-format off */
 #define TW_EDIT_WAVEFRONT_SHAPES(EACH)                                                             \
     TW_EDIT_ALL_SHAPES(EACH, 1) TW_EDIT_ALL_SHAPES(EACH, 2) TW_EDIT_BYTE_SHAPES(EACH, 3)           \

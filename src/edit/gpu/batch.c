@@ -33,7 +33,8 @@ static tw_cost survey_cost(const tw_context *context, int64_t bytes, int launche
 }
 
 double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job) {
-    return copy_cost(context, input_bytes(job) + output_bytes(job), 4 + output_arrays(job)).seconds +
+    return copy_cost(context, input_bytes(job) + output_bytes(job), 4 + output_arrays(job))
+               .seconds +
            survey_cost(context, input_bytes(job), 3).seconds;
 }
 
@@ -42,7 +43,8 @@ static tw_status launch_helper(tw_context *context, const char *name, int64_t it
                                const void *arguments) {
     int64_t enough = 8 * (int64_t)tw_gpu_describe(context)->multiprocessors;
     tw_gpu_kernel kernel = {&tw_image_edit_survey, name, TW_EDIT_HELPER_BLOCK};
-    return tw_gpu_launch(context, &kernel, TW_MIN(TW_CEIL_DIV(items, kernel.threads), enough), arguments);
+    return tw_gpu_launch(context, &kernel, TW_MIN(TW_CEIL_DIV(items, kernel.threads), enough),
+                         arguments);
 }
 
 /* The second pass of a job has the first one's alphabet. */
@@ -79,7 +81,8 @@ static tw_status sort_pairs(tw_context *context, const tw_edit_job *job, unsigne
     return launch_helper(context, "order_pairs", job->count, &arguments);
 }
 
-static tw_status order_pairs(tw_context *context, const tw_edit_job *job, tw_edit_problems *problems) {
+static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
+                             tw_edit_problems *problems) {
     unsigned long long *places = malloc(TW_EDIT_KEYS * sizeof *places);
     if (!places)
         return TW_OUT_OF_MEMORY(context);
@@ -105,7 +108,8 @@ static tw_status run_passes(tw_context *context, const tw_edit_job *job) {
         tw_edit_describe(&problems, &passes[pass], &alphabet, &survey.census);
         if (tw_edit_needs_order(&problems))
             TW_TRY(order_pairs(context, &passes[pass], &problems));
-        TW_TRY(tw_run_parts(context, &problems.parts, TW_DEVICE_CUDA, tw_edit_pass_share(pass, count)));
+        TW_TRY(tw_run_parts(context, &problems.parts, TW_DEVICE_CUDA,
+                            tw_edit_pass_share(pass, count)));
         tw_gpu_scratch_release(context, mark);
     }
     return TW_OK;
@@ -157,9 +161,12 @@ static tw_status run_in_place(tw_context *context, const tw_edit_job *job) {
     const struct {
         const char *name;
         const void *pointer;
-    } arrays[] = {{"the queries' symbols", job->queries}, {"the queries' offsets", job->query_offsets},
-                  {"the targets' symbols", job->targets}, {"the targets' offsets", job->target_offsets},
-                  {"the distances", job->distances},      {"the starts", job->starts},
+    } arrays[] = {{"the queries' symbols", job->queries},
+                  {"the queries' offsets", job->query_offsets},
+                  {"the targets' symbols", job->targets},
+                  {"the targets' offsets", job->target_offsets},
+                  {"the distances", job->distances},
+                  {"the starts", job->starts},
                   {"the ends", job->ends}};
     for (int i = 0; i < TW_COUNT(arrays); i++)
         if (arrays[i].pointer)

@@ -17,7 +17,8 @@ static int lanes_per_pair(const tw_edit_problem *problem, const tw_edit_shape *s
 static const tw_edit_shape *thread_shape(const tw_edit_problem *problem) {
     const int most_words = 16;
     const tw_edit_shape *shape = NULL;
-    for (int words = tw_edit_strip_count(problem->max_rows, 32); !shape && words <= most_words; words++)
+    for (int words = tw_edit_strip_count(problem->max_rows, 32); !shape && words <= most_words;
+         words++)
         shape = tw_edit_find_shape(shapes, problem, words);
     return shape;
 }
@@ -56,8 +57,10 @@ static tw_status run(tw_context *context, const tw_edit_problem *problem,
     while (arguments.end_slot < problem->pairs && !tw_progress_cancelled(&context->progress)) {
         arguments.first_slot = arguments.end_slot;
         arguments.end_slot = TW_MIN(problem->pairs, arguments.first_slot + groups * TW_MAX_TICKETS);
-        arguments.tickets = (uint32_t)TW_CEIL_DIV(arguments.end_slot - arguments.first_slot, groups);
-        TW_TRY(tw_gpu_run_queue(context, &kernel, 0, arguments.tickets, &arguments, &arguments.queue));
+        arguments.tickets =
+            (uint32_t)TW_CEIL_DIV(arguments.end_slot - arguments.first_slot, groups);
+        TW_TRY(
+            tw_gpu_run_queue(context, &kernel, 0, arguments.tickets, &arguments, &arguments.queue));
     }
     return TW_OK;
 }

@@ -1,7 +1,7 @@
-// Short and medium pairs: a group of 1 to 32 neighbouring lanes owns a pair, and each lane W words of
-// its rows. A lane runs one chunk behind the lane above, whose last row it gets by a shuffle, and
-// the group's last lane reads the result off its own. Every cell is computed, so there is no band to
-// get wrong. A warp draws as many pairs at a time as it has groups.
+// Short and medium pairs: a group of 1 to 32 neighbouring lanes owns a pair, and each lane W words
+// of its rows. A lane runs one chunk behind the lane above, whose last row it gets by a shuffle,
+// and the group's last lane reads the result off its own. Every cell is computed, so there is no
+// band to get wrong. A warp draws as many pairs at a time as it has groups.
 #include "edit/gpu/strip.cuh"
 #include "edit/last_row.h"
 

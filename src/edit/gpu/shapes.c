@@ -34,11 +34,13 @@ static double fetch_instructions(const tw_edit_shape *shape) {
 double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
     const double chain = 7; /* instructions from one column's word to the next column's */
     const double handover = 20;
+    const double stalls = 40; /* at its shuffles and branches, in the time of instructions */
     double column = shape->words * (8 + shape->planes) + shape->planes + 2.5;
     double between = fetch_instructions(shape) + handover;
     double column_alone = fmax(column * gpu->issue_cycles, chain * gpu->latency_cycles);
-    double alone = TW_EDIT_CHUNK * column_alone + between * gpu->latency_cycles;
-    return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between, fmax(alone, gpu->memory_cycles), warps);
+    double alone = TW_EDIT_CHUNK * column_alone + (between + stalls) * gpu->latency_cycles;
+    return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between, fmax(alone, gpu->memory_cycles),
+                            warps);
 }
 
 double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {

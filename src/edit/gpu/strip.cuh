@@ -1,5 +1,5 @@
-// What one lane of any edit kernel does: it holds W words of rows in registers, as P bit planes, and
-// advances them by a chunk of 16 columns at a time. edit/myers.h explains the step, which takes
+// What one lane of any edit kernel does: it holds W words of rows in registers, as P bit planes,
+// and advances them by a chunk of 16 columns at a time. edit/myers.h explains the step, which takes
 // 8 + P instructions a word.
 #pragma once
 
@@ -27,8 +27,12 @@ using Edge = uint32_t;
 constexpr Edge all_plus = 0xFFFF0000;
 
 // The same bits with the first column lowest, as edit/last_row.h takes them.
-__device__ __forceinline__ uint32_t plus_bits(Edge edge) { return __brev(edge) & 0xFFFF; }
-__device__ __forceinline__ uint32_t minus_bits(Edge edge) { return __brev(edge) >> 16; }
+__device__ __forceinline__ uint32_t plus_bits(Edge edge) {
+    return __brev(edge) & 0xFFFF;
+}
+__device__ __forceinline__ uint32_t minus_bits(Edge edge) {
+    return __brev(edge) >> 16;
+}
 
 __device__ __forceinline__ Edge top_row(tw_edit_mode mode) {
     return mode == TW_EDIT_INFIX ? 0 : all_plus;
@@ -46,7 +50,8 @@ template <int P> struct Chunk {
     uint32_t quads[layers][4];
 
     // Four symbols, with one plane's bit at the top of each byte.
-    __device__ __forceinline__ uint32_t lifted(const tw_edit_lifts &lifts, int plane, int quad) const {
+    __device__ __forceinline__ uint32_t lifted(const tw_edit_lifts &lifts, int plane,
+                                               int quad) const {
         return layers == 1 ? quads[0][quad] * lifts.factors[plane % 8]
                            : quads[plane / 8][quad] << (7 - plane % 8);
     }
@@ -132,12 +137,14 @@ template <int W, int P> class Strip {
                 planes[plane][w] = 0;
 #pragma unroll
             for (int half = 1; half >= 0; half--)
-                push_rows(lifts, w,
-                          Fetch<P>(pattern, top + 32 * w + TW_EDIT_CHUNK * half).chunk(pattern.backward));
+                push_rows(
+                    lifts, w,
+                    Fetch<P>(pattern, top + 32 * w + TW_EDIT_CHUNK * half).chunk(pattern.backward));
         }
     }
 
-    // Advances by the first 4 * quads columns of a chunk, from the row above to the strip's last row.
+    // Advances by the first 4 * quads columns of a chunk, from the row above to the strip's last
+    // row.
     __device__ __forceinline__ Edge advance(const tw_edit_lifts &lifts, Chunk<P> chunk, Edge above,
                                             int quads) {
         Edges edges = {above, above << 16, 0, 0};
@@ -171,13 +178,15 @@ template <int W, int P> class Strip {
     };
 
     // Shifts 16 rows in at the top of a word.
-    __device__ __forceinline__ void push_rows(const tw_edit_lifts &lifts, int w, const Chunk<P> &rows) {
+    __device__ __forceinline__ void push_rows(const tw_edit_lifts &lifts, int w,
+                                              const Chunk<P> &rows) {
 #pragma unroll
         for (int plane = 0; plane < P; plane++) {
 #pragma unroll
             for (int quad = 3; quad >= 0; quad--) {
                 // The product has the top bits of the four bytes as its own top four.
-                const uint32_t gathered = (rows.lifted(lifts, plane, quad) & 0x80808080) * 0x00204081;
+                const uint32_t gathered =
+                    (rows.lifted(lifts, plane, quad) & 0x80808080) * 0x00204081;
                 planes[plane][w] = __funnelshift_l(gathered, planes[plane][w], 4);
             }
         }
@@ -190,7 +199,8 @@ template <int W, int P> class Strip {
             const uint32_t bit = spread_top_bit(lifted[plane], column);
 #pragma unroll
             for (int w = 0; w < W; w++)
-                differs[w] = LOGIC(TW_DIFFERS, plane ? differs[w] : padding[w], planes[plane][w], bit);
+                differs[w] =
+                    LOGIC(TW_DIFFERS, plane ? differs[w] : padding[w], planes[plane][w], bit);
         }
 
         // One addition runs from the minus bit above, through every word, to the minus bit below.

@@ -8,7 +8,9 @@ __device__ int64_t thread_index() {
     return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
 }
 
-__device__ int64_t thread_count() { return static_cast<int64_t>(gridDim.x) * blockDim.x; }
+__device__ int64_t thread_count() {
+    return static_cast<int64_t>(gridDim.x) * blockDim.x;
+}
 
 __device__ void add_tally(tw_edit_tally *sum, const tw_edit_tally &tally) {
     if (!tally.pairs)
@@ -47,8 +49,10 @@ __device__ void note_byte(SeenByLane &seen, uint32_t byte) {
 }
 
 __device__ void note_bytes(SeenByLane &seen, tw_edit_extent extent) {
-    const auto misalignment = static_cast<int64_t>(reinterpret_cast<uintptr_t>(extent.symbols) % 16);
-    for (int64_t at = 16 * thread_index() - misalignment; at < extent.bytes; at += 16 * thread_count()) {
+    const auto misalignment =
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(extent.symbols) % 16);
+    for (int64_t at = 16 * thread_index() - misalignment; at < extent.bytes;
+         at += 16 * thread_count()) {
         if (at < 0 || at + 16 > extent.bytes) {
             for (int64_t i = TW_MAX(at, 0); i < TW_MIN(at + 16, extent.bytes); i++)
                 note_byte(seen, extent.symbols[i]);
@@ -117,7 +121,8 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
     uint32_t &own = seen[threadIdx.x / TW_WARP][threadIdx.x % TW_WARP];
     own = 0;
     __syncthreads();
-    const tw_edit_extent extents[] = {tw_edit_queries(&arguments.job), tw_edit_targets(&arguments.job)};
+    const tw_edit_extent extents[] = {tw_edit_queries(&arguments.job),
+                                      tw_edit_targets(&arguments.job)};
     for (const tw_edit_extent &extent : extents) {
         if (extent.symbols && arguments.job.symbol_size == 1)
             note_bytes(seen, extent);
@@ -151,7 +156,8 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
         const int leader = tw_log2(peers);
         unsigned long long place = 0;
         if (lane == leader && key >= 0)
-            place = atomicAdd(&arguments.places[key], static_cast<unsigned long long>(__popc(peers)));
+            place =
+                atomicAdd(&arguments.places[key], static_cast<unsigned long long>(__popc(peers)));
         place = __shfl_sync(whole_warp, place, leader);
         if (arguments.order && key >= 0)
             arguments.order[place + __popc(peers & tw_low_bits(lane))] = i;

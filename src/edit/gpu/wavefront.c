@@ -1,7 +1,8 @@
 /* The wavefront variant: the host side and cost model of wavefront_kernel.cu.
  *
  * The first pass has a band for a distance of `band` percent of the rows. Its result bounds the
- * distance from above, so where the band was too narrow, a second pass with that bound is the last. */
+ * distance from above, so where the band was too narrow, a second pass with that bound is the last.
+ */
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,7 +25,8 @@ static int32_t strips_per_end(int32_t m, int ends, const tw_edit_shape *shape) {
     return tw_edit_strip_count(TW_CEIL_DIV(m, ends), strip_height(shape));
 }
 
-static double first_limit(const tw_edit_job *job, double m, double floor, double limit, int percent) {
+static double first_limit(const tw_edit_job *job, double m, double floor, double limit,
+                          int percent) {
     return job->backward ? limit : fmin(floor + ceil(m * percent / 100), limit);
 }
 
@@ -40,8 +42,8 @@ typedef struct {
     bool latency_bound;
 } pass_cost;
 
-/* A pass takes as long as its critical path, which runs down the strips and along the columns, or as
- * all its chunks shared among the warps, whichever is longer. */
+/* A pass takes as long as its critical path, which runs down the strips and along the columns, or
+ * as the rounds of strips that each warp must do, whichever is longer. */
 static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *problem,
                               const tw_edit_shape *shape, const tw_setting *setting, double k) {
     const double lag = TW_WARP + 3; /* chunks from one strip to the next */
@@ -53,21 +55,25 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
     /* The matrix cuts off the corners of a wide band. */
     double width = tw_edit_band_width(problem, k);
     double overhang = (width - tw_edit_band_width(problem, tw_edit_mean_floor(problem))) / 2;
-    double columns = fmin(width - overhang * overhang / fmax(problem->rows, 1) + strip_height(shape),
-                          problem->columns);
+    double columns =
+        fmin(width - overhang * overhang / fmax(problem->rows, 1) + strip_height(shape),
+             problem->columns);
     double strip_chunks = columns / TW_EDIT_CHUNK + TW_WARP;
-    double path_chunks = fmin(rows + width - overhang, problem->columns) / TW_EDIT_CHUNK + strips * lag;
+    double path_chunks =
+        fmin(rows + width - overhang, problem->columns) / TW_EDIT_CHUNK + strips * lag;
 
     double schedulers = gpu->multiprocessors * gpu->schedulers;
-    double all_chunks = halves * strips * strip_chunks;
     double warps = fmin(fmin(setting->values[TW_EDIT_WARPS], tw_edit_resident_warps(gpu, shape)),
                         ceil(halves * strips / schedulers));
-    double shared_chunks = all_chunks / (schedulers * warps);
-    /* Strips move in step, so the pace is that of a scheduler on which all the warps are at work. */
-    double chunks = sqrt(hypot(path_chunks * path_chunks, shared_chunks * shared_chunks));
-    double cycles = chunks * tw_edit_chunk_cycles(gpu, shape, warps) +
-                    ceil(halves * strips / (schedulers * warps)) * tw_edit_load_cycles(gpu, shape, warps);
-    return (pass_cost){cycles / gpu->hertz + 5 * gpu->launch_seconds, path_chunks > shared_chunks};
+    double rounds = ceil(halves * strips / (schedulers * warps));
+    double last_round = fmod(strips - 1, fmax(schedulers * warps / halves, 1));
+    double shared_chunks = rounds * strip_chunks + last_round * lag;
+    /* Strips move in step, so the pace is that of a scheduler on which all the warps are at work.
+     */
+    double cycles = fmax(path_chunks, shared_chunks) * tw_edit_chunk_cycles(gpu, shape, warps) +
+                    rounds * tw_edit_load_cycles(gpu, shape, warps);
+    return (pass_cost){cycles / gpu->hertz + 5 * gpu->launch_seconds,
+                       rounds == 1 || path_chunks > 0.9 * shared_chunks};
 }
 
 tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -75,7 +81,8 @@ tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const v
     (void)isa;
     const tw_edit_problem *problem = untyped;
     const tw_gpu_model *gpu = &machine->gpu;
-    const tw_edit_shape *shape = tw_edit_find_shape(shapes, problem, setting->values[TW_EDIT_WORDS]);
+    const tw_edit_shape *shape =
+        tw_edit_find_shape(shapes, problem, setting->values[TW_EDIT_WORDS]);
     if (!shape || (setting->values[TW_EDIT_ENDS] == 2 && problem->job->mode != TW_EDIT_GLOBAL))
         return (tw_cost){INFINITY, "", 0};
     double k = first_limit(problem->job, problem->rows, tw_edit_mean_floor(problem), problem->limit,
@@ -85,7 +92,8 @@ tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const v
     for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++) {
         double distance = tw_edit_scenario_distance(problem, scenario);
         if (distance > k)
-            seconds += predict_pass(gpu, problem, shape, setting, distance).seconds / TW_EDIT_SCENARIOS;
+            seconds +=
+                predict_pass(gpu, problem, shape, setting, distance).seconds / TW_EDIT_SCENARIOS;
     }
     return (tw_cost){seconds, first.latency_bound ? "latency" : "issue rate", 0};
 }
@@ -105,25 +113,30 @@ static tw_status run_pass(tw_context *context, const tw_edit_shape *shape, int w
     size_t task_bytes = arguments->task_count * sizeof *tasks;
     size_t edge_bytes = (size_t)edges * sizeof *arguments->edges;
     tw_gpu_kernel wavefront = {&tw_image_edit_wavefront_kernel, shape->kernel, TW_EDIT_BLOCK};
-    tw_gpu_kernel read_results = {&tw_image_edit_wavefront_ends, "read_results", TW_EDIT_HELPER_BLOCK};
+    tw_gpu_kernel read_results = {&tw_image_edit_wavefront_ends, "read_results",
+                                  TW_EDIT_HELPER_BLOCK};
 
     int mark = tw_gpu_scratch_mark(context);
     TW_TRY(tw_gpu_copy_in(context, arguments->tasks, tasks, task_bytes));
     TW_TRY(tw_gpu_scratch(context, edge_bytes, &arguments->edges));
     TW_TRY(tw_gpu_zero(context, arguments->edges, edge_bytes));
-    TW_TRY(tw_gpu_run_queue(context, &wavefront, warps, arguments->tickets, arguments, &arguments->queue));
+    TW_TRY(tw_gpu_run_queue(context, &wavefront, warps, arguments->tickets, arguments,
+                            &arguments->queue));
     TW_TRY(tw_gpu_launch(context, &read_results, arguments->task_count, arguments));
     tw_gpu_scratch_release(context, mark);
     return tw_gpu_copy_out(context, tasks, arguments->tasks, task_bytes);
 }
 
 /* Decides the pairs from arguments->first_slot on, as many as arguments->task_count. */
-static tw_status run_tasks(tw_context *context, const tw_edit_shape *shape, const tw_setting *setting,
-                           tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks) {
+static tw_status run_tasks(tw_context *context, const tw_edit_shape *shape,
+                           const tw_setting *setting, tw_edit_wavefront_arguments *arguments,
+                           tw_edit_task *tasks) {
     const tw_edit_job *job = &arguments->job;
     tw_gpu_kernel list_tasks = {&tw_image_edit_wavefront_ends, "list_tasks", TW_EDIT_HELPER_BLOCK};
-    TW_TRY(tw_gpu_launch(context, &list_tasks, TW_CEIL_DIV(arguments->task_count, TW_EDIT_HELPER_BLOCK), arguments));
-    TW_TRY(tw_gpu_copy_out(context, tasks, arguments->tasks, arguments->task_count * sizeof *tasks));
+    TW_TRY(tw_gpu_launch(context, &list_tasks,
+                         TW_CEIL_DIV(arguments->task_count, TW_EDIT_HELPER_BLOCK), arguments));
+    TW_TRY(
+        tw_gpu_copy_out(context, tasks, arguments->tasks, arguments->task_count * sizeof *tasks));
     for (uint32_t t = 0; t < arguments->task_count; t++) {
         const tw_edit_pair *pair = &tasks[t].pair;
         tasks[t].k = (int32_t)first_limit(job, pair->m, tw_edit_floor(job->mode, pair->m, pair->n),
@@ -146,7 +159,8 @@ static tw_status run_tasks(tw_context *context, const tw_edit_shape *shape, cons
 tw_status tw_edit_run_wavefront(tw_context *context, const void *untyped, const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
     const tw_setting *setting = &plan->setting;
-    const tw_edit_shape *shape = tw_edit_find_shape(shapes, problem, setting->values[TW_EDIT_WORDS]);
+    const tw_edit_shape *shape =
+        tw_edit_find_shape(shapes, problem, setting->values[TW_EDIT_WORDS]);
     tw_edit_wavefront_arguments arguments = {.job = *problem->job,
                                              .lifts = tw_edit_lifts_for(problem->alphabet),
                                              .order = problem->order,

@@ -7,7 +7,8 @@
 // a stretch of its columns.
 #include "edit/gpu/strip.cuh"
 
-extern "C" __global__ void list_tasks(const __grid_constant__ tw_edit_wavefront_arguments arguments) {
+extern "C" __global__ void
+list_tasks(const __grid_constant__ tw_edit_wavefront_arguments arguments) {
     const uint32_t task = blockIdx.x * blockDim.x + threadIdx.x;
     if (task >= arguments.task_count)
         return;
@@ -77,8 +78,8 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
     const int chunks = TW_CEIL_DIV(task.pair.n, TW_EDIT_CHUNK);
     const int share = TW_CEIL_DIV(chunks, TW_EDIT_HELPER_BLOCK);
     const bool two_ends = arguments.ends == 2;
-    stretches[thread] = walk(arguments.edges + task.first_edge, task.pair.n, two_ends, thread * share,
-                             min((thread + 1) * share, chunks));
+    stretches[thread] = walk(arguments.edges + task.first_edge, task.pair.n, two_ends,
+                             thread * share, min((thread + 1) * share, chunks));
 
     for (int width = 1; width < TW_EDIT_HELPER_BLOCK; width *= 2) {
         __syncthreads();

@@ -30,7 +30,8 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
 
     const bool backward = job.backward || bottom_half;
     const String text = {pair.text, pair.n, backward};
-    const String pattern = {pair.pattern + static_cast<int64_t>(bottom_half ? top_rows : 0) * job.symbol_size,
+    const String pattern = {pair.pattern +
+                                static_cast<int64_t>(bottom_half ? top_rows : 0) * job.symbol_size,
                             rows, backward};
     const int top = tw_edit_strip_top(rows, height, number);
     Strip<W, P> strip(arguments.lifts, pattern, top + lane * 32 * W, job.mode);
@@ -44,8 +45,8 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
         arguments.edges + task.first_edge + (bottom_half ? tw_edit_edges_per_end(pair.n) : 0);
     const unsigned long long passed = static_cast<unsigned long long>(number + 1) << 32;
 
-    // A step asks for the next step's text and edge, computes, and only then looks at what came. The
-    // look goes through a shuffle, or the compiler would move it, and the wait, up to the load.
+    // A step asks for the next step's text and edge, computes, and only then looks at what came.
+    // The look goes through a shuffle, or the compiler would move it, and the wait, up to the load.
     // `lead` is the chunk of lane 0, which runs on past the end while the others catch up.
     Chunk<P> chunk = {};
     Edge above = 0;

@@ -1,0 +1,35 @@
+// What the kernels use of CUDA, declared for clang-tidy: clang cannot parse the headers of a
+// toolkit that is newer than itself.
+#pragma once
+
+#include <__clang_cuda_builtin_vars.h>
+
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(threads) __attribute__((launch_bounds(threads)))
+#define __grid_constant__
+#define __CUDACC__
+
+struct uint4 {
+    unsigned x, y, z, w;
+};
+
+__device__ int min(int, int);
+template <class T> __device__ T max(T, T);
+template <class T> __device__ T __ldg(const T *);
+template <class T> __device__ T atomicAdd(T *, T);
+template <class T> __device__ T atomicMax(T *, T);
+template <class T> __device__ T atomicOr(T *, T);
+template <class T> __device__ T __shfl_sync(unsigned, T, int);
+template <class T> __device__ T __shfl_up_sync(unsigned, T, unsigned);
+template <class T> __device__ T __shfl_xor_sync(unsigned, T, int);
+template <class T> __device__ unsigned __match_any_sync(unsigned, T);
+__device__ bool __all_sync(unsigned, bool);
+__device__ bool __any_sync(unsigned, bool);
+__device__ int __clz(int);
+__device__ int __popc(unsigned);
+__device__ unsigned __brev(unsigned);
+__device__ unsigned __byte_perm(unsigned, unsigned, unsigned);
+__device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned);

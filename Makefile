@@ -1,0 +1,32 @@
+# A front for CMake.
+#   make         build/truewarp and the libraries
+#   make demo    compare two mitochondrial genomes
+#   make test    run the tests; TRUEWARP_DATA=FOLDER adds those on real genomes
+#   make bench   time truewarp beside its peers and rewrite the tables in docs/benchmarks.md
+# Options go to CMake, and stay in force:  make OPTIONS=-DTRUEWARP_CUDA_ARCHITECTURES=90
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test bench clean
+
+all:
+	@scripts/install-packages build
+	@cmake -S . -B $(BUILD) --log-level=WARNING $(OPTIONS)
+	@cmake --build $(BUILD) --parallel $(JOBS)
+
+demo: all
+	$(BUILD)/truewarp edit examples/data/MT-human.fa.gz examples/data/MT-orang.fa.gz
+
+test: all
+	@TRUEWARP_DATA=$(abspath $(TRUEWARP_DATA)) ctest --test-dir $(BUILD) --output-on-failure
+
+bench: all
+	@scripts/install-packages venv
+	python3 -m venv $(BUILD)/bench
+	$(BUILD)/bench/bin/pip install --quiet -r bench/requirements.txt
+	$(BUILD)/bench/bin/python bench/run.py --build $(BUILD) $(if $(TABLES),--only $(TABLES))
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,37 @@
+# A test that cannot run here exits with 77, and counts as skipped.
+function(add_skippable_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)
+endfunction()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# Tests in `on_each_device` take the device as their argument.
+set(on_each_device selftest edit_cases edit_random progress)
+foreach(name ${on_each_device} arguments edit_geometry planner gpu_memory)
+  add_executable(test_${name} test_${name}.c support.c)
+  target_link_libraries(test_${name} PRIVATE truewarp_static truewarp_internal PkgConfig::cmocka m)
+  target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
+  if(name IN_LIST on_each_device)
+    add_skippable_test(${name}_cpu test_${name} cpu)
+    add_skippable_test(${name}_cuda test_${name} cuda)
+  else()
+    add_skippable_test(${name} test_${name})
+  endif()
+endforeach()
+
+add_executable(example_edit ../examples/edit.c)
+target_link_libraries(example_edit PRIVATE truewarp)
+
+if(TRUEWARP_COMMAND)
+  find_program(TRUEWARP_PYTHON python3 REQUIRED)
+  set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
+  foreach(name command formats linking)
+    add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  endforeach()
+  foreach(device cpu cuda)
+    add_test(NAME answers_${device} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_answers.py ${device})
+    set_tests_properties(answers_${device} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+  endforeach()
+endif()

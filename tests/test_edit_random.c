@@ -1,0 +1,146 @@
+/* Random input of the kinds that the self-test is too small for. */
+#include <stdio.h>
+
+#include "core/random.h"
+#include "edit/reference.h"
+#include "support.h"
+
+static tw_edit_match reference(const char *query, int m, const char *target, int n,
+                               tw_edit_mode mode) {
+    int64_t *column = malloc(((size_t)m + 1) * sizeof *column);
+    tw_edit_match match = tw_edit_reference((tw_edit_string){query, m, 1, false},
+                                            (tw_edit_string){target, n, 1, false}, mode, column);
+    free(column);
+    return match;
+}
+
+/* Copies `original` in stretches of all sizes, with noise, gaps and repeats between them, so that
+ * the best path wanders and the edits are spread unevenly. Returns the length, which is at most
+ * `room`. */
+static int rearrange(const char *original, int length, char *copy, int room, uint64_t *random) {
+    int used = 0;
+    int scale = 1 << tw_random_below(random, 10);
+    for (int at = 0; at < length && used < room;) {
+        int noise = tw_random_below(random, 4) ? tw_random_below(random, 8) : 60;
+        for (int left = tw_random_below(random, length / 3 + 2); left && at < length && used < room;
+             left--, at++)
+            copy[used++] =
+                (char)(tw_random_below(random, 100) < noise ? "ACGT"[tw_random_below(random, 4)]
+                                                            : original[at]);
+        at += tw_random_below(random, 2 * scale + 1) - scale;
+        at = TW_MAX(at, 0);
+    }
+    return used;
+}
+
+/* Whether a variant with a limit finds what the reference does. */
+static void check_limited(const char *variant, const char *query, int m, const char *target, int n,
+                          tw_edit_options options, tw_edit_match expected) {
+    int64_t found[3];
+    tw_status status =
+        tw_edit(context, query, m, target, n, &options, &found[0], &found[1], &found[2]);
+    if (status == TW_ERROR_UNSUPPORTED)
+        return;
+    assert_ok(status);
+    if (expected.distance > options.limit)
+        expected = (tw_edit_match){TW_OVER_LIMIT, TW_OVER_LIMIT, TW_OVER_LIMIT};
+    if (found[0] != expected.distance || found[1] != expected.start || found[2] != expected.end)
+        fail_msg("%s, mode %d, %d x %d, limit %ld: %ld at [%ld, %ld), not %d at [%d, %d)", variant,
+                 options.mode, m, n, options.limit, found[0], found[1], found[2], expected.distance,
+                 expected.start, expected.end);
+}
+
+static void bands_hold_at_their_edges(void **state) {
+    uint64_t random = 7;
+    const char *rounds = getenv("TRUEWARP_ROUNDS");
+    for (long round = 0; round < (rounds ? strtol(rounds, NULL, 10) : 240); round++) {
+        int m = 1 + tw_random_below(&random, round % 8 ? 400 : 6000);
+        char *query = random_dna((size_t)m, (uint64_t)round);
+        char *target = malloc(2 * (size_t)m);
+        int n = rearrange(query, m, target, 2 * m, &random);
+        tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+        options.mode = (tw_edit_mode)(round % 3);
+        tw_edit_match expected = reference(query, m, target, n, options.mode);
+        const int64_t limits[] = {TW_NO_LIMIT, expected.distance, TW_MAX(expected.distance - 1, 0)};
+        const char *variant;
+        for (int turn = 0; (variant = force_next_variant(&turn));) {
+            char setting[80]; /* the smallest strips, and the narrowest first band */
+            snprintf(setting, sizeof setting, "%s:words=1%s", variant,
+                     strstr(variant, "pipeline")    ? ",threads=4"
+                     : strstr(variant, "wavefront") ? ",band=3"
+                                                    : "");
+            if (round % 2 == 0)
+                tw_force_variant(context, "edit",
+                                 setting); /* those without words stay as they are */
+            for (int i = 0; i < 3 && strcmp(variant, "reference") != 0; i++) {
+                options.limit = limits[i];
+                check_limited(variant, query, m, target, n, options, expected);
+            }
+        }
+        free(query);
+        free(target);
+    }
+}
+
+/* A path that follows the very last diagonal of a band: a gap at one end, made up at the other. */
+static void shifted_copies(void **state) {
+    enum { LENGTH = 200 };
+    char *bases = random_dna((size_t)2 * LENGTH, 3);
+    for (int shift = 0; shift <= 34; shift++) {
+        for (int surplus = 0; surplus <= 33; surplus += shift < 18 ? 1 : 11) {
+            const char *sides[] = {bases, bases + shift};
+            const char *query = sides[surplus % 2];
+            const char *target = sides[1 - surplus % 2];
+            tw_edit_match expected =
+                reference(query, LENGTH, target, LENGTH + surplus, TW_EDIT_GLOBAL);
+            tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+            options.limit = shift % 2 ? expected.distance : TW_NO_LIMIT;
+            const char *variant;
+            for (int turn = 0; (variant = force_next_variant(&turn));)
+                check_limited(variant, query, LENGTH, target, LENGTH + surplus, options, expected);
+        }
+    }
+    free(bases);
+}
+
+static void a_large_batch_of_mixed_lengths(void **state) {
+    enum { COUNT = 200000, MOST = 40 * COUNT };
+    uint64_t random = 11;
+    static int64_t offsets[2][COUNT + 1];
+    static int64_t found[3][COUNT];
+    char *queries = random_dna(MOST, 5);
+    char *targets = malloc(2 * (size_t)MOST);
+    for (int i = 0; i < COUNT; i++) {
+        int m = tw_random_below(&random, i % 5000 == 0 ? 3000 : i % 50 == 0 ? 300 : 40);
+        offsets[0][i + 1] = offsets[0][i] + m;
+        offsets[1][i + 1] = offsets[1][i] + rearrange(queries + offsets[0][i], m,
+                                                      targets + offsets[1][i], 2 * m, &random);
+    }
+    for (tw_edit_mode mode = TW_EDIT_GLOBAL; mode <= TW_EDIT_INFIX; mode++) {
+        tw_edit_options options = {sizeof options, mode, TW_SYMBOLS_BYTES, TW_NO_LIMIT};
+        assert_ok(tw_edit_batch(
+            context, TW_MEMORY_HOST, &(tw_strings){queries, offsets[0], COUNT},
+            &(tw_strings){targets, offsets[1], COUNT}, &options,
+            &(tw_edit_results){sizeof(tw_edit_results), found[0], found[1], found[2]}));
+        for (int i = 0; i < COUNT; i++) {
+            tw_edit_match expected =
+                reference(queries + offsets[0][i], (int)(offsets[0][i + 1] - offsets[0][i]),
+                          targets + offsets[1][i], (int)(offsets[1][i + 1] - offsets[1][i]), mode);
+            if (found[0][i] != expected.distance || found[1][i] != expected.start ||
+                found[2][i] != expected.end)
+                fail_msg("mode %d, pair %d", mode, i);
+        }
+    }
+    free(queries);
+    free(targets);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bands_hold_at_their_edges),
+        cmocka_unit_test(shifted_copies),
+        cmocka_unit_test(a_large_batch_of_mixed_lengths),
+    };
+    open_context(argv[1]);
+    return close_context(cmocka_run_group_tests(tests, NULL, NULL));
+}

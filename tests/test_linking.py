@@ -1,0 +1,51 @@
+"""What the libraries export and need, and the C example."""
+
+import subprocess
+import unittest
+
+from command import BUILD
+
+
+def output(*command):
+    return subprocess.check_output(command, text=True)
+
+
+def defined_symbols(*arguments):
+    lines = output("nm", "--defined-only", "--extern-only", *arguments).splitlines()
+    names = {line.split()[2] for line in lines if len(line.split()) == 3}
+    return {name for name in names if not name.startswith("__odr_asan")}
+
+
+class Linking(unittest.TestCase):
+    def test_only_tw_symbols(self):
+        for arguments in (["-D", BUILD / "libtruewarp.so"], [BUILD / "libtruewarp.a"]):
+            names = defined_symbols(*arguments)
+            self.assertIn("tw_edit_batch", names)
+            self.assertEqual({name for name in names if not name.startswith("tw_")}, set())
+
+    def test_the_shared_library_hides_its_insides(self):
+        self.assertNotIn("tw_edit_reference", defined_symbols("-D", BUILD / "libtruewarp.so"))
+
+    def test_no_cuda_or_cpp_runtime_is_linked(self):
+        for name in ("libtruewarp.so", "truewarp"):
+            needed = [
+                line
+                for line in output("readelf", "-d", BUILD / name).splitlines()
+                if "NEEDED" in line
+            ]
+            self.assertNotRegex("".join(needed), r"libcuda|libstdc\+\+")
+
+    def test_example(self):
+        self.assertEqual(
+            output(BUILD / "tests/example_edit").splitlines(),
+            [
+                "kitten to sitting: 3",
+                "primer 0: distance 0 at [11, 19)",
+                "primer 1: distance 1 at [21, 29)",
+                "primer 2: not found",
+            ],
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

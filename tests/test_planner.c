@@ -1,0 +1,127 @@
+/* The planner, on an operation made up here, and the edit models, on a GPU described here. */
+#include <math.h>
+
+#include "edit/problem.h"
+#include "edit/variants.h"
+#include "support.h"
+
+/* The made-up problem is a number: `tiled` is best where its tile equals it, `flat` for 0. */
+static tw_cost predict_flat(const tw_machine *machine, tw_isa isa, const void *problem,
+                            const tw_setting *setting) {
+    return (tw_cost){*(const int *)problem ? 1e-3 : 1e-9, "flat", 1};
+}
+
+static tw_cost predict_tiled(const tw_machine *machine, tw_isa isa, const void *problem,
+                             const tw_setting *setting) {
+    int size = *(const int *)problem;
+    double misfit = abs(size - setting->values[0]) + setting->values[1];
+    return (tw_cost){size > 100 ? INFINITY : 1e-6 * misfit, "tiled", 1};
+}
+
+static int runs;
+
+static tw_status run(tw_context *unused, const void *problem, const tw_plan *plan) {
+    runs++;
+    return TW_OK;
+}
+
+static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
+    sizes[0] = *(const int *)problem;
+}
+
+static const tw_variant variants[] = {
+    {"flat", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}}, predict_flat, run},
+    {"tiled",
+     TW_DEVICE_CPU,
+     TW_ISA_PORTABLE,
+     {{"tile", {4, 8, 16}}, {"depth", {3, 1}}},
+     predict_tiled,
+     run},
+};
+static const tw_operation made_up = {"made-up", variants, 2, {"size"}, measure, NULL};
+
+static tw_status run_sizes(const int *sizes, int count, const char *forced) {
+    runs = 0;
+    assert_ok(tw_begin_computation(context));
+    context->planner->forced_operation = forced ? &made_up : NULL;
+    if (forced)
+        assert_ok(tw_parse_setting(context, &made_up, forced, &context->planner->forced));
+    return tw_run_parts(context, &(tw_parts){&made_up, count, sizes, sizeof *sizes}, TW_DEVICE_CPU,
+                        1);
+}
+
+static void each_part_gets_its_cheapest_setting(void **state) {
+    assert_ok(run_sizes((int[]){0, 9, 15, 500}, 4, NULL));
+    assert_int_equal(runs, 4);
+    assert_string_equal(tw_get_step(context, 0)->name, "flat:threads=1");
+    assert_string_equal(tw_get_step(context, 1)->name, "tiled:tile=8,depth=1,threads=1");
+    assert_string_equal(tw_get_step(context, 2)->name, "tiled:tile=16,depth=1,threads=1");
+    assert_string_equal(tw_get_step(context, 3)->work, "size=500");
+    assert_true(tw_get_step(context, 3)->predicted_seconds == 1e-3);
+    assert_null(tw_get_step(context, 4));
+}
+
+static void forcing_leaves_the_rest_to_the_planner(void **state) {
+    assert_ok(run_sizes((int[]){0}, 1, "tiled:depth=3,threads=5"));
+    assert_string_equal(tw_get_step(context, 0)->name, "tiled:tile=4,depth=3,threads=5");
+    assert_refused(run_sizes((int[]){9, 500}, 2, "tiled"), TW_ERROR_UNSUPPORTED, "tiled");
+    assert_int_equal(runs, 0);
+}
+
+static void a_small_job_leaves_the_gpu_closed(void **state) {
+    int64_t distance;
+    assert_ok(tw_edit(context, "kitten", 6, "sitting", 7, NULL, &distance, NULL, NULL));
+    assert_null(context->gpu);
+    assert_string_equal(context->gpu_problem, "");
+}
+
+static tw_machine large_gpu(void) {
+    tw_machine machine = tw_machine_of(context);
+    machine.gpu.multiprocessors = 132;
+    machine.gpu.registers = 65536;
+    machine.gpu.hertz = 2e9;
+    return machine;
+}
+
+static void warps_hide_latency_until_the_scheduler_is_busy(void **state) {
+    tw_gpu_model gpu = large_gpu().gpu;
+    assert_true(tw_shared_cycles(&gpu, 10, 200, 1) == 200);
+    assert_true(tw_shared_cycles(&gpu, 10, 200, 4) < 210);
+    assert_true(fabs(tw_shared_cycles(&gpu, 10, 200, 100) / (100 * 10 * gpu.issue_cycles) - 1) <
+                0.01);
+}
+
+static tw_plan best_on_gpu(int64_t pairs, int32_t length) {
+    tw_machine machine = large_gpu();
+    const tw_edit_job job = {.symbol_size = 1};
+    const tw_edit_alphabet dna = {.planes = 2};
+    tw_edit_problem problem = {&job, &dna, pairs, NULL, length, length, length, length, length};
+    return tw_best_plan(context, &machine, &tw_edit_operation, TW_DEVICE_CUDA, &problem);
+}
+
+static void gpu_kernels_are_chosen_by_size(void **state) {
+    assert_string_equal(best_on_gpu(10000000, 150).variant->name, "cuda-thread");
+    tw_plan many = best_on_gpu(1000000, 1000);
+    tw_plan few = best_on_gpu(100, 1000);
+    assert_string_equal(many.variant->name, "cuda-warp");
+    assert_string_equal(many.cost.bound, "issue rate");
+    /* Too few pairs to fill the GPU are spread over more lanes. */
+    assert_true(few.setting.values[TW_EDIT_WORDS] < many.setting.values[TW_EDIT_WORDS]);
+    tw_plan genome = best_on_gpu(1, 1650000);
+    assert_string_equal(genome.variant->name, "cuda-wavefront");
+    assert_int_equal(genome.setting.values[TW_EDIT_ENDS], 2);
+    assert_true(best_on_gpu(1, 50000000).setting.values[TW_EDIT_WORDS] >
+                genome.setting.values[TW_EDIT_WORDS]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_part_gets_its_cheapest_setting),
+        cmocka_unit_test(forcing_leaves_the_rest_to_the_planner),
+        cmocka_unit_test(a_small_job_leaves_the_gpu_closed),
+        cmocka_unit_test(warps_hide_latency_until_the_scheduler_is_busy),
+        cmocka_unit_test(gpu_kernels_are_chosen_by_size),
+    };
+    open_context("auto");
+    return close_context(cmocka_run_group_tests(tests, NULL, NULL));
+}

@@ -1,0 +1,62 @@
+/* Progress and cancellation, on work that would take far longer than the test waits. */
+#include <pthread.h>
+
+#include "support.h"
+
+enum { LENGTH = 40000000, CALLS_BEFORE_CANCEL = 3 };
+
+typedef struct {
+    pthread_t caller;
+    int calls;
+    double last;
+    bool sound;
+} watcher;
+
+static int watch(void *user, double fraction) {
+    watcher *seen = user;
+    seen->sound &=
+        fraction >= seen->last && fraction <= 1 && pthread_equal(pthread_self(), seen->caller);
+    seen->last = fraction;
+    return ++seen->calls == CALLS_BEFORE_CANCEL;
+}
+
+/* `count` queries of length `m`, each searched for in a target of length `n`. */
+static void check_cancels(const char *bases, int count, int64_t m, int64_t n) {
+    int64_t *offsets = malloc(((size_t)count + 1) * sizeof *offsets);
+    int64_t *distances = malloc((size_t)count * sizeof *distances);
+    for (int i = 0; i <= count; i++)
+        offsets[i] = i * m;
+    const int64_t target_offsets[] = {LENGTH - n, LENGTH};
+    tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX;
+    watcher seen = {pthread_self(), 0, 0, true};
+    assert_ok(tw_set_progress(context, watch, &seen));
+    assert_refused(
+        tw_edit_batch(context, TW_MEMORY_HOST, &(tw_strings){bases, offsets, count},
+                      &(tw_strings){bases, target_offsets, 1}, &options,
+                      &(tw_edit_results){sizeof(tw_edit_results), distances, NULL, NULL}),
+        TW_CANCELLED, "cancelled");
+    assert_int_equal(seen.calls, CALLS_BEFORE_CANCEL);
+    assert_true(seen.sound);
+
+    /* The context is still usable. */
+    assert_ok(tw_edit(context, "kitten", 6, "sitting", 7, NULL, distances, NULL, NULL));
+    assert_int_equal(distances[0], 3);
+    assert_ok(tw_set_progress(context, NULL, NULL));
+    free(offsets);
+    free(distances);
+}
+
+static void long_work_reports_and_can_be_cancelled(void **state) {
+    char *bases = random_dna(LENGTH, 1);
+    check_cancels(bases, 1, 20000000, 20000000);
+    check_cancels(bases, 400000, 50, 4000000);
+    check_cancels(bases, 20000, 1000, 2000000);
+    free(bases);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(long_work_reports_and_can_be_cancelled)};
+    open_context(argv[1]);
+    return close_context(cmocka_run_group_tests(tests, NULL, NULL));
+}
