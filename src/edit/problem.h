@@ -20,6 +20,8 @@ static inline int64_t tw_edit_index(const tw_edit_problem *problem, int64_t slot
     return problem->order ? problem->order[slot] : slot;
 }
 
+_Static_assert((int)TW_EDIT_CLASSES <= (int)TW_MAX_PARTS, "each class is a part");
+
 /* A problem for each class that has pairs. */
 typedef struct tw_edit_problems {
     tw_parts parts;

@@ -51,7 +51,9 @@ double tw_shared_cycles(const tw_gpu_model *gpu, double instructions, double alo
     /* Other warps issue while this one waits, so the larger term decides. Near the crossing some
      * waits coincide, which the fourth-power mean allows for. */
     double busy = warps * instructions * gpu->issue_cycles;
-    return warps <= 1 ? fmax(alone, busy) : sqrt(hypot(alone * alone, busy * busy));
+    if (warps <= 1)
+        return TW_MAX(alone, busy);
+    return sqrt(sqrt(alone * alone * alone * alone + busy * busy * busy * busy));
 }
 
 double tw_copy_seconds(const tw_gpu_model *gpu, double bytes, int copies) {

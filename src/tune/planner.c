@@ -133,21 +133,24 @@ static tw_record *new_record(tw_planner *planner) {
 tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device device, double share) {
     const tw_operation *operation = parts->operation;
     tw_machine machine = tw_machine_of(context);
-    double total_seconds = parts->count > 1 ? seconds_on(context, parts, device) : 0;
-    if (isinf(total_seconds))
-        return refuse(context, operation);
-    for (int i = 0; i < parts->count; i++) {
-        tw_plan plan = tw_best_plan(context, &machine, operation, device, problem_at(parts, i));
-        if (!plan.variant)
+    tw_plan plans[TW_MAX_PARTS];
+    double total_seconds = 0;
+    const int count = parts->count;
+    for (int i = 0; i < count; i++) {
+        plans[i] = tw_best_plan(context, &machine, operation, device, problem_at(parts, i));
+        if (!plans[i].variant)
             return refuse(context, operation);
-        tw_progress_next_span(&context->progress,
-                              parts->count > 1 ? share * plan.cost.seconds / total_seconds : share);
+        total_seconds += plans[i].cost.seconds;
+    }
+    for (int i = 0; i < count; i++) {
+        const tw_plan *plan = &plans[i];
+        tw_progress_next_span(&context->progress, share * plan->cost.seconds / total_seconds);
         double began = tw_now();
-        TW_TRY(plan.variant->run(context, problem_at(parts, i), &plan));
+        TW_TRY(plan->variant->run(context, problem_at(parts, i), plan));
         if (tw_progress_cancelled(&context->progress))
             return TW_FAIL(context, TW_CANCELLED, "cancelled");
         tw_record *record = new_record(context->planner);
-        *record = (tw_record){NULL, operation, plan, device, {0}, tw_now() - began};
+        *record = (tw_record){NULL, operation, *plan, device, {0}, tw_now() - began};
         operation->measure(problem_at(parts, i), record->sizes);
     }
     return TW_OK;

@@ -5,7 +5,7 @@
 
 #include "tune/variant.h"
 
-enum { TW_MAX_STEPS = 256 };
+enum { TW_MAX_PARTS = 128, TW_MAX_STEPS = 256 };
 
 /* A step as it is recorded. Its text is written only if someone asks. */
 typedef struct tw_record {
@@ -31,7 +31,7 @@ typedef struct tw_planner {
 /* The parts of a call, each planned on its own: an array of the operation's problems. */
 typedef struct tw_parts {
     const tw_operation *operation;
-    int count;
+    int count; /* at most TW_MAX_PARTS */
     const void *problems;
     size_t problem_size;
 } tw_parts;

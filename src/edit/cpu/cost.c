@@ -146,11 +146,12 @@ tw_cost tw_edit_predict_pipeline(const tw_machine *machine, tw_isa isa, const vo
                                  const tw_setting *setting) {
     const tw_edit_problem *problem = untyped;
     const double passes = 3;
-    const double handover_loss = 1.1;
     strips_model model = model_strips(machine, isa, problem, setting);
     /* Only so many strips fit along the band at once. */
     double room = fmin(model.strips, ceil(model.strip_cycles / model.lag_cycles));
     double threads = fmin(room, machine->cpu.threads);
+    /* Every thread waits whenever one ahead of it is held up. */
+    double handover_loss = 1.05 + 0.08 * log2(threads);
     double cycles = model.packing_cycles + (threads - 1) * model.lag_cycles +
                     ceil(model.strips / threads) * model.strip_cycles * handover_loss;
     double seconds = cycles / machine->cpu.hertz + passes * threads * machine->cpu.thread_seconds;

@@ -8,7 +8,7 @@ enum {
     /* The largest distance that the diagonals kernel decides, and the words of the bands kernel on
      * the pairs that it leaves. */
     TW_EDIT_DIAGONALS_REACH = 31,
-    TW_EDIT_FALLBACK_WORDS = 3,
+    TW_EDIT_FALLBACK_WORDS = 2,
     /* The bands kernel keeps a vector for every chunk of columns, in every thread. */
     TW_EDIT_BANDS_MAX_COLUMNS = 1 << 21,
     /* Chunks that a strip of the pipeline finishes between two words to the next strip. */

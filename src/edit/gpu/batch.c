@@ -47,15 +47,16 @@ static tw_status launch_helper(tw_context *context, const char *name, int64_t it
                          arguments);
 }
 
-/* The second pass of a job has the first one's alphabet. */
-static tw_status take_survey(tw_context *context, const tw_edit_job *job, tw_edit_survey *survey) {
+/* The job has at most `most_bytes` of symbols. Its second pass has the first one's alphabet. */
+static tw_status take_survey(tw_context *context, const tw_edit_job *job, int64_t most_bytes,
+                             tw_edit_survey *survey) {
     double began = tw_now();
     tw_edit_survey_arguments arguments = {*job, NULL};
     TW_TRY(tw_gpu_scratch(context, sizeof *survey, &arguments.survey));
     TW_TRY(tw_gpu_zero(context, arguments.survey, sizeof *survey));
     TW_TRY(launch_helper(context, "take_census", job->count, &arguments));
     if (!job->backward)
-        TW_TRY(launch_helper(context, "find_alphabet", INT32_MAX, &arguments));
+        TW_TRY(launch_helper(context, "find_alphabet", most_bytes / 64 + 1, &arguments));
     TW_TRY(tw_gpu_copy_out(context, survey, arguments.survey, sizeof *survey));
     TW_TRY(tw_edit_check_census(context, job, &survey->census));
     if ((!job->queries && survey->query_bytes) || (!job->targets && survey->target_bytes))
@@ -94,14 +95,14 @@ static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
     return status;
 }
 
-static tw_status run_passes(tw_context *context, const tw_edit_job *job) {
+static tw_status run_passes(tw_context *context, const tw_edit_job *job, int64_t most_bytes) {
     tw_edit_job passes[2];
     int count = tw_edit_passes(job, passes);
     tw_edit_alphabet alphabet;
     for (int pass = 0; pass < count; pass++) {
         int mark = tw_gpu_scratch_mark(context);
         tw_edit_survey survey;
-        TW_TRY(take_survey(context, &passes[pass], &survey));
+        TW_TRY(take_survey(context, &passes[pass], most_bytes, &survey));
         if (pass == 0)
             alphabet = tw_edit_alphabet_of(&survey.seen, job->symbol_size);
         tw_edit_problems problems;
@@ -146,7 +147,7 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
     for (int i = 0; i < TW_COUNT(host); i++)
         if (host[i])
             TW_TRY(tw_gpu_scratch(context, bytes, gpu[i]));
-    TW_TRY(run_passes(context, &copy));
+    TW_TRY(run_passes(context, &copy, input_bytes(job)));
 
     began = tw_now();
     for (int i = 0; i < TW_COUNT(host); i++)
@@ -171,7 +172,7 @@ static tw_status run_in_place(tw_context *context, const tw_edit_job *job) {
     for (int i = 0; i < TW_COUNT(arrays); i++)
         if (arrays[i].pointer)
             TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].pointer));
-    return run_passes(context, job);
+    return run_passes(context, job, INT64_MAX);
 }
 
 tw_status tw_edit_gpu_batch(tw_context *context, const tw_edit_job *job, tw_memory memory) {

@@ -1,7 +1,5 @@
 #include "edit/gpu/shapes.h"
 
-#include <math.h>
-
 const tw_edit_shape *tw_edit_find_shape(const tw_edit_shape *shapes, const tw_edit_problem *problem,
                                         int words) {
     const tw_edit_alphabet *alphabet = problem->alphabet;
@@ -37,10 +35,10 @@ double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape,
     const double stalls = 40; /* at its shuffles and branches, in the time of instructions */
     double column = shape->words * (8 + shape->planes) + shape->planes + 2.5;
     double between = fetch_instructions(shape) + handover;
-    double column_alone = fmax(column * gpu->issue_cycles, chain * gpu->latency_cycles);
+    double column_alone = TW_MAX(column * gpu->issue_cycles, chain * gpu->latency_cycles);
     double alone = TW_EDIT_CHUNK * column_alone + (between + stalls) * gpu->latency_cycles;
-    return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between, fmax(alone, gpu->memory_cycles),
-                            warps);
+    return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between,
+                            TW_MAX(alone, gpu->memory_cycles), warps);
 }
 
 double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {

@@ -1,0 +1,86 @@
+/* The cost model of the wavefront variant. */
+#include <math.h>
+
+#include "edit/gpu/wavefront.h"
+
+typedef struct {
+    double seconds;
+    bool latency_bound;
+} pass_cost;
+
+/* A pass takes as long as its critical path, which runs down the strips and along the columns, or
+ * as the rounds of strips that each warp must do, whichever is longer. */
+static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *problem,
+                              const tw_setting *setting, double k) {
+    const double lag = TW_WARP + 3; /* chunks from one strip to the next */
+    int words = setting->values[TW_EDIT_WORDS];
+    int ends = setting->values[TW_EDIT_ENDS];
+    const tw_edit_shape *shape = tw_edit_find_shape(tw_edit_wavefront_shapes, problem, words);
+    if (!shape || (ends == 2 && problem->job->mode != TW_EDIT_GLOBAL))
+        return (pass_cost){INFINITY, false};
+    double strips = tw_edit_wavefront_strips((int32_t)problem->rows, ends, words);
+    double halves = (double)problem->pairs * ends;
+
+    /* The matrix cuts off the corners of a wide band. */
+    double width = tw_edit_band_width(problem, k);
+    double overhang = (width - tw_edit_band_width(problem, tw_edit_mean_floor(problem))) / 2;
+    double columns = width - overhang * overhang / (problem->rows + 1) + TW_WARP * 32 * words;
+    double last_column = problem->rows / ends + width - overhang;
+    double strip_chunks = TW_MIN(columns, problem->columns) / TW_EDIT_CHUNK + TW_WARP;
+    double path_chunks = TW_MIN(last_column, problem->columns) / TW_EDIT_CHUNK + strips * lag;
+
+    double schedulers = gpu->multiprocessors * gpu->schedulers;
+    double strips_per_scheduler = ceil(halves * strips / schedulers);
+    int resident = tw_edit_resident_warps(gpu, shape);
+    double warps = TW_MIN(TW_MIN(setting->values[TW_EDIT_WARPS], resident), strips_per_scheduler);
+    double rounds = ceil(strips_per_scheduler / warps);
+    double last_round = strips - 1 - (rounds - 1) * schedulers * warps / halves;
+    double shared_chunks = rounds * strip_chunks + TW_MAX(last_round, 0) * lag;
+    /* Strips move in step, so the pace is that of a scheduler with all its warps at work. */
+    double cycles = TW_MAX(path_chunks, shared_chunks) * tw_edit_chunk_cycles(gpu, shape, warps) +
+                    rounds * tw_edit_load_cycles(gpu, shape, warps);
+    return (pass_cost){cycles / gpu->hertz + 5 * gpu->launch_seconds,
+                       rounds == 1 || path_chunks > 0.9 * shared_chunks};
+}
+
+tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const void *untyped,
+                                  const tw_setting *setting) {
+    (void)isa;
+    const tw_edit_problem *problem = untyped;
+    const tw_gpu_model *gpu = &machine->gpu;
+    double k = tw_edit_first_limit(problem->job, problem->rows, tw_edit_mean_floor(problem),
+                                   problem->limit, setting);
+    pass_cost first = predict_pass(gpu, problem, setting, k);
+    double seconds = 2 * gpu->launch_seconds + first.seconds;
+
+    /* Planning each second pass in full would take too long. Where one is bound by the issue rate,
+     * twice the words stand in for the best. */
+    tw_setting wider = *setting;
+    wider.values[TW_EDIT_WORDS] *= 2;
+    for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++) {
+        double distance = tw_edit_scenario_distance(problem, scenario);
+        if (distance <= k)
+            continue;
+        pass_cost second = predict_pass(gpu, problem, setting, distance);
+        double other =
+            second.latency_bound ? INFINITY : predict_pass(gpu, problem, &wider, distance).seconds;
+        seconds += TW_MIN(second.seconds, other) / TW_EDIT_SCENARIOS;
+    }
+    return (tw_cost){seconds, first.latency_bound ? "latency" : "issue rate", 0};
+}
+
+void tw_edit_plan_second_pass(const tw_gpu_model *gpu, const tw_variant *variant,
+                              const tw_edit_problem *problem, double k, tw_setting *setting) {
+    double best = INFINITY;
+    tw_setting candidate = tw_first_setting(variant);
+    do {
+        if (candidate.values[TW_EDIT_ENDS] != setting->values[TW_EDIT_ENDS] ||
+            candidate.values[TW_EDIT_BAND] != setting->values[TW_EDIT_BAND])
+            continue;
+        double seconds = predict_pass(gpu, problem, &candidate, k).seconds;
+        if (seconds < best) {
+            best = seconds;
+            *setting = candidate;
+        }
+    } while (tw_next_setting(variant, &candidate));
+}
