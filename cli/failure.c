@@ -3,14 +3,25 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static void print_line(const char *prefix, const char *format, va_list arguments) {
+    fputs(prefix, stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("truewarp: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    print_line("truewarp: ", format, arguments);
     va_end(arguments);
     exit(EXIT_FAILURE);
+}
+
+void warn_user(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("truewarp: warning: ", format, arguments);
+    va_end(arguments);
 }
 
 void *resize(void *memory, size_t count, size_t item_size) {

@@ -50,7 +50,7 @@ void conclude(tw_context *context, tw_status status, const common_options *optio
     if (status != TW_OK)
         fail("%s", tw_message(context));
     if (tw_message(context)[0])
-        fprintf(stderr, "truewarp: warning: %s\n", tw_message(context));
+        warn_user("%s", tw_message(context));
     if (options->explain)
         explain(context);
 }

@@ -3,7 +3,7 @@
 import gzip
 import unittest
 
-from command import CommandTest
+from command import CommandTest, truewarp
 
 FASTA = ">one first\nACGTACGT\n>two\nGGNNCC\n>none\n"
 FASTQ = "@one first\nACGTACGT\n+\n@IIIIIII\n@two\nGGNNCC\n+two\n+IIIII\n@none\n\n+\n\n"
@@ -101,6 +101,11 @@ class Lines(CommandTest):
         for name, data in resavings(LINES):
             with self.subTest(name):
                 self.assertEqual(self.rows("edit", self.file("in", data), target), LINE_ROWS)
+
+    def test_trailing_spaces_count_and_are_pointed_out(self):
+        result = truewarp("edit", self.file("in", "cat\ncat \ncat\t\n"), "-", stdin=b"cat")
+        self.assertEqual([line[-1:] for line in result.stdout.splitlines()[1:]], [b"0", b"1", b"1"])
+        self.assertRegex(result.stderr, rb"^truewarp: warning: .*in, line 2: ends in a space.*\n$")
 
     def test_markers_can_be_text(self):
         handles = self.file("handles", "@ab\n@abc\n")

@@ -2,6 +2,7 @@
  * with > or @, it is FASTA or FASTQ, and what came before is dropped. */
 #include "formats/strings.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "failure.h"
@@ -45,6 +46,7 @@ records read_strings(const char *path, const strings_options *options) {
     records all = records_create(in.name);
     strings_format format = options->format;
     lookalike seen = {0};
+    int64_t padded_line = 0; /* the first that ends in a space, which few people can see */
     while (input_next(&in)) {
         bool blank = input_blank(&in);
         bool preamble = blank || is_comment(&in);
@@ -60,6 +62,8 @@ records read_strings(const char *path, const strings_options *options) {
         }
         if (options->format == FORMAT_AUTO && !blank)
             refuse_lookalike(&in, &seen);
+        if (!padded_line && !blank && isblank((unsigned char)in.line[in.length - 1]))
+            padded_line = in.number;
         all.lines++;
         if (blank && !options->keep_empty)
             buffer_append(&all.skipped_lines, &in.number, sizeof in.number);
@@ -70,5 +74,8 @@ records read_strings(const char *path, const strings_options *options) {
     if (all.count == 0)
         fail("%s: %s", all.source,
              in.number ? "has only blank lines or comments" : "the file is empty");
+    if (padded_line && !all.sequences)
+        warn_user("%s, line %" PRId64 ": ends in a space or a tab, which counts as a symbol",
+                  all.source, padded_line);
     return all;
 }
