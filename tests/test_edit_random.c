@@ -103,36 +103,64 @@ static void shifted_copies(void **state) {
     free(bases);
 }
 
-static void a_large_batch_of_mixed_lengths(void **state) {
-    enum { COUNT = 200000, MOST = 40 * COUNT };
+enum { MOST_PAIRS = 200000 };
+
+/* Pairs of the given lengths, of which every eighth target is unrelated. */
+static void check_batch(const int *lengths, int count, bool on_every_variant) {
     uint64_t random = 11;
-    static int64_t offsets[2][COUNT + 1];
-    static int64_t found[3][COUNT];
-    char *queries = random_dna(MOST, 5);
-    char *targets = malloc(2 * (size_t)MOST);
-    for (int i = 0; i < COUNT; i++) {
-        int m = tw_random_below(&random, i % 5000 == 0 ? 3000 : i % 50 == 0 ? 300 : 40);
-        offsets[0][i + 1] = offsets[0][i] + m;
-        offsets[1][i + 1] = offsets[1][i] + rearrange(queries + offsets[0][i], m,
-                                                      targets + offsets[1][i], 2 * m, &random);
-    }
+    static int64_t offsets[2][MOST_PAIRS + 1];
+    static int64_t found[3][MOST_PAIRS];
+    static tw_edit_match expected[MOST_PAIRS];
+    for (int i = 0; i < count; i++)
+        offsets[0][i + 1] = offsets[0][i] + lengths[i];
+    char *queries = random_dna((size_t)offsets[0][count], 5);
+    char *targets = random_dna(2 * (size_t)offsets[0][count], 6);
+    for (int i = 0; i < count; i++)
+        offsets[1][i + 1] =
+            offsets[1][i] + (i % 8 == 3
+                                 ? lengths[i]
+                                 : rearrange(queries + offsets[0][i], lengths[i],
+                                             targets + offsets[1][i], 2 * lengths[i], &random));
+
     for (tw_edit_mode mode = TW_EDIT_GLOBAL; mode <= TW_EDIT_INFIX; mode++) {
+        for (int i = 0; i < count; i++)
+            expected[i] = reference(queries + offsets[0][i], lengths[i], targets + offsets[1][i],
+                                    (int)(offsets[1][i + 1] - offsets[1][i]), mode);
         tw_edit_options options = {sizeof options, mode, TW_SYMBOLS_BYTES, TW_NO_LIMIT};
-        assert_ok(tw_edit_batch(
-            context, TW_MEMORY_HOST, &(tw_strings){queries, offsets[0], COUNT},
-            &(tw_strings){targets, offsets[1], COUNT}, &options,
-            &(tw_edit_results){sizeof(tw_edit_results), found[0], found[1], found[2]}));
-        for (int i = 0; i < COUNT; i++) {
-            tw_edit_match expected =
-                reference(queries + offsets[0][i], (int)(offsets[0][i + 1] - offsets[0][i]),
-                          targets + offsets[1][i], (int)(offsets[1][i + 1] - offsets[1][i]), mode);
-            if (found[0][i] != expected.distance || found[1][i] != expected.start ||
-                found[2][i] != expected.end)
-                fail_msg("mode %d, pair %d", mode, i);
-        }
+        int turn = 0;
+        do {
+            memset(found, 0x55, sizeof found);
+            tw_status status = tw_edit_batch(
+                context, TW_MEMORY_HOST, &(tw_strings){queries, offsets[0], count},
+                &(tw_strings){targets, offsets[1], count}, &options,
+                &(tw_edit_results){sizeof(tw_edit_results), found[0], found[1], found[2]});
+            if (turn && status == TW_ERROR_UNSUPPORTED)
+                continue;
+            assert_ok(status);
+            for (int i = 0; i < count; i++)
+                if (found[0][i] != expected[i].distance || found[1][i] != expected[i].start ||
+                    found[2][i] != expected[i].end)
+                    fail_msg("mode %d, pair %d, %s", mode, i, tw_get_step(context, 0)->name);
+        } while (on_every_variant && force_next_variant(&turn));
     }
     free(queries);
     free(targets);
+}
+
+static void a_large_batch_of_mixed_lengths(void **state) {
+    uint64_t random = 12;
+    static int lengths[MOST_PAIRS];
+    for (int i = 0; i < MOST_PAIRS; i++)
+        lengths[i] = tw_random_below(&random, i % 5000 == 0 ? 3000 : i % 50 == 0 ? 300 : 40);
+    check_batch(lengths, MOST_PAIRS, false);
+}
+
+/* Full vectors, in which some lanes need far wider bands than others. */
+static void a_batch_of_mixed_divergence(void **state) {
+    int lengths[45];
+    for (int i = 0; i < 45; i++)
+        lengths[i] = 1540 + i;
+    check_batch(lengths, 45, true);
 }
 
 int main(int argc, char **argv) {
@@ -140,6 +168,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(bands_hold_at_their_edges),
         cmocka_unit_test(shifted_copies),
         cmocka_unit_test(a_large_batch_of_mixed_lengths),
+        cmocka_unit_test(a_batch_of_mixed_divergence),
     };
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

@@ -1,7 +1,9 @@
 /* Many long pairs: a lane owns a pair. The lanes go down their matrices together, strip by strip,
  * and each strip covers the chunks that any lane's band crosses. One row of edges is kept, and each
- * strip overwrites it. Pairs whose guess at the distance was too low go round again. */
+ * strip overwrites it. Pairs whose guess at the distance was too low go round again, and those
+ * whose band would hold the others back are left to the strips kernel. */
 #include "edit/cpu/kernel.h"
+#include "edit/cpu/leftovers.h"
 #include "edit/cpu/pruning.h"
 #include "edit/last_row.h"
 #include "edit/variants.h"
@@ -20,7 +22,13 @@ typedef struct {
 } lane_state;
 
 typedef struct {
+    tw_edit_kernel kernel;
+    bool *decided; /* by slot */
+} shared_state;
+
+typedef struct {
     const tw_edit_kernel *kernel;
+    bool *decided;
     int64_t first_slot;
     int count;
     lane_state lanes[TW_LANES];
@@ -31,6 +39,7 @@ typedef struct {
 
 static void decide(const group_state *group, lane_state *lane, int32_t distance, int32_t end) {
     tw_edit_store(&group->kernel->job, lane->index, &lane->pair, distance, end);
+    group->decided[group->first_slot + (lane - group->lanes)] = true;
     lane->undecided = false;
 }
 
@@ -122,17 +131,50 @@ static bool run_pass(group_state *group) {
     return true;
 }
 
+/* A pass costs as much as its widest band, however few lanes need that width. The strips kernel
+ * shares a band among all lanes, but pays for their skew. Gives up the lanes that are cheaper
+ * there. */
+static void give_up_wide_lanes(group_state *group) {
+    const int32_t vector_overhead = 32 * group->kernel->words + 2 * WIDTH;
+    const int32_t strips_overhead = 32 * TW_EDIT_LEFTOVER_WORDS + 3 * WIDTH;
+    int32_t widths[TW_LANES] = {0};
+    for (int l = 0; l < group->count; l++) {
+        const lane_state *lane = &group->lanes[l];
+        if (lane->undecided)
+            widths[l] =
+                (int32_t)TW_MIN((int64_t)lane->band.high - lane->band.low + 1, lane->pair.n);
+    }
+    int32_t best_width = 0;
+    int64_t best_cost = INT64_MAX;
+    for (int candidate = -1; candidate < TW_LANES; candidate++) {
+        int32_t width = candidate < 0 ? 0 : widths[candidate];
+        int64_t cost = width ? width + vector_overhead : 0;
+        for (int l = 0; l < TW_LANES; l++)
+            cost += widths[l] > width ? widths[l] / TW_LANES + strips_overhead : 0;
+        if (cost < best_cost) {
+            best_cost = cost;
+            best_width = width;
+        }
+    }
+    for (int l = 0; l < TW_LANES; l++)
+        group->lanes[l].undecided &= widths[l] <= best_width;
+}
+
 /* Sends the undecided lanes back to the top. Returns false if there are none. */
 static bool start_pass(group_state *group) {
-    bool any = false;
     for (int l = 0; l < group->count; l++) {
         lane_state *lane = &group->lanes[l];
-        any |= lane->running = lane->undecided;
         lane->band =
             tw_edit_band_for(group->kernel->job.mode, lane->pair.m, lane->pair.n, lane->guess.k);
         lane->top = tw_edit_strip_top(lane->pair.m, 32 * group->kernel->words, 0);
         lane->corner = 0;
     }
+    /* For fewer pairs, the planner has already weighed the two kernels. */
+    if (2 * group->count > TW_LANES)
+        give_up_wide_lanes(group);
+    bool any = false;
+    for (int l = 0; l < group->count; l++)
+        any |= group->lanes[l].running = group->lanes[l].undecided;
     return any;
 }
 
@@ -158,8 +200,9 @@ static size_t max_chunks(const tw_edit_problem *problem) {
     return TW_CEIL_DIV((size_t)problem->max_columns, WIDTH);
 }
 
-static void run_groups(const void *shared, void *scratch, int64_t first, int64_t end) {
-    group_state group = {.kernel = shared, .strip = scratch};
+static void run_groups(const void *untyped, void *scratch, int64_t first, int64_t end) {
+    const shared_state *shared = untyped;
+    group_state group = {.kernel = &shared->kernel, .decided = shared->decided, .strip = scratch};
     const tw_edit_problem *problem = group.kernel->problem;
     group.edges = (tw_edit_edge *)(group.strip + 1);
     group.text = (tw_u32v *)(group.edges + max_chunks(problem));
@@ -176,11 +219,12 @@ static void run_groups(const void *shared, void *scratch, int64_t first, int64_t
 tw_status TW_SIMD_NAME(tw_edit_run_bands)(tw_context *context, const void *untyped,
                                           const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
-    tw_edit_kernel kernel =
-        tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]);
+    shared_state shared = {
+        tw_edit_kernel_for(context, problem, plan->setting.values[TW_EDIT_WORDS]), NULL};
     tw_loop loop =
-        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
-    size_t chunk_bytes = sizeof(tw_edit_edge) + (size_t)kernel.alphabet.planes * sizeof(tw_u32v);
+        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &shared);
+    size_t chunk_bytes = sizeof(tw_edit_edge) + (size_t)problem->alphabet->planes * sizeof(tw_u32v);
     loop.scratch_bytes = sizeof(tw_edit_strip) + max_chunks(problem) * chunk_bytes;
-    return tw_parallel_for(context, &loop);
+    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &shared.decided,
+                                      TW_SIMD_NAME(tw_edit_run_strips));
 }

@@ -87,7 +87,7 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
     tw_cost rest = tw_edit_predict_lanes(machine, isa, problem, setting);
     if (isinf(rest.seconds))
         rest =
-            tw_edit_predict_bands(machine, isa, problem, &(tw_setting){{TW_EDIT_FALLBACK_WORDS}});
+            tw_edit_predict_bands(machine, isa, problem, &(tw_setting){{TW_EDIT_LEFTOVER_WORDS}});
     if (isinf(rest.seconds))
         return impossible;
 

@@ -5,9 +5,8 @@
  * The step is that of edit/myers.h, with the word shifted up in place of its deltas shifted down.
  * Rows above the matrix fall by one each, which holds whatever their symbols are. The score is kept
  * along the diagonal that ends the matrix, where it never falls. */
-#include <stdlib.h>
-
 #include "edit/cpu/group.h"
+#include "edit/cpu/leftovers.h"
 #include "edit/myers.h"
 #include "edit/variants.h"
 
@@ -145,45 +144,15 @@ static void run_groups(const void *untyped, void *scratch, int64_t first, int64_
     }
 }
 
-static tw_status run_rest(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
-                          const bool *decided) {
-    tw_edit_problem rest = *problem;
-    rest.pairs = 0;
-    for (int64_t slot = 0; slot < problem->pairs; slot++)
-        rest.pairs += !decided[slot];
-    if (!rest.pairs)
-        return TW_OK;
-    int64_t *order = malloc((size_t)rest.pairs * sizeof *order);
-    if (!order)
-        return TW_OUT_OF_MEMORY(context);
-    for (int64_t slot = 0, kept = 0; slot < problem->pairs; slot++)
-        if (!decided[slot])
-            order[kept++] = tw_edit_index(problem, slot);
-    rest.order = order;
-    tw_plan rest_plan = {.setting = {{TW_EDIT_FALLBACK_WORDS}}, .cost = plan->cost};
-    tw_status status = problem->max_rows <= 32 * TW_EDIT_MAX_WORDS
-                           ? TW_SIMD_NAME(tw_edit_run_lanes)(context, &rest, &rest_plan)
-                           : TW_SIMD_NAME(tw_edit_run_bands)(context, &rest, &rest_plan);
-    free(order);
-    return status;
-}
-
 tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *untyped,
                                               const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
-    shared_state shared = {tw_edit_kernel_for(context, problem, 1),
-                           calloc((size_t)problem->pairs, sizeof(bool))};
-    if (!shared.decided)
-        return TW_OUT_OF_MEMORY(context);
+    shared_state shared = {tw_edit_kernel_for(context, problem, 1), NULL};
     tw_loop loop =
         tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &shared);
     loop.scratch_bytes = sizeof(workspace);
-    double span = tw_progress_reclaim_span(&context->progress);
-    tw_progress_next_span(&context->progress, span / 2);
-    tw_status status = tw_parallel_for(context, &loop);
-    tw_progress_next_span(&context->progress, span / 2);
-    if (status == TW_OK)
-        status = run_rest(context, problem, plan, shared.decided);
-    free(shared.decided);
-    return status;
+    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &shared.decided,
+                                      problem->max_rows <= 32 * TW_EDIT_MAX_WORDS
+                                          ? TW_SIMD_NAME(tw_edit_run_lanes)
+                                          : TW_SIMD_NAME(tw_edit_run_bands));
 }

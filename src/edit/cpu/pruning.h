@@ -22,9 +22,8 @@ typedef struct tw_edit_guess {
 static inline tw_edit_guess tw_edit_first_guess(const tw_edit_job *job, const tw_edit_pair *pair,
                                                 int32_t free_width) {
     tw_edit_guess guess = {pair->limit, tw_edit_floor(job->mode, pair->m, pair->n), pair->limit, 0};
-    int32_t room = TW_MAX(free_width, pair->m / 128);
-    if (!job->backward && guess.ceiling - guess.floor > 2 * room)
-        guess.k = guess.floor + room;
+    if (!job->backward && guess.ceiling - guess.floor > 2 * free_width)
+        guess.k = guess.floor + free_width;
     return guess;
 }
 
@@ -40,7 +39,7 @@ static inline bool tw_edit_next_guess(tw_edit_guess *guess, int32_t m, int32_t r
     double estimate =
         spent * m / TW_MAX(rows, 1) * (1.04 + 2.5 / sqrt(spent) + 0.2 * guess->misses);
     if (estimate > 8 * room) /* too far to trust: first take a look that costs little */
-        estimate = fmin(8 * room, estimate / 4);
+        estimate = fmin(3 * room, estimate / 4);
     else
         guess->misses++;
     guess->k = (int32_t)fmin(guess->floor + estimate, guess->ceiling);

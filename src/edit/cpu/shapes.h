@@ -5,10 +5,10 @@
 enum {
     TW_EDIT_MAX_WORDS = 8, /* of a tile */
     TW_EDIT_TILE_COLUMNS = 32,
-    /* The largest distance that the diagonals kernel decides, and the words of the bands kernel on
-     * the pairs that it leaves. */
+    /* The largest distance that the diagonals kernel decides. */
     TW_EDIT_DIAGONALS_REACH = 31,
-    TW_EDIT_FALLBACK_WORDS = 2,
+    /* For a kernel that takes over another's pairs: close to the best at any width of band. */
+    TW_EDIT_LEFTOVER_WORDS = 2,
     /* The bands kernel keeps a vector for every chunk of columns, in every thread. */
     TW_EDIT_BANDS_MAX_COLUMNS = 1 << 21,
     /* Chunks that a strip of the pipeline finishes between two words to the next strip. */

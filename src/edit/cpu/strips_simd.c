@@ -202,7 +202,7 @@ static void run_pair(pair_state *state) {
 
     /* One strip cannot die early, so it has nothing to gain from a low guess. */
     tw_edit_guess guess =
-        tw_edit_first_guess(job, pair, state->strips == 1 ? pair->m : state->height / 2);
+        tw_edit_first_guess(job, pair, state->strips == 1 ? pair->m : WIDTH * TW_LANES);
     int32_t distance = 0;
     int32_t end = 0;
     for (bool decided = pair->m == 0; !decided;) {

@@ -1,0 +1,42 @@
+#include "edit/cpu/leftovers.h"
+
+#include <stdlib.h>
+
+#include "edit/cpu/shapes.h"
+
+static tw_status run_rest(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
+                          const bool *decided, tw_edit_runner *finish) {
+    tw_edit_problem rest = *problem;
+    rest.pairs = 0;
+    for (int64_t slot = 0; slot < problem->pairs; slot++)
+        rest.pairs += !decided[slot];
+    if (!rest.pairs)
+        return TW_OK;
+    int64_t *order = malloc((size_t)rest.pairs * sizeof *order);
+    if (!order)
+        return TW_OUT_OF_MEMORY(context);
+    for (int64_t slot = 0, kept = 0; slot < problem->pairs; slot++)
+        if (!decided[slot])
+            order[kept++] = tw_edit_index(problem, slot);
+    rest.order = order;
+    tw_status status = finish(
+        context, &rest, &(tw_plan){.setting = {{TW_EDIT_LEFTOVER_WORDS}}, .cost = plan->cost});
+    free(order);
+    return status;
+}
+
+tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem *problem,
+                                     const tw_plan *plan, const tw_loop *loop, bool **decided,
+                                     tw_edit_runner *finish) {
+    *decided = calloc((size_t)problem->pairs, sizeof **decided);
+    if (!*decided)
+        return TW_OUT_OF_MEMORY(context);
+    double span = tw_progress_reclaim_span(&context->progress);
+    tw_progress_next_span(&context->progress, 0.7 * span);
+    tw_status status = tw_parallel_for(context, loop);
+    tw_progress_next_span(&context->progress, 0.3 * span);
+    if (status == TW_OK)
+        status = run_rest(context, problem, plan, *decided, finish);
+    free(*decided);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* For a kernel that leaves some pairs to another. */
+#ifndef TW_EDIT_CPU_LEFTOVERS_H
+#define TW_EDIT_CPU_LEFTOVERS_H
+
+#include "edit/problem.h"
+#include "edit/variants.h"
+
+/* Runs `loop`, which sets `*decided`, by slot, for the pairs that it decides. Then `finish` does
+ * the others, on the plan's threads. */
+tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem *problem,
+                                     const tw_plan *plan, const tw_loop *loop, bool **decided,
+                                     tw_edit_runner *finish);
+
+#endif
