@@ -1,6 +1,8 @@
 /* Copies, the pool, and calls on GPU memory. */
 #include "support.h"
 
+static void *const per_thread_stream = (void *)2; /* CU_STREAM_PER_THREAD */
+
 static void *on_gpu(const void *host, size_t bytes) {
     void *memory;
     assert_ok(tw_gpu_alloc(context, bytes, &memory));
@@ -12,6 +14,7 @@ static void copies_are_exact_around_their_pieces(void **state) {
     const size_t mib = 1 << 20;
     const size_t sizes[] = {0, 1, 8 * mib - 1, 8 * mib, 8 * mib + 1, 18 * mib, 131 * mib + 5};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        assert_ok(tw_set_stream(context, i % 2 ? per_thread_stream : NULL));
         char *sent = random_dna(sizes[i] + 1, i);
         char *received = calloc(sizes[i] + 1, 1);
         void *memory = on_gpu(sent + 1, sizes[i]);
@@ -67,7 +70,6 @@ static void calls_on_gpu_memory(void **state) {
     assert_refused(tw_edit_batch(context, TW_MEMORY_GPU, &absent, &first, NULL, &results),
                    TW_ERROR_ARGUMENT, "NULL");
 
-    void *const per_thread_stream = (void *)2; /* CU_STREAM_PER_THREAD */
     assert_ok(tw_set_stream(context, per_thread_stream));
     assert_ok(tw_edit_batch(context, TW_MEMORY_GPU, &two, &first, NULL, &results));
     assert_ok(tw_gpu_download(context, distances, arrays[3], sizeof distances));

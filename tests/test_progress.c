@@ -1,6 +1,8 @@
 /* Progress and cancellation, on work that would take far longer than the test waits. */
 #include <pthread.h>
+#include <unistd.h>
 
+#include "core/parallel.h"
 #include "support.h"
 
 enum { LENGTH = 40000000, CALLS_BEFORE_CANCEL = 3 };
@@ -55,8 +57,30 @@ static void long_work_reports_and_can_be_cancelled(void **state) {
     free(bases);
 }
 
+static void sleep_on_other_threads(const void *shared, void *scratch, int64_t first, int64_t end) {
+    static atomic_bool other_thread_came;
+    if (pthread_equal(pthread_self(), ((const watcher *)shared)->caller)) {
+        while (!other_thread_came)
+            usleep(100);
+        return;
+    }
+    other_thread_came = true;
+    for (int waited = 0; waited < 20000 && !tw_progress_cancelled(&context->progress); waited++)
+        usleep(1000);
+}
+
+static void the_caller_reports_after_its_own_share(void **state) {
+    watcher seen = {pthread_self(), 0, 0, true};
+    assert_ok(tw_set_progress(context, watch, &seen));
+    tw_progress_start(&context->progress);
+    assert_ok(tw_parallel_for(context, &(tw_loop){2, 1, 2, 0, sleep_on_other_threads, &seen}));
+    assert_int_equal(seen.calls, CALLS_BEFORE_CANCEL);
+    assert_ok(tw_set_progress(context, NULL, NULL));
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(long_work_reports_and_can_be_cancelled)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(long_work_reports_and_can_be_cancelled),
+                                       cmocka_unit_test(the_caller_reports_after_its_own_share)};
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -8,15 +8,15 @@ typedef void tw_loop_body(const void *shared, void *scratch, int64_t first, int6
 
 typedef struct tw_loop {
     int64_t items;
-    int64_t grain; /* items that a thread takes at a time */
+    int64_t grain; /* the most items that a thread takes at a time */
     int threads;
     size_t scratch_bytes; /* for each thread: aligned, and zero before its first item */
     tw_loop_body *body;
     const void *shared;
 } tw_loop;
 
-/* Hands out the items in order. A cancelled loop stops early and still returns TW_OK: the planner
- * reports the cancellation when the step ends. */
+/* Hands out the items in order, the first ones singly: put the slowest first. A cancelled loop
+ * stops early and still returns TW_OK: the planner reports the cancellation when the step ends. */
 tw_status tw_parallel_for(tw_context *context, const tw_loop *loop);
 
 #endif

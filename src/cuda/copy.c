@@ -39,8 +39,8 @@ static CUresult send_pieces(transfer *copy, const tw_stage *stage) {
         DRIVER_TRY(driver->cuEventSynchronize(stage->copied[side]));
         memcpy(buffer, copy->host + offset, size);
         DRIVER_TRY(
-            driver->cuMemcpyHtoDAsync(copy->device + offset, buffer, size, copy->gpu->stream));
-        DRIVER_TRY(driver->cuEventRecord(stage->copied[side], copy->gpu->stream));
+            driver->cuMemcpyHtoDAsync(copy->device + offset, buffer, size, copy->gpu->own_stream));
+        DRIVER_TRY(driver->cuEventRecord(stage->copied[side], copy->gpu->own_stream));
     }
     return CUDA_SUCCESS;
 }
@@ -53,12 +53,10 @@ static CUresult receive_pieces(transfer *copy, const tw_stage *stage) {
     do {
         sizes[side] = take_piece(copy, &offsets[side]);
         if (sizes[side]) {
-            /* An earlier upload on another stream may still be reading the buffer. */
-            DRIVER_TRY(driver->cuEventSynchronize(stage->copied[side]));
             DRIVER_TRY(driver->cuMemcpyDtoHAsync(stage->buffers + side * PIECE,
                                                  copy->device + offsets[side], sizes[side],
-                                                 copy->gpu->stream));
-            DRIVER_TRY(driver->cuEventRecord(stage->copied[side], copy->gpu->stream));
+                                                 copy->gpu->own_stream));
+            DRIVER_TRY(driver->cuEventRecord(stage->copied[side], copy->gpu->own_stream));
         }
         side ^= 1;
         if (sizes[side]) {
@@ -92,9 +90,13 @@ static tw_status copy_staged(tw_context *context, transfer *copy) {
     int threads = (int)TW_MIN(worthwhile, (size_t)TW_MIN(context->threads, TW_MAX_COPY_THREADS));
     for (int i = 0; i < threads; i++)
         TW_TRY(prepare_stage(context, &context->gpu->stages[i]));
+    /* The threads use our own stream: the caller's may be the per-thread one, which to each of them
+     * means another. */
+    TW_TRY(TW_CUDA(context, cuStreamSynchronize, context->gpu->stream));
     int failure = CUDA_SUCCESS;
 #pragma omp parallel num_threads(threads) reduction(max : failure)
     failure = (int)move_pieces(copy, &copy->gpu->stages[omp_get_thread_num()]);
+    TW_TRY(TW_CUDA(context, cuStreamSynchronize, context->gpu->own_stream));
     return tw_driver_check(context, "a staged copy", (CUresult)failure);
 }
 
@@ -113,11 +115,10 @@ tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_
         return TW_OK;
     if (bytes >= SMALLEST_STAGED) {
         transfer copy = {context->gpu, (uint8_t *)host, (CUdeviceptr)gpu, bytes, true, 0};
-        TW_TRY(copy_staged(context, &copy));
-    } else {
-        TW_TRY(TW_CUDA(context, cuMemcpyHtoDAsync, (CUdeviceptr)gpu, host, bytes,
-                       context->gpu->stream));
+        return copy_staged(context, &copy);
     }
+    TW_TRY(
+        TW_CUDA(context, cuMemcpyHtoDAsync, (CUdeviceptr)gpu, host, bytes, context->gpu->stream));
     return TW_CUDA(context, cuStreamSynchronize, context->gpu->stream);
 }
 

@@ -115,8 +115,12 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
 }
 
 tw_status tw_gpu_end(tw_context *context, tw_status status) {
+    tw_gpu *gpu = context->gpu;
     tw_gpu_scratch_release(context, 0);
+    /* The pool gives back what it may not keep only when a stream is waited for. */
+    if (gpu->own_stream && gpu->stream == gpu->own_stream)
+        gpu->driver->cuStreamSynchronize(gpu->own_stream);
     CUcontext popped;
-    context->gpu->driver->cuCtxPopCurrent(&popped);
+    gpu->driver->cuCtxPopCurrent(&popped);
     return status;
 }

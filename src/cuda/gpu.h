@@ -40,7 +40,8 @@ uint64_t tw_gpu_pool_peak(const tw_context *context);
 
 /* Work on GPU memory joins the caller's stream; work on host memory has a stream of its own. */
 tw_status tw_gpu_begin(tw_context *context, tw_memory memory);
-/* Follows every successful tw_gpu_begin, and passes `status` on. It does not wait. */
+/* Follows every successful tw_gpu_begin, and passes `status` on. It never waits for the caller's
+ * stream. */
 tw_status tw_gpu_end(tw_context *context, tw_status status);
 
 /* Memory from the context's pool. `pointer` is the address of a pointer of any type. */
