@@ -1,14 +1,16 @@
 /* truewarp: exact parallel algorithms for NVIDIA GPUs and SIMD CPUs. This is the whole API.
  *
  * Results   are the same bits on every device, thread count, instruction set and variant.
- * Errors    come back as a tw_status, and tw_message() names the cause. The library never prints or
- *           exits. After a failure the outputs are unspecified and the context is still usable.
- * Threads   A context serves one call at a time. Different contexts may work at once.
+ * Errors    come back as a tw_status, and tw_message() names the cause. After a failure the outputs
+ *           are unspecified and the context is still usable. The library never prints or exits,
+ *           though the OpenMP runtime does both if the system refuses it a thread.
+ * Threads   A context serves one call at a time. Different contexts may work at once. Neither
+ *           OpenMP nor CUDA survives fork(): in such a child, use one thread on the CPU.
  * Memory    The library keeps no pointer to your data after a call returns. Pointers that it
  *           returns belong to it; each function says how long they last.
- * Growth    A struct that you fill starts with `size`: initialise it with its TW_*_INIT macro.
- *           Later releases only append fields, to these and to the structs that the library
- *           returns, and may add values to any enum. */
+ * Growth    Structs of options and results start with `size`: initialise them with their TW_*_INIT
+ *           macro. Later releases only append fields, to these and to the structs that the library
+ *           returns, and may add values to any enum. tw_strings will not change. */
 #ifndef TRUEWARP_H
 #define TRUEWARP_H
 
@@ -207,8 +209,8 @@ typedef struct tw_variant_info {
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
 /* Makes later calls of `operation` use one variant, for tests and measurements: "avx2-strips",
- * "cuda-wavefront:words=2,ends=1", "avx2-wavefront:threads=4". The planner still chooses the
- * parameters that are left out. One variant is forced at a time; a NULL `variant` frees it. */
+ * "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The planner still chooses the
+ * parameters that are left out. A NULL `variant` frees the operation again. */
 TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
 
 typedef enum tw_verdict { TW_PASSED = 0, TW_FAILED = 1, TW_SKIPPED = 2 } tw_verdict;

@@ -75,7 +75,7 @@ static void bad_variants(void **state) {
         assert_refused(tw_force_variant(context, "edit", bad[i]), TW_ERROR_ARGUMENT, "words=1|2");
     assert_ok(tw_force_variant(context, "edit", "cuda-warp"));
     assert_refused(batch(three, three), TW_ERROR_UNSUPPORTED, "cuda-warp");
-    assert_ok(tw_force_variant(context, NULL, NULL));
+    assert_ok(tw_force_variant(context, "edit", NULL));
 }
 
 int main(void) {

@@ -113,6 +113,20 @@ static void very_unequal_lengths(void **state) {
     free(text);
 }
 
+/* Only a narrow band can finish this. */
+static void a_huge_pair_with_few_edits(void **state) {
+    enum { LENGTH = 30000000, EDITS = 100 };
+    char *query = random_dna(LENGTH, 2);
+    char *target = random_dna(LENGTH, 2);
+    for (int i = 0; i < EDITS; i++)
+        target[i * (LENGTH / EDITS)] = 'N';
+    int64_t distance;
+    assert_ok(tw_edit(context, query, LENGTH, target, LENGTH, NULL, &distance, NULL, NULL));
+    assert_int_equal(distance, EDITS);
+    free(query);
+    free(target);
+}
+
 /* Every column of a run carries through all the words. */
 static void runs_of_one_symbol(void **state) {
     enum { LONG = 4100 };
@@ -156,6 +170,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_bit_of_a_symbol_counts),
         cmocka_unit_test(thousands_of_distinct_symbols),
         cmocka_unit_test(very_unequal_lengths),
+        cmocka_unit_test(a_huge_pair_with_few_edits),
         cmocka_unit_test(runs_of_one_symbol),
         cmocka_unit_test(one_target_for_all_and_starts_alone),
     };

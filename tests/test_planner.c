@@ -1,8 +1,7 @@
 /* The planner, on an operation made up here, and the edit models, on a GPU described here. */
 #include <math.h>
 
-#include "edit/problem.h"
-#include "edit/variants.h"
+#include "edit/gpu/wavefront.h"
 #include "support.h"
 
 /* The made-up problem is a number: `tiled` is best where its tile equals it, `flat` for 0. */
@@ -43,9 +42,10 @@ static const tw_operation made_up = {"made-up", variants, 2, {"size"}, measure, 
 static tw_status run_sizes(const int *sizes, int count, const char *forced) {
     runs = 0;
     assert_ok(tw_begin_computation(context));
-    context->planner->forced_operation = forced ? &made_up : NULL;
+    tw_plan plan = {0};
     if (forced)
-        assert_ok(tw_parse_setting(context, &made_up, forced, &context->planner->forced));
+        assert_ok(tw_parse_setting(context, &made_up, forced, &plan));
+    tw_force(context, &made_up, plan);
     return tw_run_parts(context, &(tw_parts){&made_up, count, sizes, sizeof *sizes}, TW_DEVICE_CPU,
                         1);
 }
@@ -114,6 +114,20 @@ static void gpu_kernels_are_chosen_by_size(void **state) {
                 genome.setting.values[TW_EDIT_WORDS]);
 }
 
+static void only_very_wide_passes_try_a_narrow_band_first(void **state) {
+    tw_gpu_model gpu = large_gpu().gpu;
+    const tw_edit_job job = {.symbol_size = 1};
+    const tw_edit_alphabet dna = {.planes = 2};
+    const int32_t lengths[] = {1650000, 250000000};
+    for (int i = 0; i < 2; i++) {
+        int32_t n = lengths[i];
+        tw_edit_problem problem = {&job, &dna, 1, NULL, n, n, n, n, n};
+        tw_plan plan = best_on_gpu(1, n);
+        assert_int_equal(tw_edit_share_to_try(&gpu, &plan, &problem, 0.25 * n, 0) < 1, i);
+        assert_true(tw_edit_share_to_try(&gpu, &plan, &problem, 0.25 * n, 0.1 * n) == 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_gets_its_cheapest_setting),
@@ -121,6 +135,7 @@ int main(void) {
         cmocka_unit_test(a_small_job_leaves_the_gpu_closed),
         cmocka_unit_test(warps_hide_latency_until_the_scheduler_is_busy),
         cmocka_unit_test(gpu_kernels_are_chosen_by_size),
+        cmocka_unit_test(only_very_wide_passes_try_a_narrow_band_first),
     };
     open_context("auto");
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

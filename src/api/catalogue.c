@@ -8,6 +8,7 @@
 #include "tune/planner.h"
 
 const tw_operation *const tw_operations[] = {&tw_edit_operation, NULL};
+_Static_assert(TW_COUNT(tw_operations) <= TW_MAX_OPERATIONS, "each can be forced");
 
 static const char *gpu_obstacle(tw_context *context) {
     if (context->device == TW_DEVICE_CPU)
@@ -51,20 +52,16 @@ const tw_variant_info *tw_get_variant(tw_context *context, int index) {
 
 tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant) {
     TW_TRY(tw_enter(context));
-    if (!variant) {
-        context->planner->forced_operation = NULL;
-        return TW_OK;
-    }
     const tw_operation *const *found = tw_operations;
     while (*found && !(operation && strcmp((*found)->name, operation) == 0))
         found++;
     if (!*found)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no operation '%s'",
                        operation ? operation : "");
-    tw_plan plan;
-    TW_TRY(tw_parse_setting(context, *found, variant, &plan));
-    context->planner->forced_operation = *found;
-    context->planner->forced = plan;
+    tw_plan plan = {0};
+    if (variant)
+        TW_TRY(tw_parse_setting(context, *found, variant, &plan));
+    tw_force(context, *found, plan);
     return TW_OK;
 }
 

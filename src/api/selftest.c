@@ -32,8 +32,8 @@ static void check_variant(tw_context *context, const tw_operation *operation,
             continue;
         /* Left to the planner, cases this small would never see a second thread. */
         int threads = variant->device == TW_DEVICE_CPU ? 1 + turn % 3 : 0;
-        context->planner->forced_operation = operation;
-        context->planner->forced = (tw_plan){variant, setting, {.threads = threads}};
+        context->planner->forced.count = 0; /* operations that this one uses stay free */
+        tw_force(context, operation, (tw_plan){variant, setting, {.threads = threads}});
         tw_status status =
             operation->test_cases->check(context, test_case, variant, result->checks);
         if (status == TW_OK) {
@@ -91,8 +91,7 @@ static tw_status test_operation(tw_context *context, const tw_operation *operati
 tw_status tw_selftest(tw_context *context, uint64_t seed, tw_selftest_callback callback,
                       void *user) {
     TW_TRY(tw_enter(context));
-    const tw_operation *forced_operation = context->planner->forced_operation;
-    tw_plan forced = context->planner->forced;
+    tw_forcings forced = context->planner->forced;
     tw_progress_callback progress = context->progress.callback;
     context->progress.callback = NULL;
 
@@ -101,7 +100,6 @@ tw_status tw_selftest(tw_context *context, uint64_t seed, tw_selftest_callback c
     for (const tw_operation *const *operation = tw_operations; *operation && !status; operation++)
         status = test_operation(context, *operation, seed, callback, user, &failures);
 
-    context->planner->forced_operation = forced_operation;
     context->planner->forced = forced;
     context->progress.callback = progress;
     TW_TRY(status);

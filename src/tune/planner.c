@@ -8,8 +8,25 @@ static const void *problem_at(const tw_parts *parts, int index) {
     return (const char *)parts->problems + (size_t)index * parts->problem_size;
 }
 
+static int forcing_slot(const tw_forcings *forced, const tw_operation *operation) {
+    int slot = 0;
+    while (slot < forced->count && forced->operations[slot] != operation)
+        slot++;
+    return slot;
+}
+
+void tw_force(tw_context *context, const tw_operation *operation, tw_plan plan) {
+    tw_forcings *forced = &context->planner->forced;
+    int slot = forcing_slot(forced, operation);
+    forced->count = TW_MAX(forced->count, slot + 1);
+    forced->operations[slot] = operation;
+    forced->plans[slot] = plan;
+}
+
 static const tw_plan *forced_plan(const tw_context *context, const tw_operation *operation) {
-    return context->planner->forced_operation == operation ? &context->planner->forced : NULL;
+    const tw_forcings *forced = &context->planner->forced;
+    int slot = forcing_slot(forced, operation);
+    return slot < forced->count && forced->plans[slot].variant ? &forced->plans[slot] : NULL;
 }
 
 static bool agrees(const tw_setting *setting, const tw_setting *forced) {

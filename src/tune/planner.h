@@ -5,7 +5,7 @@
 
 #include "tune/variant.h"
 
-enum { TW_MAX_PARTS = 128, TW_MAX_STEPS = 256 };
+enum { TW_MAX_OPERATIONS = 16, TW_MAX_PARTS = 128, TW_MAX_STEPS = 256 };
 
 /* A step as it is recorded. Its text is written only if someone asks. */
 typedef struct tw_record {
@@ -17,9 +17,14 @@ typedef struct tw_record {
     double seconds;
 } tw_record;
 
+typedef struct tw_forcings {
+    int count;
+    const tw_operation *operations[TW_MAX_OPERATIONS];
+    tw_plan plans[TW_MAX_OPERATIONS];
+} tw_forcings;
+
 typedef struct tw_planner {
-    const tw_operation *forced_operation;
-    tw_plan forced; /* zeros stand for what the planner may still choose */
+    tw_forcings forced;
 
     tw_record records[TW_MAX_STEPS];
     int record_count;
@@ -35,6 +40,9 @@ typedef struct tw_parts {
     const void *problems;
     size_t problem_size;
 } tw_parts;
+
+/* Zeros in `plan` stand for what the planner may still choose, its variant included. */
+void tw_force(tw_context *context, const tw_operation *operation, tw_plan plan);
 
 /* The cheapest way to do a problem on a device. If there is none its time is infinite. */
 tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,

@@ -51,38 +51,76 @@ static tw_status run_pass(tw_context *context, const tw_edit_problem *problem,
     return tw_gpu_copy_out(context, tasks, arguments->tasks, task_bytes);
 }
 
-/* Decides the pairs from arguments->first_slot on, as many as arguments->task_count. */
-static tw_status run_tasks(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
-                           tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks) {
+/* Lists the pairs from arguments->first_slot on, as many as arguments->task_count, with their first
+ * limits. */
+static tw_status list_tasks(tw_context *context, const tw_setting *setting,
+                            const tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks) {
     const tw_edit_job *job = &arguments->job;
-    tw_gpu_kernel list_tasks = {&tw_image_edit_wavefront_ends, "list_tasks", TW_EDIT_HELPER_BLOCK};
-    TW_TRY(tw_gpu_launch(context, &list_tasks,
-                         TW_CEIL_DIV(arguments->task_count, TW_EDIT_HELPER_BLOCK), arguments));
+    tw_gpu_kernel kernel = {&tw_image_edit_wavefront_ends, "list_tasks", TW_EDIT_HELPER_BLOCK};
+    TW_TRY(tw_gpu_launch(context, &kernel, TW_CEIL_DIV(arguments->task_count, kernel.threads),
+                         arguments));
     TW_TRY(
         tw_gpu_copy_out(context, tasks, arguments->tasks, arguments->task_count * sizeof *tasks));
-    tw_setting setting = plan->setting;
     for (uint32_t t = 0; t < arguments->task_count; t++) {
         const tw_edit_pair *pair = &tasks[t].pair;
         tasks[t].k = (int32_t)tw_edit_first_limit(
-            job, pair->m, tw_edit_floor(job->mode, pair->m, pair->n), pair->limit, &setting);
+            job, pair->m, tw_edit_floor(job->mode, pair->m, pair->n), pair->limit, setting);
     }
-    TW_TRY(run_pass(context, problem, &setting, arguments, tasks));
+    return TW_OK;
+}
 
-    tw_edit_problem rest = *problem;
-    double limits = 0;
-    rest.pairs = 0;
+/* Scales each limit's room above its floor, and returns the mean room. */
+static double scale_limits(const tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks,
+                           double share) {
+    double sum = 0;
     for (uint32_t t = 0; t < arguments->task_count; t++) {
+        int32_t least = tw_edit_floor(arguments->job.mode, tasks[t].pair.m, tasks[t].pair.n);
+        tasks[t].k = least + (int32_t)(share * (tasks[t].k - least));
+        sum += tasks[t].k - least;
+    }
+    return sum / arguments->task_count;
+}
+
+/* Gives the undecided tasks the bounds just found as their limits, and returns how many they are.
+ */
+static uint32_t keep_undecided(tw_edit_task *tasks, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t t = 0; t < count; t++) {
         if (!tw_edit_task_decided(&tasks[t])) {
-            limits += tasks[t].k = TW_MIN(tasks[t].distance, tasks[t].pair.limit);
-            tasks[rest.pairs++] = tasks[t];
+            tasks[t].k = TW_MIN(tasks[t].distance, tasks[t].pair.limit);
+            tasks[kept++] = tasks[t];
         }
     }
-    if (!rest.pairs || tw_progress_cancelled(&context->progress))
-        return TW_OK;
-    arguments->task_count = (uint32_t)rest.pairs;
-    tw_gpu_model gpu = tw_machine_of(context).gpu;
-    tw_edit_plan_second_pass(&gpu, plan->variant, &rest, limits / (double)rest.pairs, &setting);
-    return run_pass(context, problem, &setting, arguments, tasks);
+    return kept;
+}
+
+/* Runs passes until all the tasks are decided. They make up `span` of the call's progress. */
+static tw_status run_tasks(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
+                           tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks,
+                           double span) {
+    TW_TRY(list_tasks(context, &plan->setting, arguments, tasks));
+    const tw_gpu_model gpu = tw_machine_of(context).gpu;
+    tw_edit_problem rest = *problem;
+    double tried = 0;
+    for (bool first = true; arguments->task_count && !tw_progress_cancelled(&context->progress);
+         first = false) {
+        rest.pairs = arguments->task_count;
+        double share =
+            tw_edit_share_to_try(&gpu, plan, &rest, scale_limits(arguments, tasks, 1), tried);
+        tried = scale_limits(arguments, tasks, share);
+        tw_setting setting = plan->setting;
+        if (!first || share < 1)
+            tw_edit_plan_pass(&gpu, plan->variant, &rest, tw_edit_mean_floor(&rest) + tried,
+                              &setting);
+        double own_span = span * share * (first ? 0.7 : 1);
+        span -= own_span;
+        tw_progress_next_span(&context->progress, own_span);
+        TW_TRY(run_pass(context, problem, &setting, arguments, tasks));
+        arguments->task_count = keep_undecided(tasks, arguments->task_count);
+    }
+    tw_progress_next_span(&context->progress, span);
+    tw_progress_report(&context->progress, 1);
+    return TW_OK;
 }
 
 tw_status tw_edit_run_wavefront(tw_context *context, const void *untyped, const tw_plan *plan) {
@@ -107,9 +145,8 @@ tw_status tw_edit_run_wavefront(tw_context *context, const void *untyped, const 
          slot += at_once) {
         arguments.first_slot = slot;
         arguments.task_count = (uint32_t)TW_MIN(at_once, problem->pairs - slot);
-        tw_progress_next_span(progress, span * arguments.task_count / (double)problem->pairs);
-        status = run_tasks(context, problem, plan, &arguments, tasks);
-        tw_progress_report(progress, 1);
+        status = run_tasks(context, problem, plan, &arguments, tasks,
+                           span * arguments.task_count / (double)problem->pairs);
     }
     free(tasks);
     tw_gpu_scratch_release(context, mark);

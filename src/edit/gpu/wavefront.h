@@ -1,8 +1,9 @@
 /* What the wavefront variant's host side and its cost model share.
  *
  * The first pass has the planned setting, and a band for a distance of `band` percent of the rows.
- * Its result bounds the distance from above. So where the band was too narrow, a second pass with
- * that bound is the last, and its words and warps are chosen anew for it. */
+ * Its result bounds the distance from above. So where the band was too narrow, a pass with that
+ * bound is the last, and its words and warps are chosen anew for it. Where either pass is so wide
+ * that a quarter of its band would take under a third of its time, that is tried first. */
 #ifndef TW_EDIT_GPU_WAVEFRONT_H
 #define TW_EDIT_GPU_WAVEFRONT_H
 
@@ -21,8 +22,14 @@ static inline double tw_edit_first_limit(const tw_edit_job *job, double m, doubl
     return job->backward ? limit : TW_MIN(k, limit);
 }
 
-/* Gives `setting` the best words and warps for a pass with the limit `k`. */
-void tw_edit_plan_second_pass(const tw_gpu_model *gpu, const tw_variant *variant,
-                              const tw_edit_problem *problem, double k, tw_setting *setting);
+/* Gives `setting` the best words and warps for a pass with the limit `k`, and returns its seconds.
+ */
+double tw_edit_plan_pass(const tw_gpu_model *gpu, const tw_variant *variant,
+                         const tw_edit_problem *problem, double k, tw_setting *setting);
+
+/* The share of `room`, the limit above the floor, that the next pass should get: 1, 1/4, 1/16 and
+ * so on. A room of `tried` has failed. */
+double tw_edit_share_to_try(const tw_gpu_model *gpu, const tw_plan *plan,
+                            const tw_edit_problem *problem, double room, double tried);
 
 #endif

@@ -69,8 +69,8 @@ tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const v
     return (tw_cost){seconds, first.latency_bound ? "latency" : "issue rate", 0};
 }
 
-void tw_edit_plan_second_pass(const tw_gpu_model *gpu, const tw_variant *variant,
-                              const tw_edit_problem *problem, double k, tw_setting *setting) {
+double tw_edit_plan_pass(const tw_gpu_model *gpu, const tw_variant *variant,
+                         const tw_edit_problem *problem, double k, tw_setting *setting) {
     double best = INFINITY;
     tw_setting candidate = tw_first_setting(variant);
     do {
@@ -83,4 +83,24 @@ void tw_edit_plan_second_pass(const tw_gpu_model *gpu, const tw_variant *variant
             *setting = candidate;
         }
     } while (tw_next_setting(variant, &candidate));
+    return best;
+}
+
+double tw_edit_share_to_try(const tw_gpu_model *gpu, const tw_plan *plan,
+                            const tw_edit_problem *problem, double room, double tried) {
+    if (problem->job->backward) /* its limits are the distances */
+        return 1;
+    double least = tw_edit_mean_floor(problem);
+    tw_setting setting = plan->setting;
+    double share = 1;
+    double seconds = tw_edit_plan_pass(gpu, plan->variant, problem, least + room, &setting);
+    while (share * room / 4 > 2 * tried) {
+        double narrower =
+            tw_edit_plan_pass(gpu, plan->variant, problem, least + share * room / 4, &setting);
+        if (narrower > seconds / 3)
+            break;
+        seconds = narrower;
+        share /= 4;
+    }
+    return share;
 }
