@@ -91,10 +91,11 @@ static records read_operand(const edit_arguments *arguments, int side) {
     return one;
 }
 
-/* Two files of as many lines may be columns of one table, in which a blank is an empty cell.
- * Skipping blanks that face text would then pair the wrong rows. */
+/* Two files of as many lines, blank ones at the end aside, may be columns of one table in which a
+ * blank is an empty cell. Skipping blanks that face text would then pair the wrong rows. */
 static void refuse_facing_blanks(const records sides[2]) {
-    if (sides[0].lines != sides[1].lines)
+    int64_t rows = sides[sides[1].last_record_line > sides[0].last_record_line].last_record_line;
+    if (sides[0].lines < rows || sides[1].lines < rows)
         return;
     for (size_t at = 0;; at += sizeof(int64_t)) {
         int64_t next[2] = {INT64_MAX, INT64_MAX};
@@ -102,13 +103,12 @@ static void refuse_facing_blanks(const records sides[2]) {
             if (at < sides[side].skipped_lines.size)
                 memcpy(&next[side], sides[side].skipped_lines.data + at, sizeof *next);
         int blank = next[1] < next[0];
-        if (next[0] != next[1])
-            fail("%s, line %" PRId64
-                 ": blank, but that line of %s is not; use --keep-empty if it is an "
-                 "empty string, or else remove it",
-                 sides[blank].source, next[blank], sides[!blank].source);
-        if (next[0] == INT64_MAX)
+        if (next[blank] > rows)
             return;
+        if (next[0] != next[1])
+            fail("%s, line %" PRId64 ": blank, but that line of %s is not; use --keep-empty if it "
+                                     "is an empty string, or else remove it",
+                 sides[blank].source, next[blank], sides[!blank].source);
     }
 }
 
@@ -168,6 +168,7 @@ int edit_command(int argc, char **argv) {
         return EXIT_USAGE;
     }
 
+    table_check(arguments.common.output);
     records sides[2];
     for (int side = 0; side < 2; side++)
         sides[side] = read_operand(&arguments, side);

@@ -6,7 +6,7 @@
 #include "failure.h"
 #include "truewarp.h"
 
-const char *argp_program_version = "truewarp " TW_VERSION;
+__attribute__((visibility("default"))) const char *argp_program_version = "truewarp " TW_VERSION;
 
 static const struct {
     const char *name;

@@ -61,7 +61,7 @@ class Edit(CommandTest):
             (self.folder / "out").read_text(), "query\ttarget\tdistance\ncat\tcat\t0\n"
         )
         self.assert_refused(
-            ["edit", words, words, "-o", self.folder / "no/out"], "no/out", "cannot write"
+            ["edit", words, "missing", "-o", self.folder / "no/out"], "no/out", "cannot write"
         )
         self.assert_refused(["edit", words, words, "-o", "/dev/full"], "No space left")
 
@@ -111,6 +111,10 @@ class Usage(CommandTest):
         for command in ("edit", "info", "selftest"):
             self.assertIn(command, truewarp("--help").stdout.decode())
             self.assertIn("--device", truewarp(command, "--help").stdout.decode())
+
+    def test_version(self):
+        version = dict(self.rows("info"))["version"]
+        self.assertEqual(truewarp("--version").stdout.decode(), f"truewarp {version}\n")
 
     def test_info(self):
         rows = self.rows("info", "--threads=3")

@@ -1,6 +1,8 @@
 """Files as people save them give the clean file's result, or a message that names the cause."""
 
 import gzip
+import random
+import textwrap
 import unittest
 
 from command import CommandTest, truewarp
@@ -21,6 +23,7 @@ def resavings(text):
     yield "no last newline", data.rstrip(b"\n")
     yield "blank lines", b"\n \t\n" + data.replace(b"\n", b"\n\n") + b"\n"
     yield "gzip", gzip.compress(data)
+    yield "gzip with padding", gzip.compress(data) + bytes(512)
     yield "gzip in two members", gzip.compress(data[:7]) + gzip.compress(data[7:])
 
 
@@ -42,6 +45,8 @@ class Sequences(CommandTest):
             FASTA.replace("ACGTACGT", "acg\ntAC\ngt"),
             FASTA.replace("ACGTACGT", "ACGT ACGT \t"),
             FASTA.replace(">one ", "> one\t"),
+            textwrap.indent(FASTA, "  "),
+            textwrap.indent(FASTQ, "\t"),
             "; a title\n# another\n" + FASTA.replace("GGNN", "GG\n;note\nNN"),
             FASTQ.replace("ACGTACGT", "ACGT\nacgt").replace("@IIIIIII", "@III\n@III"),
         ]:
@@ -60,6 +65,12 @@ class Sequences(CommandTest):
             path = self.file("in", b">a\r\n" + b"A" * length + b"\r\nC\r\n>b\r\n1")
             self.assert_refused(["edit", path, self.target], "line 5")
 
+    def test_gzip_across_blocks(self):
+        bases = bytes(random.Random(1).choices(b"ACGT", k=1_000_000))
+        plain = self.file("plain", b">a\n" + bases)
+        packed = self.file("packed", gzip.compress(b">a\n") + gzip.compress(bases))
+        self.assertEqual(self.rows("edit", "-k0", plain, packed), [["a", "a", "0"]])
+
     def test_malformed(self):
         whole = gzip.compress(FASTA.encode())
         for content, words in [
@@ -68,6 +79,8 @@ class Sequences(CommandTest):
             ("\n \n", ["only blank"]),
             (whole[:-3], ["truncated"]),
             (whole[:20], ["truncated"]),
+            (whole + FASTA.encode(), ["followed by other data"]),
+            (whole + whole[:1], ["truncated"]),
             (whole[:-8] + b"\0\0\0\0" + whole[-4:], ["damaged"]),
             (FASTA.encode("utf-16"), ["UTF-16"]),
             (">a\nACGT>b\nAC\n", ["line 2", "'>' in column 5"]),
@@ -120,7 +133,9 @@ class Lines(CommandTest):
         self.assertEqual(
             [row[2] for row in self.rows("edit", "--keep-empty", left, right)], list("0201")
         )
-        self.assertEqual([row[0] for row in self.rows("edit", left, left)], list("acd"))
+        longer = self.file("longer", left.read_text() + "\n\n")
+        self.assert_refused(["edit", longer, right], "longer, line 2")
+        self.assertEqual([row[0] for row in self.rows("edit", longer, left)], list("acd"))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 void read_fasta(input *in, records *all) {
     append_name(in, all);
     while (input_next(in)) {
-        if (in->length && in->line[0] == '>') {
+        if (line_marker(in) == '>') {
             records_end(all);
             append_name(in, all);
         } else if (!is_comment(in)) {

@@ -18,7 +18,7 @@ static size_t count_qualities(const input *in) {
 }
 
 static void read_record(input *in, records *all) {
-    if (in->line[0] != '@')
+    if (line_marker(in) != '@')
         input_fail(in,
                    "FASTQ record %" PRId64 " does not start with @, or the one before it has the "
                    "wrong number of qualities",
@@ -26,9 +26,9 @@ static void read_record(input *in, records *all) {
     append_name(in, all);
     for (;;) {
         next_line_of_record(in, all, "its + line");
-        if (in->length && in->line[0] == '+')
+        if (line_marker(in) == '+')
             break;
-        if (in->length && in->line[0] == '@')
+        if (line_marker(in) == '@')
             input_fail(in, "FASTQ record %" PRId64 " has no + line" FORMAT_HINT, all->count + 1);
         append_sequence(in, all);
     }

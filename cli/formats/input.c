@@ -1,11 +1,9 @@
 #include "formats/input.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "failure.h"
 #include "truewarp.h"
@@ -14,18 +12,14 @@ enum { BLOCK = 1 << 17 };
 
 input input_open(const char *path) {
     bool piped = strcmp(path, "-") == 0;
-    input in = {.name = piped ? "standard input" : path,
-                .file = piped ? gzdopen(STDIN_FILENO, "rb") : gzopen(path, "rb"),
-                .capacity = BLOCK};
-    if (!in.file)
-        fail("%s: cannot open: %s", in.name, strerror(errno));
-    gzbuffer(in.file, BLOCK / 2);
+    input in = {.name = piped ? "standard input" : path, .capacity = BLOCK};
+    in.source = bytes_open(piped ? NULL : path, in.name);
     in.buffer = resize(NULL, in.capacity, 1);
     return in;
 }
 
 void input_close(input *in) {
-    gzclose(in->file);
+    bytes_close(in->source);
     free(in->buffer);
 }
 
@@ -36,24 +30,6 @@ void input_fail(const input *in, const char *format, ...) {
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     fail("%s, line %" PRId64 ": %s", in->name, in->number, cause);
-}
-
-static size_t read_block(input *in, char *block) {
-    int count = gzread(in->file, block, BLOCK);
-    int code;
-    gzerror(in->file, &code);
-    if (code == Z_ERRNO)
-        fail("%s: cannot read: %s", in->name, strerror(errno));
-    if (code == Z_BUF_ERROR)
-        fail("%s: the gzip data is truncated", in->name);
-    if (code != Z_OK)
-        fail("%s: %s", in->name,
-             code == Z_MEM_ERROR ? "out of memory" : "the gzip data is damaged");
-    if (memchr(block, '\0', (size_t)count))
-        fail("%s: has NUL bytes, so it is not UTF-8 text, plain or gzipped (is it UTF-16, or "
-             "binary?)",
-             in->name);
-    return (size_t)count;
 }
 
 /* Turns CRLF and CR into LF, and returns the new size. */
@@ -80,7 +56,11 @@ static void refill(input *in) {
         in->capacity = in->end + in->end / 2 + BLOCK;
         in->buffer = resize(in->buffer, in->capacity, 1);
     }
-    size_t size = read_block(in, in->buffer + in->end);
+    size_t size = bytes_read(in->source, in->buffer + in->end, BLOCK);
+    if (memchr(in->buffer + in->end, '\0', size))
+        fail("%s: has NUL bytes, so it is not UTF-8 text (is it UTF-16, binary, or compressed "
+             "other than by gzip?)",
+             in->name);
     in->exhausted = size == 0;
     in->end += unify_line_ends(in, in->buffer + in->end, size);
 }
@@ -111,9 +91,13 @@ bool input_next(input *in) {
     return true;
 }
 
+size_t input_indent(const input *in) {
+    size_t indent = 0;
+    while (indent < in->length && (in->line[indent] == ' ' || in->line[indent] == '\t'))
+        indent++;
+    return indent;
+}
+
 bool input_blank(const input *in) {
-    for (size_t i = 0; i < in->length; i++)
-        if (in->line[i] != ' ' && in->line[i] != '\t')
-            return false;
-    return true;
+    return input_indent(in) == in->length;
 }

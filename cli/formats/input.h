@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <zlib.h>
+
+#include "formats/bytes.h"
 
 typedef struct {
     const char *name; /* for messages */
@@ -12,7 +13,7 @@ typedef struct {
     size_t length;
     int64_t number; /* of the line, from 1 */
 
-    gzFile file;
+    byte_source *source;
     char *buffer;
     size_t capacity, start, end;
     bool after_cr, exhausted;
@@ -24,7 +25,9 @@ input input_open(const char *path);
 bool input_next(input *in);
 void input_close(input *in);
 
-/* Whether the line has nothing but spaces and tabs. */
+/* How many spaces and tabs the line starts with. */
+size_t input_indent(const input *in);
+/* Whether it has nothing else. */
 bool input_blank(const input *in);
 
 /* Fails with the file, the line and the cause. */

@@ -24,7 +24,7 @@ typedef struct {
     bool beyond_ascii;
 
     /* For a file of lines: how many it had, and the numbers of the blank ones that were skipped. */
-    int64_t lines;
+    int64_t lines, last_record_line;
     buffer skipped_lines;
 } records;
 

@@ -11,8 +11,13 @@ static bool is_residue(char c) {
            (c == '?');
 }
 
+char line_marker(const input *in) {
+    size_t indent = input_indent(in);
+    return (char)(indent < in->length ? in->line[indent] : 0);
+}
+
 bool is_comment(const input *in) {
-    return in->length && (in->line[0] == ';' || in->line[0] == '#');
+    return line_marker(in) == ';' || line_marker(in) == '#';
 }
 
 /* The place of the first byte that a sequence may not have, or the line's length. */
@@ -28,7 +33,7 @@ bool is_sequence(const input *in) {
 }
 
 void append_name(const input *in, records *all) {
-    size_t first = 1;
+    size_t first = input_indent(in) + 1;
     while (first < in->length && is_space(in->line[first]))
         first++;
     size_t end = first;

@@ -10,7 +10,9 @@ void read_fastq(input *in, records *all);
 
 /* What both are made of. */
 
-/* A line that starts with ; or #. */
+/* The first character of a line after its indent, or 0. */
+char line_marker(const input *in);
+/* A line whose marker is ; or #. */
 bool is_comment(const input *in);
 /* Whether a line has only what a sequence may have. */
 bool is_sequence(const input *in);

@@ -9,7 +9,9 @@
 #include "formats/sequence.h"
 
 static strings_format format_by_marker(const input *in) {
-    return in->line[0] == '>' ? FORMAT_FASTA : in->line[0] == '@' ? FORMAT_FASTQ : FORMAT_LINES;
+    return line_marker(in) == '>'   ? FORMAT_FASTA
+           : line_marker(in) == '@' ? FORMAT_FASTQ
+                                    : FORMAT_LINES;
 }
 
 /* Sequence records below other text may be meant as sequences, or as lines. */
@@ -21,7 +23,7 @@ typedef struct {
 static void refuse_lookalike(const input *in, lookalike *seen) {
     bool fits = seen->format == FORMAT_FASTA
                     ? is_sequence(in)
-                    : in->line[0] == '+' && in->number > seen->header_line + 1;
+                    : line_marker(in) == '+' && in->number > seen->header_line + 1;
     if (seen->header_line && fits)
         fail("%s, line %" PRId64
              ": this looks like a %s header, but other text comes before it; remove "
@@ -67,8 +69,12 @@ records read_strings(const char *path, const strings_options *options) {
         all.lines++;
         if (blank && !options->keep_empty)
             buffer_append(&all.skipped_lines, &in.number, sizeof in.number);
-        else if (!records_add_text(&all, in.line, in.length))
-            input_fail(&in, "not valid UTF-8; save the file in that encoding");
+        else if (records_add_text(&all, in.line, in.length))
+            all.last_record_line = in.number;
+        else
+            input_fail(
+                &in,
+                "not valid UTF-8 (is it in another encoding, or compressed other than by gzip?)");
     }
     input_close(&in);
     if (all.count == 0)

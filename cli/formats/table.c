@@ -2,9 +2,18 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "failure.h"
+
+void table_check(const char *path) {
+    if (!path || access(path, W_OK) == 0)
+        return;
+    if (errno != ENOENT || access(dirname(strdupa(path)), W_OK) != 0)
+        fail("%s: cannot write: %s", path, strerror(errno));
+}
 
 FILE *table_open(const char *path) {
     FILE *table = path ? fopen(path, "w") : stdout;

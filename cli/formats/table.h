@@ -5,7 +5,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* `path` is NULL for standard output. Both fail with a message that names the file. */
+/* `path` is NULL for standard output. These fail with a message that names the file. Checking
+ * touches nothing, so that it can come before long work and opening after it. */
+void table_check(const char *path);
 FILE *table_open(const char *path);
 void table_close(FILE *table, const char *path);
 

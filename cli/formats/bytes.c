@@ -1,0 +1,82 @@
+/* zlib's gzread would do, except that it drops in silence whatever follows a gzip member and is not
+ * another one: text appended to a .gz file, or a later member with a damaged header. */
+#include "formats/bytes.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "failure.h"
+
+struct byte_source {
+    const char *name;
+    FILE *file;
+    bool gzipped, within_member;
+    z_stream stream; /* next_in and avail_in also serve a plain file */
+    unsigned char raw[1 << 16];
+};
+
+/* Returns false at the end of the file. */
+static bool have_raw(byte_source *source) {
+    if (!source->stream.avail_in) {
+        source->stream.next_in = source->raw;
+        source->stream.avail_in = (uInt)fread(source->raw, 1, sizeof source->raw, source->file);
+        if (ferror(source->file))
+            fail("%s: cannot read: %s", source->name, strerror(errno));
+    }
+    return source->stream.avail_in;
+}
+
+byte_source *bytes_open(const char *path, const char *name) {
+    FILE *file = path ? fopen(path, "rb") : stdin;
+    if (!file)
+        fail("%s: cannot open: %s", name, strerror(errno));
+    byte_source *source = resize(NULL, 1, sizeof *source);
+    *source = (byte_source){.name = name, .file = file};
+    if (inflateInit2(&source->stream, MAX_WBITS + 16) != Z_OK)
+        fail("out of memory");
+    source->gzipped = have_raw(source) && source->raw[0] == 0x1F && source->raw[1] == 0x8B;
+    return source;
+}
+
+void bytes_close(byte_source *source) {
+    inflateEnd(&source->stream);
+    fclose(source->file);
+    free(source);
+}
+
+static size_t unpack(byte_source *source, char *block, unsigned size) {
+    z_stream *stream = &source->stream;
+    stream->next_out = (Bytef *)block;
+    stream->avail_out = size;
+    while (stream->avail_out && have_raw(source)) {
+        if (!source->within_member && *stream->next_in == 0) { /* padding, as from a tape */
+            stream->next_in++;
+            stream->avail_in--;
+            continue;
+        }
+        int status = inflate(stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            fail("%s: the gzip data is damaged, or followed by other data (%s)", source->name,
+                 stream->msg ? stream->msg : zError(status));
+        source->within_member = status == Z_OK;
+        if (status == Z_STREAM_END)
+            inflateReset(stream);
+    }
+    if (stream->avail_out && source->within_member)
+        fail("%s: the gzip data is truncated", source->name);
+    return size - stream->avail_out;
+}
+
+size_t bytes_read(byte_source *source, char *block, unsigned size) {
+    if (source->gzipped)
+        return unpack(source, block, size);
+    z_stream *stream = &source->stream;
+    uInt count = !have_raw(source) ? 0 : stream->avail_in < size ? stream->avail_in : size;
+    memcpy(block, stream->next_in, count);
+    stream->next_in += count;
+    stream->avail_in -= count;
+    return count;
+}
