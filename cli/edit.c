@@ -107,7 +107,7 @@ static void refuse_facing_blanks(const records sides[2]) {
             return;
         if (next[0] != next[1])
             fail("%s, line %" PRId64 ": blank, but that line of %s is not; use --keep-empty if it "
-                                     "is an empty string, or else remove it",
+                 "is an empty string, or else remove it",
                  sides[blank].source, next[blank], sides[!blank].source);
     }
 }

@@ -19,7 +19,8 @@ struct tw_context {
     char message[TW_MESSAGE_SIZE];
 
     struct tw_gpu *gpu;                /* NULL until it is started */
-    char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is tried only once */
+    char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is status_of_call only
+                                          once */
     struct tw_planner *planner;
 
     /* What the getters of the public API point into. */
@@ -39,9 +40,9 @@ void tw_set_message(tw_context *context, const char *format, ...)
 
 #define TW_TRY(call)                                                                               \
     do {                                                                                           \
-        tw_status tried = (call);                                                                  \
-        if (tried != TW_OK)                                                                        \
-            return tried;                                                                          \
+        tw_status status_of_call = (call);                                                         \
+        if (status_of_call != TW_OK)                                                               \
+            return status_of_call;                                                                 \
     } while (0)
 
 /* Opens every public function that returns a status. */
