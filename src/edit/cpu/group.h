@@ -33,9 +33,10 @@ static inline bool tw_edit_report_column(const tw_edit_kernel *kernel, const tw_
 }
 
 /* Short strings end before the CPU notices them as streams. So at each of its first chunks, a group
- * asks for the same chunk of the next group. */
-static inline void tw_edit_prefetch(const tw_edit_kernel *kernel, const tw_edit_group *next,
-                                    int32_t column) {
+ * asks for the same chunk of the next group. GCC drops a call that only prefetches, so this must be
+ * inlined. */
+TW_ALWAYS_INLINE void tw_edit_prefetch(const tw_edit_kernel *kernel, const tw_edit_group *next,
+                                       int32_t column) {
     const int32_t worthwhile = 256;
     const int64_t size = kernel->job.symbol_size;
     for (int lane = 0; column < worthwhile && lane < next->count; lane++) {
