@@ -77,7 +77,10 @@ class Edit(CommandTest):
     def test_progress_on_a_terminal(self):
         generator = random.Random(1)
         files = [self.file(name, generator.randbytes(5_000_000).hex()) for name in "ab"]
-        ours, theirs = pty.openpty()
+        try:
+            ours, theirs = pty.openpty()
+        except OSError:
+            self.skipTest("this system has no pseudo-terminals")
         command = [BUILD / "truewarp", "edit", "--device=cpu", *files]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=theirs) as process:
             shown = os.read(ours, 100) if select.select([ours], [], [], 120)[0] else b""
