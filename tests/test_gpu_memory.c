@@ -12,7 +12,7 @@ static void *on_gpu(const void *host, size_t bytes) {
 
 static void copies_are_exact_around_their_pieces(void **state) {
     const size_t mib = 1 << 20;
-    const size_t sizes[] = {0, 1, 8 * mib - 1, 8 * mib, 8 * mib + 1, 18 * mib, 131 * mib + 5};
+    const size_t sizes[] = {0, 1, 4 * mib - 1, 4 * mib, 4 * mib + 1, 18 * mib, 131 * mib + 5};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         assert_ok(tw_set_stream(context, i % 2 ? per_thread_stream : NULL));
         char *sent = random_dna(sizes[i] + 1, i);

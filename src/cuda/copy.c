@@ -6,7 +6,8 @@
 
 #include "cuda/state.h"
 
-enum { PIECE = 2 << 20, SMALLEST_STAGED = 4 * PIECE };
+/* Smaller pieces are bound by the driver's calls, and larger ones leave threads idle. */
+enum { PIECE = 1 << 20, SMALLEST_STAGED = 4 * PIECE };
 
 typedef struct {
     const tw_gpu *gpu;
@@ -85,8 +86,7 @@ static tw_status prepare_stage(tw_context *context, tw_stage *stage) {
 }
 
 static tw_status copy_staged(tw_context *context, transfer *copy) {
-    /* Pinning a thread's buffers takes about as long as copying several pieces. */
-    size_t worthwhile = copy->bytes / SMALLEST_STAGED;
+    size_t worthwhile = copy->bytes / PIECE / 2; /* a thread needs two pieces to overlap */
     int threads = (int)TW_MIN(worthwhile, (size_t)TW_MIN(context->threads, TW_MAX_COPY_THREADS));
     for (int i = 0; i < threads; i++)
         TW_TRY(prepare_stage(context, &context->gpu->stages[i]));

@@ -5,7 +5,7 @@
 #include "cuda/driver.h"
 #include "cuda/gpu.h"
 
-enum { TW_MAX_MODULES = 64, TW_MAX_SCRATCH = 64, TW_MAX_COPY_THREADS = 8 };
+enum { TW_MAX_MODULES = 64, TW_MAX_SCRATCH = 64, TW_MAX_COPY_THREADS = 12 };
 
 /* Two pinned buffers: a thread fills or empties one while the bus works on the other. */
 typedef struct tw_stage {
