@@ -22,11 +22,6 @@ typedef struct {
     int groups_to_skip;
 } workspace;
 
-typedef struct {
-    tw_edit_kernel kernel;
-    bool *decided; /* by slot */
-} shared_state;
-
 TW_ALWAYS_INLINE void slide(workspace *restrict state, int planes, int columns) {
     tw_u32v rising = state->rising;
     tw_u32v falling = state->falling;
@@ -80,9 +75,8 @@ static int32_t enter_pair(const tw_edit_kernel *kernel, workspace *state, int la
 }
 
 /* Returns how many pairs it decided. */
-static int run_group(const shared_state *shared, workspace *state, const tw_edit_group *group,
+static int run_group(const tw_edit_kernel *kernel, workspace *state, const tw_edit_group *group,
                      const tw_edit_group *next) {
-    const tw_edit_kernel *kernel = &shared->kernel;
     const tw_edit_pair *pairs = group->pairs;
     const int lanes = group->count;
     int32_t highs[TW_LANES];
@@ -116,16 +110,14 @@ static int run_group(const shared_state *shared, workspace *state, const tw_edit
     for (int lane = 0; lane < lanes; lane++) {
         int32_t score = (int32_t)state->score[lane];
         if (score <= REACH || pairs[lane].limit <= REACH) {
-            tw_edit_store(&kernel->job, group->indexes[lane], &pairs[lane], score, 0);
-            shared->decided[group->first_slot + lane] = true;
+            tw_edit_decide(kernel, group, lane, score, 0);
             decided++;
         }
     }
     return decided;
 }
 
-static void run_groups(const void *untyped, void *scratch, int64_t first, int64_t end) {
-    const shared_state *shared = untyped;
+static void run_groups(const void *kernel, void *scratch, int64_t first, int64_t end) {
     workspace *state = scratch;
     tw_edit_group groups[2];
     for (int64_t number = first, loaded = -1; number < end; number++) {
@@ -135,11 +127,11 @@ static void run_groups(const void *untyped, void *scratch, int64_t first, int64_
         }
         tw_edit_group *group = &groups[number & 1];
         if (loaded != number)
-            tw_edit_load_group(&shared->kernel, number, group);
+            tw_edit_load_group(kernel, number, group);
         loaded = number + 1;
-        tw_edit_load_group(&shared->kernel, loaded, &groups[loaded & 1]);
+        tw_edit_load_group(kernel, loaded, &groups[loaded & 1]);
         /* Where nothing is decided, the batch is only sampled, so that trying costs little. */
-        if (!run_group(shared, state, group, &groups[loaded & 1]))
+        if (!run_group(kernel, state, group, &groups[loaded & 1]))
             state->groups_to_skip = 7;
     }
 }
@@ -147,11 +139,11 @@ static void run_groups(const void *untyped, void *scratch, int64_t first, int64_
 tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *untyped,
                                               const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
-    shared_state shared = {tw_edit_kernel_for(context, problem, 1), NULL};
+    tw_edit_kernel kernel = tw_edit_kernel_for(context, problem, 1);
     tw_loop loop =
-        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &shared);
+        tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
     loop.scratch_bytes = sizeof(workspace);
-    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &shared.decided,
+    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &kernel.decided,
                                       problem->max_rows <= 32 * TW_EDIT_MAX_WORDS
                                           ? TW_SIMD_NAME(tw_edit_run_lanes)
                                           : TW_SIMD_NAME(tw_edit_run_bands));

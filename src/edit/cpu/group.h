@@ -25,6 +25,13 @@ static inline void tw_edit_load_group(const tw_edit_kernel *kernel, int64_t numb
     }
 }
 
+/* For a kernel that leaves some pairs to another: stores a result, and notes that it did. */
+static inline void tw_edit_decide(const tw_edit_kernel *kernel, const tw_edit_group *group,
+                                  int lane, int32_t distance, int32_t end) {
+    tw_edit_store(&kernel->job, group->indexes[lane], &group->pairs[lane], distance, end);
+    kernel->decided[group->first_slot + lane] = true;
+}
+
 /* For a kernel that goes once along a group's columns: reports now and then. */
 static inline bool tw_edit_report_column(const tw_edit_kernel *kernel, const tw_edit_group *group,
                                          int32_t column) {

@@ -13,6 +13,7 @@ typedef struct tw_edit_kernel {
     tw_edit_extent readable[2];
     int words;
     tw_edit_tile *tile, *top_tile; /* the latter for a strip that may have words of padding */
+    bool *decided;                 /* by slot, for a kernel that leaves some pairs to another */
 } tw_edit_kernel;
 
 static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_edit_problem *problem,
@@ -25,7 +26,8 @@ static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_ed
         {tw_edit_queries(problem->job), tw_edit_targets(problem->job)},
         words,
         TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, false),
-        TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, words > 1)};
+        TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, words > 1),
+        NULL};
 }
 
 /* Reports from within `slots` pairs. Returns false once the call is cancelled. */
