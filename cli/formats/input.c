@@ -93,7 +93,7 @@ bool input_next(input *in) {
 
 size_t input_indent(const input *in) {
     size_t indent = 0;
-    while (indent < in->length && (in->line[indent] == ' ' || in->line[indent] == '\t'))
+    while (indent < in->length && is_space(in->line[indent]))
         indent++;
     return indent;
 }

@@ -25,6 +25,10 @@ input input_open(const char *path);
 bool input_next(input *in);
 void input_close(input *in);
 
+static inline bool is_space(char c) {
+    return c == ' ' || c == '\t';
+}
+
 /* How many spaces and tabs the line starts with. */
 size_t input_indent(const input *in);
 /* Whether it has nothing else. */

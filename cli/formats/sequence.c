@@ -2,10 +2,6 @@
 
 #include <ctype.h>
 
-static bool is_space(char c) {
-    return c == ' ' || c == '\t';
-}
-
 static bool is_residue(char c) {
     return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '-') | (c == '.') | (c == '*') |
            (c == '?');

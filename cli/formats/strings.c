@@ -2,7 +2,6 @@
  * with > or @, it is FASTA or FASTQ, and what came before is dropped. */
 #include "formats/strings.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "failure.h"
@@ -64,7 +63,7 @@ records read_strings(const char *path, const strings_options *options) {
         }
         if (options->format == FORMAT_AUTO && !blank)
             refuse_lookalike(&in, &seen);
-        if (!padded_line && !blank && isblank((unsigned char)in.line[in.length - 1]))
+        if (!padded_line && !blank && is_space(in.line[in.length - 1]))
             padded_line = in.number;
         all.lines++;
         if (blank && !options->keep_empty)
