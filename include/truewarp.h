@@ -6,11 +6,13 @@
  *           though the OpenMP runtime does both if the system refuses it a thread.
  * Threads   A context serves one call at a time. Different contexts may work at once. Neither
  *           OpenMP nor CUDA survives fork(): in such a child, use one thread on the CPU.
- * Memory    The library keeps no pointer to your data after a call returns. Pointers that it
- *           returns belong to it; each function says how long they last.
+ * Memory    The library keeps no pointer to your data after a call returns, except in work that it
+ *           says it has queued. Pointers that it returns belong to it; each function says how long
+ *           they last.
  * Growth    Structs of options and results start with `size`: initialise them with their TW_*_INIT
  *           macro. Later releases only append fields, to these and to the structs that the library
- *           returns, and may add values to any enum. tw_strings will not change. */
+ *           returns, and may add values to any enum. tw_strings, tw_segments and tw_value will
+ *           not change. */
 #ifndef TRUEWARP_H
 #define TRUEWARP_H
 
@@ -58,7 +60,8 @@ TW_API const char *tw_version(void);
  * Returns NULL if memory runs out. */
 TW_API tw_context *tw_create(void);
 
-/* Frees a context and its pooled memory. Accepts NULL. */
+/* Waits for the work that the context has queued, and frees it and its pooled memory. Accepts NULL.
+ */
 TW_API void tw_destroy(tw_context *context);
 
 /* Why the last call failed. After a success it is empty, or a warning that TW_DEVICE_AUTO had to
@@ -162,6 +165,143 @@ TW_API tw_status tw_edit(tw_context *context, const void *query, int64_t query_l
                          const void *target, int64_t target_length, const tw_edit_options *options,
                          int64_t *distance, int64_t *start, int64_t *end);
 
+/* ---- Arrays of numbers: what scan, compaction and sorting share ----
+ * Arrays are aligned to their type and have any length, 0 included. An output may be the very array
+ * that its function says it may be; any other overlap is refused. `options` may be NULL.
+ *
+ * On GPU memory these functions queue their work on the context's stream and return without waiting
+ * for it, so the arrays must last until the stream gets there. Only the first use of a kernel,
+ * which loads it, may wait. A failure on the GPU shows when the stream is next waited for. */
+
+typedef enum tw_type {
+    TW_INT32 = 0,
+    TW_UINT32 = 1,
+    TW_FLOAT32 = 2,
+    TW_INT64 = 3,
+    TW_UINT64 = 4,
+    TW_FLOAT64 = 5
+} tw_type;
+
+/* Cuts an array into segments, each of which is worked on alone. Segment i runs from offsets[i] up
+ * to offsets[i + 1]. There are count + 1 offsets: the first is 0, the last is the length of the
+ * array, and none falls. NULL offsets and a count of 0 leave the array whole.
+ *
+ * Bad offsets in host memory are refused. In GPU memory that would take a wait: there they give
+ * unspecified outputs, but touch nothing outside the arrays. */
+typedef struct tw_segments {
+    const int64_t *offsets;
+    int64_t count;
+} tw_segments;
+
+/* ---- Scan ---- */
+
+/* Integer sums wrap. Float sums are accumulated in float64, in the one order that docs/scan.md
+ * gives. The minimum and maximum take -0 to be below +0, and are NaN from the first NaN on. Every
+ * NaN that a scan writes is the positive quiet one. */
+typedef enum tw_scan_op { TW_SCAN_SUM = 0, TW_SCAN_MIN = 1, TW_SCAN_MAX = 2 } tw_scan_op;
+
+typedef struct tw_scan_options {
+    size_t size;
+    tw_scan_op op;
+    /* Non-zero leaves each input out of its own output. A segment then starts with 0 for a sum, and
+     * with the type's highest value for a minimum or its lowest for a maximum: for floats, an
+     * infinity. */
+    int exclusive;
+    tw_segments segments;
+} tw_scan_options;
+#define TW_SCAN_OPTIONS_INIT                                                                       \
+    {                                                                                              \
+        sizeof(tw_scan_options), TW_SCAN_SUM, 0, {                                                 \
+            NULL, 0                                                                                \
+        }                                                                                          \
+    }
+
+/* Output i is the sum, minimum or maximum of the inputs up to i. `output` may be `input`. */
+TW_API tw_status tw_scan(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                         const void *input, void *output, const tw_scan_options *options);
+
+/* ---- Compaction ---- */
+
+/* Comparisons are C's: -0 equals +0, and a NaN passes only TW_KEEP_NOT_EQUAL. */
+typedef enum tw_keep {
+    TW_KEEP_NOT_EQUAL = 0,
+    TW_KEEP_EQUAL = 1,
+    TW_KEEP_LESS = 2,
+    TW_KEEP_LESS_EQUAL = 3,
+    TW_KEEP_GREATER = 4,
+    TW_KEEP_GREATER_EQUAL = 5,
+    TW_KEEP_MASK = 6
+} tw_keep;
+
+typedef union tw_value {
+    uint64_t uint64;
+    int64_t int64;
+    double float64;
+    uint32_t uint32;
+    int32_t int32;
+    float float32;
+} tw_value;
+
+/* As initialised, these keep what is not zero. */
+typedef struct tw_compact_options {
+    size_t size;
+    tw_keep keep;
+    int partition;       /* non-zero: what is not kept follows what is, also in its input order */
+    tw_value value;      /* what to compare with: set the member of the input's type */
+    const uint8_t *mask; /* for TW_KEEP_MASK alone: a byte for each input, non-zero to keep it */
+} tw_compact_options;
+#define TW_COMPACT_OPTIONS_INIT                                                                    \
+    { sizeof(tw_compact_options), TW_KEEP_NOT_EQUAL, 0, {0}, NULL }
+
+/* Only `*kept` entries of an array are written, or all of them in a partition. With neither array,
+ * the call just counts. */
+typedef struct tw_compact_results {
+    size_t size;
+    int64_t *kept;    /* how many; like every output, in GPU memory if the input is */
+    void *values;     /* may be NULL */
+    int64_t *indices; /* where in the input they were; may be NULL */
+} tw_compact_results;
+#define TW_COMPACT_RESULTS_INIT                                                                    \
+    { sizeof(tw_compact_results), NULL, NULL, NULL }
+
+/* Keeps the inputs that pass a test, in their order. `input` may be NULL if a mask decides and no
+ * values are wanted. */
+TW_API tw_status tw_compact(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                            const void *input, const tw_compact_options *options,
+                            const tw_compact_results *results);
+
+/* ---- Sorting ----
+ * In both directions equal keys keep their input order, -0 equals +0, and every NaN comes last.
+ * Keys are moved, never changed. `sorted` may be `keys`. */
+
+typedef struct tw_sort_options {
+    size_t size;
+    int descending;
+    tw_segments segments;
+} tw_sort_options;
+#define TW_SORT_OPTIONS_INIT                                                                       \
+    {                                                                                              \
+        sizeof(tw_sort_options), 0, {                                                              \
+            NULL, 0                                                                                \
+        }                                                                                          \
+    }
+
+TW_API tw_status tw_sort(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                         const void *keys, void *sorted, const tw_sort_options *options);
+
+/* Each key takes a value of 4 or 8 bytes with it. `sorted_values` may be `values`, and `sorted` may
+ * be NULL. */
+TW_API tw_status tw_sort_pairs(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                               const void *keys, void *sorted, size_t value_size,
+                               const void *values, void *sorted_values,
+                               const tw_sort_options *options);
+
+/* Sorted key i is keys[indices[i]]: with segments too, indices count from the start of the array.
+ * `sorted` may be NULL. */
+TW_API tw_status tw_sort_indices(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                                 const void *keys, void *sorted, int64_t *indices,
+                                 const tw_sort_options *options);
+
 /* ---- Looking inside ----
  * The names of variants, their parameters and the wording of steps may change between releases. */
 
@@ -189,7 +329,7 @@ typedef struct tw_step {
     const char *bound; /* what the model expects to limit it: "latency", "issue rate", ... */
     tw_device device;
     double predicted_seconds;
-    double seconds;
+    double seconds; /* for work that was only queued on the caller's stream, the time to queue it */
 } tw_step;
 
 /* Step `index` of the last computation, or NULL past the end. Lasts until the next call on this
@@ -208,9 +348,10 @@ typedef struct tw_variant_info {
  * Lasts until the next call on this context. */
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
-/* Makes later calls of `operation` use one variant, for tests and measurements: "avx2-strips",
- * "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The planner still chooses the
- * parameters that are left out. A NULL `variant` frees the operation again. */
+/* Makes later calls of `operation` ("edit", "scan", "compact" or "sort") use one variant, for tests
+ * and measurements: "avx2-strips", "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The
+ * planner still chooses the parameters that are left out. A NULL `variant` frees the operation
+ * again. */
 TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
 
 typedef enum tw_verdict { TW_PASSED = 0, TW_FAILED = 1, TW_SKIPPED = 2 } tw_verdict;

@@ -32,7 +32,6 @@ static void check_variant(tw_context *context, const tw_operation *operation,
             continue;
         /* Left to the planner, cases this small would never see a second thread. */
         int threads = variant->device == TW_DEVICE_CPU ? 1 + turn % 3 : 0;
-        context->planner->forced.count = 0; /* operations that this one uses stay free */
         tw_force(context, operation, (tw_plan){variant, setting, {.threads = threads}});
         tw_status status =
             operation->test_cases->check(context, test_case, variant, result->checks);

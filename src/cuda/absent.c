@@ -27,6 +27,9 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
 tw_status tw_gpu_end(tw_context *context, tw_status status) {
     return status;
 }
+tw_status tw_gpu_settle(tw_context *context) {
+    return absent(context);
+}
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer) {
     return absent(context);
 }

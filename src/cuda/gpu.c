@@ -114,6 +114,12 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
     return TW_CUDA(context, cuCtxPushCurrent, context->gpu->primary);
 }
 
+tw_status tw_gpu_settle(tw_context *context) {
+    tw_gpu *gpu = context->gpu;
+    return gpu->stream == gpu->own_stream ? TW_CUDA(context, cuStreamSynchronize, gpu->stream)
+                                          : TW_OK;
+}
+
 tw_status tw_gpu_end(tw_context *context, tw_status status) {
     tw_gpu *gpu = context->gpu;
     tw_gpu_scratch_release(context, 0);

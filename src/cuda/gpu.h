@@ -44,6 +44,9 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory);
  * stream. */
 tw_status tw_gpu_end(tw_context *context, tw_status status);
 
+/* Waits for the work queued so far, unless it is on the caller's stream. */
+tw_status tw_gpu_settle(tw_context *context);
+
 /* Memory from the context's pool. `pointer` is the address of a pointer of any type. */
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer);
 /* Returns to the pool all scratch taken since the mark. Work already queued may still use it. */

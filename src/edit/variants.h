@@ -10,21 +10,17 @@ extern const tw_test_cases tw_edit_test_cases;
 /* Where each parameter stands in a setting. */
 enum { TW_EDIT_WORDS, TW_EDIT_WARPS, TW_EDIT_ENDS, TW_EDIT_BAND };
 
-typedef tw_cost tw_edit_predictor(const tw_machine *machine, tw_isa isa, const void *problem,
-                                  const tw_setting *setting);
-typedef tw_status tw_edit_runner(tw_context *context, const void *problem, const tw_plan *plan);
-
-tw_edit_predictor tw_edit_predict_reference, tw_edit_predict_lanes, tw_edit_predict_diagonals,
+tw_predictor tw_edit_predict_reference, tw_edit_predict_lanes, tw_edit_predict_diagonals,
     tw_edit_predict_bands, tw_edit_predict_strips, tw_edit_predict_pipeline;
-tw_edit_runner tw_edit_run_reference;
+tw_runner tw_edit_run_reference;
 
 #define TW_EDIT_DECLARE(name, isa)                                                                 \
-    tw_edit_runner tw_edit_run_lanes_##name, tw_edit_run_diagonals_##name,                         \
-        tw_edit_run_bands_##name, tw_edit_run_strips_##name, tw_edit_run_pipeline_##name;
+    tw_runner tw_edit_run_lanes_##name, tw_edit_run_diagonals_##name, tw_edit_run_bands_##name,    \
+        tw_edit_run_strips_##name, tw_edit_run_pipeline_##name;
 TW_FOR_EACH_ISA(TW_EDIT_DECLARE)
 #undef TW_EDIT_DECLARE
 
-tw_edit_predictor tw_edit_predict_thread, tw_edit_predict_warp, tw_edit_predict_wavefront;
-tw_edit_runner tw_edit_run_thread, tw_edit_run_warp, tw_edit_run_wavefront;
+tw_predictor tw_edit_predict_thread, tw_edit_predict_warp, tw_edit_predict_wavefront;
+tw_runner tw_edit_run_thread, tw_edit_run_warp, tw_edit_run_wavefront;
 
 #endif

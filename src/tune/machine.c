@@ -56,6 +56,7 @@ double tw_shared_cycles(const tw_gpu_model *gpu, double instructions, double alo
     return sqrt(sqrt(alone * alone * alone * alone + busy * busy * busy * busy));
 }
 
-double tw_copy_seconds(const tw_gpu_model *gpu, double bytes, int copies) {
-    return copies * gpu->launch_seconds + bytes / gpu->bus_bytes_per_second;
+tw_cost tw_copy_cost(const tw_gpu_model *gpu, double bytes, int copies) {
+    return (tw_cost){copies * gpu->launch_seconds + bytes / gpu->bus_bytes_per_second, "transfer",
+                     0};
 }

@@ -52,7 +52,7 @@ int tw_resident_warps(const tw_gpu_model *gpu, int registers_per_thread);
  * has the scheduler to itself. Returns its cycles when `warps` share the scheduler. */
 double tw_shared_cycles(const tw_gpu_model *gpu, double instructions, double alone, double warps);
 
-/* The seconds to move `bytes` over the bus in `copies` copies. */
-double tw_copy_seconds(const tw_gpu_model *gpu, double bytes, int copies);
+/* Moving `bytes` over the bus in `copies` copies. */
+tw_cost tw_copy_cost(const tw_gpu_model *gpu, double bytes, int copies);
 
 #endif

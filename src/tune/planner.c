@@ -36,9 +36,9 @@ static bool agrees(const tw_setting *setting, const tw_setting *forced) {
     return true;
 }
 
-tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
-                     const tw_operation *operation, tw_device device, const void *problem) {
-    const tw_plan *forced = forced_plan(context, operation);
+static tw_plan cheapest_plan(const tw_context *context, const tw_machine *machine,
+                             const tw_operation *operation, tw_device device, const void *problem,
+                             const tw_plan *forced) {
     tw_plan best = {.cost.seconds = INFINITY};
     for (int v = 0; v < operation->variant_count; v++) {
         const tw_variant *variant = &operation->variants[v];
@@ -57,6 +57,12 @@ tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
     if (forced && forced->cost.threads)
         best.cost.threads = forced->cost.threads;
     return best;
+}
+
+tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
+                     const tw_operation *operation, tw_device device, const void *problem) {
+    return cheapest_plan(context, machine, operation, device, problem,
+                         forced_plan(context, operation));
 }
 
 static double seconds_on(const tw_context *context, const tw_parts *parts, tw_device device) {
@@ -147,6 +153,22 @@ static tw_record *new_record(tw_planner *planner) {
     return &planner->records[planner->record_count - 1];
 }
 
+static tw_status run_step(tw_context *context, const tw_operation *operation, const void *problem,
+                          const tw_plan *plan, double share) {
+    tw_device device = plan->variant->device;
+    tw_progress_next_span(&context->progress, share);
+    double began = tw_now();
+    TW_TRY(plan->variant->run(context, problem, plan));
+    if (device == TW_DEVICE_CUDA)
+        TW_TRY(tw_gpu_settle(context));
+    if (tw_progress_cancelled(&context->progress))
+        return TW_FAIL(context, TW_CANCELLED, "cancelled");
+    tw_record *record = new_record(context->planner);
+    *record = (tw_record){NULL, operation, *plan, device, {0}, tw_now() - began};
+    operation->measure(problem, record->sizes);
+    return TW_OK;
+}
+
 tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device device, double share) {
     const tw_operation *operation = parts->operation;
     tw_machine machine = tw_machine_of(context);
@@ -159,18 +181,19 @@ tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device dev
             return refuse(context, operation);
         total_seconds += plans[i].cost.seconds;
     }
-    for (int i = 0; i < count; i++) {
-        const tw_plan *plan = &plans[i];
-        tw_progress_next_span(&context->progress, share * plan->cost.seconds / total_seconds);
-        double began = tw_now();
-        TW_TRY(plan->variant->run(context, problem_at(parts, i), plan));
-        if (tw_progress_cancelled(&context->progress))
-            return TW_FAIL(context, TW_CANCELLED, "cancelled");
-        tw_record *record = new_record(context->planner);
-        *record = (tw_record){NULL, operation, *plan, device, {0}, tw_now() - began};
-        operation->measure(problem_at(parts, i), record->sizes);
-    }
+    for (int i = 0; i < count; i++)
+        TW_TRY(run_step(context, operation, problem_at(parts, i), &plans[i],
+                        share * plans[i].cost.seconds / total_seconds));
     return TW_OK;
+}
+
+tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
+                       tw_device device) {
+    tw_machine machine = tw_machine_of(context);
+    tw_plan plan = cheapest_plan(context, &machine, operation, device, problem, NULL);
+    if (!plan.variant)
+        return TW_FAIL(context, TW_ERROR_LIMIT, "the job is too large for this device");
+    return run_step(context, operation, problem, &plan, 0);
 }
 
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,

@@ -64,6 +64,11 @@ bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status
 /* Plans and runs each part. Together they make up `share` of the call's progress. */
 tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device device, double share);
 
+/* Plans and runs a problem as a step of another operation, on that one's device. A variant that the
+ * user has forced does not apply. */
+tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
+                       tw_device device);
+
 /* Records a step that is no variant, and began at the time `began`. */
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
                     tw_cost predicted, double began);

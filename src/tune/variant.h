@@ -25,16 +25,20 @@ typedef struct tw_plan {
     tw_cost cost;
 } tw_plan;
 
-/* One way to compute an operation. A `problem` is a piece of work, of a type that the operation
- * defines. `predict` reads only its sizes, because the data may not be on the device yet. */
+/* A `problem` is a piece of work, of a type that the operation defines. A predictor reads only its
+ * sizes, because the data may not be on the device yet. */
+typedef tw_cost tw_predictor(const tw_machine *machine, tw_isa isa, const void *problem,
+                             const tw_setting *setting);
+typedef tw_status tw_runner(tw_context *context, const void *problem, const tw_plan *plan);
+
+/* One way to compute an operation. */
 struct tw_variant {
     const char *name;
     tw_device device;
     tw_isa isa;
     tw_parameter parameters[TW_MAX_PARAMETERS];
-    tw_cost (*predict)(const tw_machine *machine, tw_isa isa, const void *problem,
-                       const tw_setting *setting);
-    tw_status (*run)(tw_context *context, const void *problem, const tw_plan *plan);
+    tw_predictor *predict;
+    tw_runner *run;
 };
 
 /* An operation's inputs for the self-test, each with the reference's answer. */

@@ -5,7 +5,7 @@
 #include "edit/cpu/shapes.h"
 
 static tw_status run_rest(tw_context *context, const tw_edit_problem *problem, const tw_plan *plan,
-                          const bool *decided, tw_edit_runner *finish) {
+                          const bool *decided, tw_runner *finish) {
     tw_edit_problem rest = *problem;
     rest.pairs = 0;
     for (int64_t slot = 0; slot < problem->pairs; slot++)
@@ -27,7 +27,7 @@ static tw_status run_rest(tw_context *context, const tw_edit_problem *problem, c
 
 tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem *problem,
                                      const tw_plan *plan, const tw_loop *loop, bool **decided,
-                                     tw_edit_runner *finish) {
+                                     tw_runner *finish) {
     *decided = calloc((size_t)problem->pairs, sizeof **decided);
     if (!*decided)
         return TW_OUT_OF_MEMORY(context);

@@ -9,6 +9,6 @@
  * the others, on the plan's threads. */
 tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem *problem,
                                      const tw_plan *plan, const tw_loop *loop, bool **decided,
-                                     tw_edit_runner *finish);
+                                     tw_runner *finish);
 
 #endif

@@ -22,7 +22,7 @@ static int64_t output_bytes(const tw_edit_job *job) {
 
 static tw_cost copy_cost(const tw_context *context, int64_t bytes, int copies) {
     tw_gpu_model gpu = tw_machine_of(context).gpu;
-    return (tw_cost){tw_copy_seconds(&gpu, (double)bytes, copies), "transfer", 0};
+    return tw_copy_cost(&gpu, (double)bytes, copies);
 }
 
 static tw_cost survey_cost(const tw_context *context, int64_t bytes, int launches) {

@@ -1,0 +1,52 @@
+/* The entry point. */
+#include "compact/variants.h"
+#include "primitive/call.h"
+
+static tw_status read_job(tw_context *context, const tw_compact_options *given_options,
+                          const tw_compact_results *given_results, tw_compact_job *job) {
+    tw_compact_options options = TW_COMPACT_OPTIONS_INIT;
+    tw_compact_results results = TW_COMPACT_RESULTS_INIT;
+    if (given_options)
+        TW_TRY(tw_read_struct(context, "tw_compact_options", &options, given_options,
+                              offsetof(tw_compact_options, mask) + sizeof options.mask));
+    if (!given_results)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the results are NULL");
+    TW_TRY(tw_read_struct(context, "tw_compact_results", &results, given_results,
+                          offsetof(tw_compact_results, indices) + sizeof results.indices));
+    if ((unsigned)options.keep > TW_KEEP_MASK)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no test %d", options.keep);
+    if (options.mask && options.keep != TW_KEEP_MASK)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is a mask, but keep is not TW_KEEP_MASK");
+    job->mask = options.mask;
+    job->values = results.values;
+    job->indices = results.indices;
+    job->kept = results.kept;
+    job->value = options.value;
+    job->keep = options.keep;
+    job->partition = options.partition && (job->values || job->indices);
+    return TW_OK;
+}
+
+tw_status tw_compact(tw_context *context, tw_memory memory, tw_type type, int64_t count,
+                     const void *input, const tw_compact_options *options,
+                     const tw_compact_results *results) {
+    TW_TRY(tw_begin_call(context, memory, type, count));
+    tw_compact_job job = {.count = count, .type = type};
+    TW_TRY(read_job(context, options, results, &job));
+    const bool masked = job.keep == TW_KEEP_MASK;
+    const bool needs_input = !masked || job.values;
+    job.input = needs_input ? input : NULL;
+    const int size = tw_type_size(type);
+    const int64_t *filled = job.partition ? NULL : job.kept;
+    tw_call call = {
+        &tw_compact_operation,
+        &job,
+        memory,
+        {{"the inputs", &job.input, size, count, .required = needs_input},
+         {"the bytes of the mask", &job.mask, 1, count, .required = masked},
+         {"the bytes for the count", &job.kept, sizeof(int64_t), 1, .required = true,
+          .output = true},
+         {"the values", &job.values, size, count, .output = true, .filled = filled},
+         {"the indices", &job.indices, sizeof(int64_t), count, .output = true, .filled = filled}}};
+    return tw_run_call(context, &call);
+}

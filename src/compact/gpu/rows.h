@@ -1,0 +1,9 @@
+/* The GPU's rows in the table of variants. */
+#ifndef TW_COMPACT_GPU_ROWS_H
+#define TW_COMPACT_GPU_ROWS_H
+
+#include "compact/variants.h"
+
+#define TW_COMPACT_GPU_ROWS
+
+#endif

@@ -1,0 +1,184 @@
+#include "primitive/call.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cuda/gpu.h"
+
+/* More than any memory holds, and few enough that no count of bytes overflows. */
+#define MOST_ITEMS (INT64_C(1) << 48)
+
+tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int64_t count) {
+    TW_TRY(tw_begin_computation(context));
+    if ((unsigned)memory > TW_MEMORY_GPU)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
+    if ((unsigned)type > TW_FLOAT64)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no type %d", type);
+    if (count < 0 || count > MOST_ITEMS)
+        return TW_FAIL(context, count < 0 ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
+                       "the count must be from 0 to 2^48, not %" PRId64, count);
+    return TW_OK;
+}
+
+static tw_status check_offsets(tw_context *context, int64_t length, tw_segments segments) {
+    const int64_t *offsets = segments.offsets;
+    if (offsets[0] != 0 || offsets[segments.count] != length)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "the offsets run from %" PRId64 " to %" PRId64
+                       ", but must run from 0 to the count, %" PRId64,
+                       offsets[0], offsets[segments.count], length);
+    for (int64_t i = 0; i < segments.count; i++)
+        if (offsets[i + 1] < offsets[i])
+            return TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets fall at segment %" PRId64, i);
+    return TW_OK;
+}
+
+tw_status tw_check_segments(tw_context *context, tw_memory memory, int64_t length,
+                            tw_segments *segments) {
+    if (!segments->offsets)
+        return segments->count ? TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets are NULL")
+                               : TW_OK;
+    if (segments->count < (length > 0) || segments->count > MOST_ITEMS)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "%" PRId64 " items cannot be cut into %" PRId64 " segments", length,
+                       segments->count);
+    if (memory == TW_MEMORY_HOST)
+        TW_TRY(check_offsets(context, length, *segments));
+    if (segments->count <= 1)
+        *segments = (tw_segments){0};
+    return TW_OK;
+}
+
+static char *pointer_to(const tw_array *array) {
+    char *pointer;
+    memcpy(&pointer, array->field, sizeof pointer);
+    return pointer;
+}
+
+static size_t bytes_of(const tw_array *array) {
+    return pointer_to(array) ? (size_t)(array->count * array->item_size) : 0;
+}
+
+static bool clash(const tw_array *output, const tw_array *other) {
+    uintptr_t a = (uintptr_t)pointer_to(output);
+    uintptr_t b = (uintptr_t)pointer_to(other);
+    if (output == other || (a == b && output->may_be == other->field))
+        return false;
+    /* Of an output that is filled in part, only the first item is known to belong to it. */
+    size_t a_bytes = TW_MIN(bytes_of(output), output->filled ? 1 : SIZE_MAX);
+    size_t b_bytes = TW_MIN(bytes_of(other), other->filled ? 1 : SIZE_MAX);
+    return a_bytes && b_bytes && a < b + b_bytes && b < a + a_bytes;
+}
+
+static tw_status check_arrays(tw_context *context, const tw_array *arrays) {
+    for (const tw_array *array = arrays; array->name; array++) {
+        if (array->required && array->count && !pointer_to(array))
+            return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are NULL", array->name);
+        if ((uintptr_t)pointer_to(array) & (uintptr_t)(array->item_size - 1))
+            return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are not aligned to %d bytes",
+                           array->name, array->item_size);
+        for (const tw_array *other = arrays; array->output && other->name; other++)
+            if (clash(array, other))
+                return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s overlap %s", array->name,
+                               other->name);
+    }
+    return TW_OK;
+}
+
+static tw_status run_job(tw_context *context, const tw_call *call, tw_device device) {
+    return tw_run_parts(context, &(tw_parts){call->operation, 1, call->job, 0}, device, 1);
+}
+
+static tw_status run_on_gpu_memory(tw_context *context, const tw_call *call) {
+    for (const tw_array *array = call->arrays; array->name; array++)
+        if (bytes_of(array))
+            TW_TRY(tw_gpu_check_pointer(context, array->name, pointer_to(array)));
+    return run_job(context, call, TW_DEVICE_CUDA);
+}
+
+/* The copies of a call's inputs or of its outputs. */
+static tw_cost copy_cost(const tw_context *context, const tw_call *call, bool outputs,
+                         int64_t *bytes) {
+    int copies = 0;
+    *bytes = 0;
+    for (const tw_array *array = call->arrays; array->name; array++) {
+        if (array->output == outputs && bytes_of(array)) {
+            *bytes += (int64_t)bytes_of(array);
+            copies++;
+        }
+    }
+    tw_gpu_model gpu = tw_machine_of(context).gpu;
+    return tw_copy_cost(&gpu, (double)*bytes, copies);
+}
+
+static void record_copies(tw_context *context, const tw_call *call, bool outputs, double began) {
+    int64_t bytes;
+    tw_cost cost = copy_cost(context, call, outputs, &bytes);
+    tw_record_step(context, outputs ? "copy from the GPU" : "copy to the GPU", TW_DEVICE_CUDA,
+                   bytes, cost, began);
+}
+
+/* Points the job at GPU memory and runs it. An output takes the place of its input if it may. */
+static tw_status send_and_run(tw_context *context, const tw_call *call) {
+    double began = tw_now();
+    for (const tw_array *array = call->arrays; array->name; array++) {
+        const char *host = pointer_to(array);
+        if (host && array->may_be)
+            memcpy(array->field, array->may_be, sizeof host);
+        else if (host)
+            TW_TRY(tw_gpu_scratch(context, bytes_of(array), array->field));
+        if (host && !array->output)
+            TW_TRY(tw_gpu_copy_in(context, pointer_to(array), host, bytes_of(array)));
+    }
+    record_copies(context, call, false, began);
+    return run_job(context, call, TW_DEVICE_CUDA);
+}
+
+static tw_status fetch(tw_context *context, const tw_call *call, char *const *hosts) {
+    double began = tw_now();
+    for (const tw_array *array = call->arrays; array->name; array++, hosts++) {
+        if (array->output && *hosts) {
+            int64_t count = array->filled ? *array->filled : array->count;
+            TW_TRY(tw_gpu_copy_out(context, *hosts, pointer_to(array),
+                                   (size_t)(count * array->item_size)));
+        }
+    }
+    record_copies(context, call, true, began);
+    return TW_OK;
+}
+
+static tw_status run_from_host(tw_context *context, const tw_call *call) {
+    char *hosts[TW_MAX_ARRAYS] = {0};
+    for (int i = 0; call->arrays[i].name; i++)
+        hosts[i] = pointer_to(&call->arrays[i]);
+    tw_status status = tw_gpu_begin(context, TW_MEMORY_HOST);
+    if (status == TW_OK) {
+        status = send_and_run(context, call);
+        if (status == TW_OK) /* past this point the inputs may be overwritten: no falling back */
+            return tw_gpu_end(context, fetch(context, call, hosts));
+        tw_gpu_end(context, status);
+    }
+    if (!tw_falls_back(context, call->operation, status))
+        return status;
+    for (int i = 0; call->arrays[i].name; i++)
+        memcpy(call->arrays[i].field, &hosts[i], sizeof hosts[i]);
+    return run_job(context, call, TW_DEVICE_CPU);
+}
+
+tw_status tw_run_call(tw_context *context, const tw_call *call) {
+    TW_TRY(check_arrays(context, call->arrays));
+    int64_t bytes;
+    double copying = call->memory == TW_MEMORY_GPU
+                         ? 0
+                         : copy_cost(context, call, false, &bytes).seconds +
+                               copy_cost(context, call, true, &bytes).seconds;
+    tw_device device;
+    TW_TRY(tw_choose_device(context, &(tw_parts){call->operation, 1, call->job, 0}, call->memory,
+                            copying, &device));
+    if (device == TW_DEVICE_CPU)
+        return run_job(context, call, device);
+    if (call->memory == TW_MEMORY_HOST)
+        return run_from_host(context, call);
+    TW_TRY(tw_gpu_begin(context, TW_MEMORY_GPU));
+    return tw_gpu_end(context, run_on_gpu_memory(context, call));
+}

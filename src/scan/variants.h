@@ -1,0 +1,15 @@
+/* The scan operation, whose problem is a tw_scan_job, and its reference. */
+#ifndef TW_SCAN_VARIANTS_H
+#define TW_SCAN_VARIANTS_H
+
+#include "scan/job.h"
+#include "tune/variant.h"
+
+extern const tw_operation tw_scan_operation;
+extern const tw_test_cases tw_scan_test_cases;
+
+void tw_scan_reference(const tw_scan_job *job);
+tw_predictor tw_scan_predict_reference;
+tw_runner tw_scan_run_reference;
+
+#endif
