@@ -7,6 +7,8 @@
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
+NVCC ?= $(shell PATH="$$PATH:/usr/local/cuda/bin" command -v nvcc)
+BENCH_ARCH ?= native
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo test bench clean
@@ -26,7 +28,16 @@ bench: all
 	@scripts/install-packages venv
 	python3 -m venv $(BUILD)/bench
 	$(BUILD)/bench/bin/pip install --quiet -r bench/requirements.txt
+	$(BUILD)/bench/bin/python bench/highway.py $(BUILD)
+	$(if $(NVCC),$(MAKE) $(BUILD)/libbench.so)
 	$(BUILD)/bench/bin/python bench/run.py --build $(BUILD) $(if $(TABLES),--only $(TABLES))
+
+# The benchmark's calls of CUB and Thrust, and the code that times them and truewarp alike.
+$(BUILD)/libbench.so: $(BUILD)/bench_harness.o $(BUILD)/bench_peers.o
+	$(NVCC) -arch=$(BENCH_ARCH) -shared -o $@ $^ -L$(BUILD) -l:libtruewarp.so
+
+$(BUILD)/bench_%.o: bench/native/%.cu $(wildcard bench/native/*.cuh)
+	$(NVCC) -arch=$(BENCH_ARCH) -std=c++17 -O3 -Xcompiler=-fPIC -Iinclude -c -o $@ $<
 
 clean:
 	rm -rf $(BUILD)

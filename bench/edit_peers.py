@@ -1,14 +1,14 @@
-"""edlib and RapidFuzz, each in every way that may be its fastest."""
+"""edlib and RapidFuzz, each in every way that may be its fastest.
+
+They are imported late, so that the other tables run without them.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import edlib
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from edit_workloads import Pairs
 from timing import median_seconds
@@ -22,12 +22,17 @@ class PeerResult:
 
 
 def with_edlib(queries: list[str], targets: list[str]) -> NDArray[np.int64]:
+    import edlib
+
     return np.array(
         [edlib.align(q, t)["editDistance"] for q, t in zip(queries, targets, strict=True)]
     )
 
 
 def with_rapidfuzz(queries: list[str], targets: list[str], hint: int | None) -> NDArray[np.int64]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import Levenshtein
+
     scores = process.cpdist(
         queries, targets, scorer=Levenshtein.distance, score_hint=hint, workers=1
     )

@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 DEVICES = {"auto": 0, "cpu": 1, "cuda": 2}
 MODES = {"global": 0, "prefix": 1, "infix": 2}
 NO_LIMIT = 2**63 - 1
+TYPES = {"int32": 0, "uint32": 1, "float32": 2, "int64": 3, "uint64": 4, "float64": 5}
+KEEP_MASK = 6
+GPU_FAILED = 5
 UNSUPPORTED = 6
 
 
@@ -23,6 +26,10 @@ def struct(**fields: Any) -> Any:
 CStrings = struct(symbols=c.c_void_p, offsets=c.c_void_p, count=c.c_int64)
 CEditOptions = struct(size=c.c_size_t, mode=c.c_int, symbols=c.c_int, limit=c.c_int64)
 CEditResults = struct(size=c.c_size_t, distances=c.c_void_p, starts=c.c_void_p, ends=c.c_void_p)
+CCompactOptions = struct(
+    size=c.c_size_t, keep=c.c_int, partition=c.c_int, value=c.c_uint64, mask=c.c_void_p
+)
+CCompactResults = struct(size=c.c_size_t, kept=c.c_void_p, values=c.c_void_p, indices=c.c_void_p)
 CStep = struct(
     name=c.c_char_p,
     work=c.c_char_p,
@@ -120,6 +127,10 @@ class Context:
             for step in self.listed("tw_get_step")
         ]
 
+    def last_variant(self) -> Step:
+        """The step that did the work of a scan, a compaction or a sort."""
+        return [step for step in self.steps() if " " not in step.name][-1]
+
     def variants(self, operation: str) -> dict[str, str]:
         """The parameters of each variant that this context can run."""
         return {
@@ -131,10 +142,14 @@ class Context:
     def force(self, operation: str, variant: str | None) -> None:
         self.call("tw_force_variant", operation.encode(), variant and variant.encode())
 
-    def to_gpu(self, array: NDArray[Any]) -> c.c_void_p:
+    def allocate(self, size: int) -> c.c_void_p:
         memory = c.c_void_p()
-        self.call("tw_gpu_alloc", c.c_size_t(array.nbytes), c.byref(memory))
+        self.call("tw_gpu_alloc", c.c_size_t(size), c.byref(memory))
         self.gpu_memory.append(memory)
+        return memory
+
+    def to_gpu(self, array: NDArray[Any]) -> c.c_void_p:
+        memory = self.allocate(array.nbytes)
         self.upload(memory, array)
         return memory
 
@@ -147,6 +162,28 @@ class Context:
 
 def address(array: NDArray[Any]) -> c.c_void_p:
     return c.c_void_p(array.ctypes.data)
+
+
+class ArrayCalls:
+    """Scan, compaction and sorting of one array in host memory."""
+
+    def __init__(self, context: Context, array: NDArray[Any]) -> None:
+        self.context, self.array = context, array
+        self.arguments = 0, TYPES[array.dtype.name], c.c_int64(len(array)), address(array)
+
+    def scan(self, output: NDArray[Any]) -> None:
+        self.context.call("tw_scan", *self.arguments, address(output), None)
+
+    def compact(self, mask: NDArray[np.bool_], output: NDArray[Any]) -> int:
+        kept = c.c_int64()
+        options = CCompactOptions(c.sizeof(CCompactOptions), KEEP_MASK, mask=address(mask))
+        results = CCompactResults(c.sizeof(CCompactResults), c.addressof(kept), address(output))
+        self.context.call("tw_compact", *self.arguments, c.byref(options), c.byref(results))
+        return kept.value
+
+    def sort(self, output: NDArray[Any] | None = None) -> None:
+        output = self.array if output is None else output
+        self.context.call("tw_sort", *self.arguments, address(output), None)
 
 
 class EditCall:

@@ -15,6 +15,7 @@ from timing import median_seconds
 class Machine:
     build: Path
     cpu: str
+    isa: str
     threads: int
     gpu: str | None
 
@@ -23,8 +24,9 @@ def inspect(build: Path) -> Machine:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     with Context(build, "auto") as context:
         info = context.info()
-        cpu = f"{model[1] if model else 'CPU'} ({info.instruction_set.decode()})"
-        return Machine(build, cpu, info.threads, info.gpu_name and info.gpu_name.decode())
+        isa = info.instruction_set.decode()
+        cpu = f"{model[1] if model else 'CPU'} ({isa})"
+        return Machine(build, cpu, isa, info.threads, info.gpu_name and info.gpu_name.decode())
 
 
 def copies(machine: Machine, table: Table) -> None:

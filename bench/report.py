@@ -1,8 +1,12 @@
 """Tables, and their places in a Markdown page."""
 
+import math
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+
+FAILED = "**failed**"
 
 
 @dataclass
@@ -11,10 +15,15 @@ class Table:
     caption: str = ""
     header: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
+    failed: bool = False
 
     def add(self, *cells: str) -> None:
         self.rows.append(list(cells))
         print(f"{self.key}: {' | '.join(cells)}", flush=True)
+
+    def fail(self, reason: str) -> None:
+        self.failed = True
+        print(f"{self.key}: FAILED: {reason}", file=sys.stderr, flush=True)
 
     def markdown(self) -> str:
         lines = [self.header, ["---"] * len(self.header), *self.rows]
@@ -23,6 +32,22 @@ class Table:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1e3 * seconds:.3g} ms"
+
+
+def microseconds(seconds: float) -> str:
+    value = 1e6 * seconds
+    return f"{value:,.{0 if value >= 99.95 else 1 if value >= 0.995 else 2}f}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}x" if value < 9.995 else f"{value:.1f}x"
+
+
+def power(count: int) -> str:
+    """A count at or just beside a power of two as 2^20 or 2^20-3, and any other in full."""
+    exponent = round(math.log2(count))
+    rest = count - 2**exponent
+    return f"{count:,}" if abs(rest) > 3 else f"2^{exponent}{rest:+}".removesuffix("+0")
 
 
 def write_tables(page: Path, tables: list[Table]) -> None:

@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 
 import edit
+import primitives_cpu
+import primitives_gpu
+import studies
 from machine import copies, inspect
 from report import Table, write_tables
 
@@ -15,6 +18,19 @@ TABLES = {
     "edit-cpu": (edit.one_thread, False),
     "edit-genome": (edit.genome, False),
     "edit-threads": (edit.all_threads, False),
+    "scan-gpu": (primitives_gpu.scan, True),
+    "compact-gpu": (primitives_gpu.compact, True),
+    "sort-gpu": (primitives_gpu.sort, True),
+    "segments-gpu": (primitives_gpu.segments, True),
+    "scan-cpu": (primitives_cpu.scans, False),
+    "compact-cpu": (primitives_cpu.compactions, False),
+    "sort-cpu": (primitives_cpu.sorts, False),
+    "sort-threads": (primitives_cpu.threaded_sorts, False),
+    "scratch-gpu": (primitives_gpu.scratch, True),
+    "scratch-cpu": (primitives_cpu.scratches, False),
+    "scan-study": (studies.scans, True),
+    "compact-study": (studies.compactions, True),
+    "bitonic-study": (studies.bitonic, True),
     "copies": (copies, True),
 }
 
@@ -26,6 +42,7 @@ def main() -> None:
     parser.add_argument("--page", type=Path, default=Path("docs/benchmarks.md"))
     arguments = parser.parse_args()
     machine = inspect(arguments.build)
+    failed = []
     for key in arguments.only:
         fill, needs_gpu = TABLES[key]
         if needs_gpu and not machine.gpu:
@@ -35,6 +52,10 @@ def main() -> None:
         fill(machine, table)
         if table.rows:
             write_tables(arguments.page, [table])
+        if table.failed:
+            failed.append(key)
+    if failed:
+        raise SystemExit(f"there are failed rows in: {' '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -18,3 +18,21 @@ def median_seconds(work: Callable[[], object], budget: float = 1.0) -> float:
         if times[0] > 2 * budget + 1:
             return times[0]
     return statistics.median(times[1:])
+
+
+def alternating_seconds(
+    works: list[Callable[[], object]], after: Callable[[], None] = lambda: None, budget: float = 0.5
+) -> list[float]:
+    """The median of each, as they take turns: one to warm up, then three or as many as fit.
+
+    `after` follows every run, and is not timed.
+    """
+    rounds: list[list[float]] = []
+    while len(rounds) < 4 or (sum(map(sum, rounds)) < budget and len(rounds) < 50):
+        rounds.append([])
+        for work in works:
+            start = time.perf_counter()
+            work()
+            rounds[-1].append(time.perf_counter() - start)
+            after()
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
