@@ -37,6 +37,9 @@ int tw_gpu_scratch_mark(const tw_context *context) {
     return 0;
 }
 void tw_gpu_scratch_release(tw_context *context, int mark) {}
+tw_status tw_gpu_lend_board(tw_context *context, int64_t words, tw_gpu_board *board) {
+    return absent(context);
+}
 tw_status tw_gpu_check_pointer(tw_context *context, const char *name, const void *pointer) {
     return absent(context);
 }

@@ -19,6 +19,9 @@
     EACH(cuDevicePrimaryCtxRelease)                                                                \
     EACH(cuCtxPushCurrent)                                                                         \
     EACH(cuCtxPopCurrent)                                                                          \
+    EACH(cuCtxSynchronize)                                                                         \
+    EACH(cuStreamGetId)                                                                            \
+    EACH(cuStreamIsCapturing)                                                                      \
     EACH(cuStreamCreate)                                                                           \
     EACH(cuStreamDestroy)                                                                          \
     EACH(cuStreamQuery)                                                                            \
@@ -31,6 +34,7 @@
     EACH(cuModuleUnload)                                                                           \
     EACH(cuModuleGetFunction)                                                                      \
     EACH(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                              \
+    EACH(cuFuncSetAttribute)                                                                       \
     EACH(cuLaunchKernel)                                                                           \
     EACH(cuMemAlloc)                                                                               \
     EACH(cuMemFree)                                                                                \

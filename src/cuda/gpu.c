@@ -19,6 +19,7 @@ static tw_status read_properties(tw_context *context) {
         {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
         {&properties->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
         {&properties->registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
+        {&properties->shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
         {&properties->clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
     };
     for (int i = 0; i < TW_COUNT(wanted); i++)
@@ -87,6 +88,9 @@ void tw_gpu_stop(tw_context *context) {
     if (gpu && gpu->primary) {
         const tw_driver *driver = gpu->driver;
         driver->cuCtxPushCurrent(gpu->primary);
+        if (gpu->joined_caller) /* whose streams may be gone by now */
+            driver->cuCtxSynchronize();
+        tw_gpu_free_boards(gpu);
         tw_gpu_free_stages(gpu);
         for (int i = 0; i < gpu->module_count; i++)
             driver->cuModuleUnload(gpu->modules[i].module);
@@ -110,6 +114,7 @@ const tw_gpu_properties *tw_gpu_describe(const tw_context *context) {
 
 tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
     TW_TRY(tw_gpu_start(context));
+    context->gpu->joined_caller |= memory == TW_MEMORY_GPU;
     context->gpu->stream = memory == TW_MEMORY_GPU ? context->stream : context->gpu->own_stream;
     return TW_CUDA(context, cuCtxPushCurrent, context->gpu->primary);
 }

@@ -7,13 +7,15 @@
 #define TW_CUDA_GPU_H
 
 #include "core/context.h"
+#include "cuda/board.h"
 #include "cuda/queue.h"
 
 typedef struct tw_gpu_properties {
     char name[128];
     int capability;
     int multiprocessors;
-    int registers; /* of one multiprocessor */
+    int registers;    /* of one multiprocessor */
+    int shared_bytes; /* the most that a block may have */
     int clock_khz;
     uint64_t bytes;
 } tw_gpu_properties;
@@ -23,11 +25,15 @@ typedef struct tw_gpu_image {
     const unsigned char *fatbin;
 } tw_gpu_image;
 
+/* A kernel that takes shared memory at its launch declares no more than this itself. */
+enum { TW_DECLARED_SHARED_BYTES = 4096 };
+
 /* A kernel takes one argument, a struct, by value. */
 typedef struct tw_gpu_kernel {
     const tw_gpu_image *image;
-    const char *name;
-    int threads; /* of a block */
+    const char *name; /* a constant: the kernel is remembered by its address */
+    int threads;      /* of a block */
+    int shared_bytes; /* of a block, beyond those that the kernel declares */
 } tw_gpu_kernel;
 
 /* Starts the context's GPU, unless it is started. */
@@ -52,6 +58,9 @@ tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer);
 /* Returns to the pool all scratch taken since the mark. Work already queued may still use it. */
 int tw_gpu_scratch_mark(const tw_context *context);
 void tw_gpu_scratch_release(tw_context *context, int mark);
+
+/* A board with room for `words`, for the next launch alone. */
+tw_status tw_gpu_lend_board(tw_context *context, int64_t words, tw_gpu_board *board);
 
 /* Refuses a pointer that kernels cannot use: touching it would break CUDA for the whole process. */
 tw_status tw_gpu_check_pointer(tw_context *context, const char *name, const void *pointer);

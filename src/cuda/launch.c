@@ -4,7 +4,7 @@
 
 #include "cuda/state.h"
 
-static tw_status find_kernel(tw_context *context, const tw_gpu_kernel *kernel,
+static tw_status load_kernel(tw_context *context, const tw_gpu_kernel *kernel,
                              CUfunction *function) {
     tw_gpu *gpu = context->gpu;
     int slot = 0;
@@ -20,18 +20,31 @@ static tw_status find_kernel(tw_context *context, const tw_gpu_kernel *kernel,
     return TW_CUDA(context, cuModuleGetFunction, function, gpu->modules[slot].module, kernel->name);
 }
 
-static tw_status launch(tw_context *context, CUfunction function, int64_t blocks, int threads,
-                        const void *argument) {
-    void *arguments[] = {(void *)argument};
-    return TW_CUDA(context, cuLaunchKernel, function, (unsigned)blocks, 1, 1, (unsigned)threads, 1,
-                   1, 0, context->gpu->stream, arguments, NULL);
+static tw_status find_kernel(tw_context *context, const tw_gpu_kernel *kernel,
+                             CUfunction *function) {
+    tw_known_kernel *known = &context->gpu->kernels[(uintptr_t)kernel->name % TW_KERNEL_SLOTS];
+    if (known->name != kernel->name || known->image != kernel->image) {
+        TW_TRY(load_kernel(context, kernel, function));
+        if (kernel->shared_bytes)
+            TW_TRY(TW_CUDA(context, cuFuncSetAttribute, *function,
+                           CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                           context->gpu->properties.shared_bytes - TW_DECLARED_SHARED_BYTES));
+        *known = (tw_known_kernel){kernel->image, kernel->name, *function};
+    }
+    *function = known->function;
+    return TW_OK;
 }
 
 tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_t blocks,
                         const void *argument) {
+    if (blocks > INT32_MAX)
+        return TW_FAIL(context, TW_ERROR_LIMIT, "the job is too large for this device");
     CUfunction function;
+    void *arguments[] = {(void *)argument};
     TW_TRY(find_kernel(context, kernel, &function));
-    return launch(context, function, blocks, kernel->threads, argument);
+    return TW_CUDA(context, cuLaunchKernel, function, (unsigned)blocks, 1, 1,
+                   (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes,
+                   context->gpu->stream, arguments, NULL);
 }
 
 /* Reports how far the queue has drained, and closes it if the call is cancelled. */
@@ -74,7 +87,7 @@ tw_status tw_gpu_run_queue(tw_context *context, const tw_gpu_kernel *kernel, int
     int resident = 0;
     TW_TRY(find_kernel(context, kernel, &function));
     TW_TRY(TW_CUDA(context, cuOccupancyMaxActiveBlocksPerMultiprocessor, &resident, function,
-                   kernel->threads, 0));
+                   kernel->threads, (size_t)kernel->shared_bytes));
     if (blocks_per_sm)
         resident = TW_MIN(resident, blocks_per_sm);
     int64_t room = (int64_t)resident * context->gpu->properties.multiprocessors;
@@ -85,7 +98,7 @@ tw_status tw_gpu_run_queue(tw_context *context, const tw_gpu_kernel *kernel, int
     TW_TRY(tw_gpu_zero(context, *queue, sizeof **queue));
     if (context->progress.callback) /* the side stream must find the queue allocated and empty */
         TW_TRY(TW_CUDA(context, cuStreamSynchronize, context->gpu->stream));
-    TW_TRY(launch(context, function, TW_MIN(room, needed), kernel->threads, argument));
+    TW_TRY(tw_gpu_launch(context, kernel, TW_MIN(room, needed), argument));
     TW_TRY(watch_queue(context, (CUdeviceptr)*queue, tickets));
     tw_gpu_scratch_release(context, mark);
     return TW_OK;

@@ -5,7 +5,24 @@
 #include "cuda/driver.h"
 #include "cuda/gpu.h"
 
-enum { TW_MAX_MODULES = 64, TW_MAX_SCRATCH = 64, TW_MAX_COPY_THREADS = 12 };
+enum {
+    TW_MAX_MODULES = 64,
+    TW_KERNEL_SLOTS = 251,
+    TW_MAX_SCRATCH = 64,
+    TW_MAX_BOARDS = 16,
+    TW_MAX_COPY_THREADS = 12
+};
+
+typedef struct tw_known_kernel {
+    const tw_gpu_image *image;
+    const char *name;
+    CUfunction function;
+} tw_known_kernel;
+
+typedef struct tw_kept_board {
+    unsigned long long stream_id;
+    tw_gpu_board board;
+} tw_kept_board;
 
 /* Two pinned buffers: a thread fills or empties one while the bus works on the other. */
 typedef struct tw_stage {
@@ -31,6 +48,11 @@ typedef struct tw_gpu {
         CUmodule module;
     } modules[TW_MAX_MODULES];
     int module_count;
+    tw_known_kernel kernels[TW_KERNEL_SLOTS]; /* a cache, by the address of the name */
+
+    tw_kept_board boards[TW_MAX_BOARDS];
+    int board_count;
+    bool joined_caller; /* whether work may still be queued on a stream of the caller's */
 
     tw_stage stages[TW_MAX_COPY_THREADS];
 } tw_gpu;
@@ -40,5 +62,6 @@ typedef struct tw_gpu {
     tw_driver_check(context, #function, (context)->gpu->driver->function(__VA_ARGS__))
 
 void tw_gpu_free_stages(tw_gpu *gpu);
+void tw_gpu_free_boards(tw_gpu *gpu);
 
 #endif

@@ -17,6 +17,7 @@ static const tw_machine defaults = {
             .memory_bytes_per_second = 2.5e12,
             .bus_bytes_per_second = 25e9,
             .launch_seconds = 12e-6,
+            .queue_seconds = 2.5e-6,
             .start_seconds = 0.25},
 };
 
@@ -27,6 +28,7 @@ tw_machine tw_machine_of(const tw_context *context) {
         const tw_gpu_properties *properties = tw_gpu_describe(context);
         machine.gpu.multiprocessors = properties->multiprocessors;
         machine.gpu.registers = properties->registers;
+        machine.gpu.shared_bytes = properties->shared_bytes - TW_DECLARED_SHARED_BYTES;
         machine.gpu.hertz = 1e3 * properties->clock_khz;
     }
     return machine;

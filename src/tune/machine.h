@@ -17,6 +17,7 @@ typedef struct tw_gpu_model {
     int multiprocessors;
     int schedulers; /* of a multiprocessor; each issues for its own warps */
     int registers;  /* of a multiprocessor */
+    int shared_bytes; /* that a launch may give a block */
     double hertz;
     double issue_cycles;   /* between two integer instructions of one scheduler */
     double latency_cycles; /* between an instruction and one that needs its result */
@@ -24,6 +25,7 @@ typedef struct tw_gpu_model {
     double memory_bytes_per_second;
     double bus_bytes_per_second;
     double launch_seconds; /* to queue a kernel or a copy and wait for it */
+    double queue_seconds;  /* that each further kernel adds, before it does any work */
     double start_seconds;
 } tw_gpu_model;
 

@@ -4,6 +4,15 @@
 
 #include "compact/variants.h"
 
-#define TW_COMPACT_GPU_ROWS
+tw_predictor tw_compact_predict_work_efficient, tw_compact_predict_fused;
+tw_runner tw_compact_run_work_efficient, tw_compact_run_fused;
+
+/* clang-format off */
+#define TW_COMPACT_GPU_ROWS                                                                        \
+    {"cuda-work-efficient", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},                                \
+     tw_compact_predict_work_efficient, tw_compact_run_work_efficient},                            \
+    {"cuda-fused", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},                                         \
+     tw_compact_predict_fused, tw_compact_run_fused},
+/* clang-format on */
 
 #endif

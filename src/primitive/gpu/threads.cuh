@@ -1,0 +1,67 @@
+// What the primitives' kernels do with warps and blocks.
+#pragma once
+
+#include "cuda/queue.h"
+#include "primitive/types.h"
+
+__device__ inline int own_thread() {
+    return static_cast<int>(threadIdx.x);
+}
+
+__device__ inline int own_lane() {
+    return static_cast<int>(threadIdx.x % TW_WARP);
+}
+
+__device__ inline int own_warp() {
+    return static_cast<int>(threadIdx.x / TW_WARP);
+}
+
+__device__ inline int64_t thread_in_grid() {
+    return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+// How many of the lanes in a ballot come before this one.
+__device__ inline int lanes_before(unsigned ballot) {
+    return __popc(ballot & ((1U << own_lane()) - 1));
+}
+
+// The shared memory that the launch gave the block.
+template <class T> __device__ T *launch_shared() {
+    extern __shared__ uint4 launch_shared_memory[];
+    return reinterpret_cast<T *>(launch_shared_memory);
+}
+
+// Gives the block the next tile. A block that waits only for lower tiles cannot deadlock, because
+// those are in the hands of blocks that already run. The last ticket sets the counter back to 0.
+__device__ inline unsigned draw_tile(unsigned *tickets) {
+    __shared__ unsigned tile;
+    if (gridDim.x == 1)
+        return 0;
+    if (threadIdx.x == 0)
+        tile = atomicInc(tickets, gridDim.x - 1);
+    __syncthreads();
+    return tile;
+}
+
+// The first number from `low` on for which `holds` is false, or `high`. A whole warp searches.
+template <class Test> __device__ int64_t search_as_warp(int64_t low, int64_t high, Test holds) {
+    while (low < high) {
+        const int64_t step = TW_CEIL_DIV(high - low, TW_WARP);
+        const int64_t probe = low + (own_lane() + 1) * step - 1;
+        low += step * __popc(__ballot_sync(whole_warp, probe < high && holds(probe)));
+        high = TW_MIN(high, low + step - 1);
+    }
+    return low;
+}
+
+template <class Word> __device__ Word rank_of(tw_order order, Word word) {
+    return sizeof word == 4 ? tw_rank32(order, word) : tw_rank64(order, word);
+}
+
+template <class Word> __device__ Word word_of(tw_order order, Word rank) {
+    return sizeof rank == 4 ? tw_unrank32(order, rank) : tw_unrank64(order, rank);
+}
+
+template <class Word> __device__ Word sort_rank_of(tw_order order, Word word) {
+    return sizeof word == 4 ? tw_sort_rank32(order, word) : tw_sort_rank64(order, word);
+}

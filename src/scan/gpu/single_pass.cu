@@ -1,0 +1,130 @@
+// The scan that reads and writes each item once. Lanes, warps and tiles all add aligned blocks
+// pairwise and then from the left, so one kernel serves integers and the fixed order of floats.
+#include "primitive/gpu/look_back.cuh"
+#include "scan/gpu/arithmetic.cuh"
+#include "scan/gpu/stage.cuh"
+
+namespace {
+
+// A bit for each of the lane's items that starts a segment. The warp's items start at `first`.
+template <int LaneItems> __device__ unsigned find_heads(tw_segments segments, int64_t first) {
+    __shared__ unsigned heads[TW_TILE_THREADS];
+    heads[threadIdx.x] = 0;
+    __syncwarp();
+    int64_t segment =
+        search_as_warp(0, segments.count, [&](int64_t s) { return segments.offsets[s] < first; });
+    bool inside;
+    do {
+        const int64_t own = segment + own_lane();
+        const uint64_t place = own < segments.count
+                                   ? static_cast<uint64_t>(segments.offsets[own]) - first
+                                   : UINT64_MAX;
+        inside = place < TW_WARP * LaneItems;
+        if (inside)
+            atomicOr(&heads[own_warp() * TW_WARP + place / LaneItems], 1U << place % LaneItems);
+        segment += TW_WARP;
+    } while (__all_sync(whole_warp, inside));
+    __syncwarp();
+    return heads[threadIdx.x];
+}
+
+// A lane's items, taken in order. Every index is a constant once the loops are unrolled, so only
+// the few blocks that are still needed take registers.
+template <class A, bool Segmented> struct Walk {
+    using S = Sum<A, Segmented>;
+    using Word = typename A::Word;
+    using Part = Stage<Word>;
+    Part stage;
+    tw_order order;
+    unsigned heads;
+    Word words[Part::chunk_words];
+    S blocks[Part::lane_words + 1]; // of the largest aligned block that ends before each item
+
+    __device__ S take(int item) {
+        if (item % Part::chunk_words == 0) {
+            const uint4 chunk = stage.own_chunk(item / Part::chunk_words);
+            memcpy(words, &chunk, sizeof chunk);
+        }
+        S block = {A::value(order, words[item % Part::chunk_words]), (heads >> item & 1) != 0};
+#pragma unroll
+        for (int width = 1; width < Part::lane_words; width *= 2)
+            if ((item + 1) % (2 * width) == 0)
+                block = blocks[item + 1 - width] + block;
+        return blocks[item + 1] = block;
+    }
+
+    __device__ S total() {
+#pragma unroll
+        for (int item = 0; item < Part::lane_words; item++)
+            take(item);
+        return blocks[Part::lane_words];
+    }
+
+    // Replaces the items by their outputs.
+    __device__ void finish(const tw_scan_job &job, Around<S> around, bool first_of_all) {
+        const auto opening = static_cast<Word>(tw_scan_opening(&job));
+        S sums[Part::lane_words + 1];
+        sums[0] = around.before;
+        Word before = first_of_all ? opening : A::word(order, sums[0].value);
+#pragma unroll
+        for (int item = 0; item < Part::lane_words; item++) {
+            const S block = take(item);
+            const int end = item + 1;
+            sums[end] = end == Part::lane_words ? around.through : sums[end & item] + block;
+            const Word through = A::word(order, sums[end].value);
+            before = Segmented && heads >> item & 1 ? opening : before;
+            words[item % Part::chunk_words] = job.exclusive ? before : through;
+            before = through;
+            if (end % Part::chunk_words == 0) {
+                uint4 chunk;
+                memcpy(&chunk, words, sizeof chunk);
+                stage.own_chunk(item / Part::chunk_words) = chunk;
+            }
+        }
+    }
+};
+
+template <class A, bool Segmented> __device__ void scan(const tw_scan_pass_arguments &arguments) {
+    using S = Sum<A, Segmented>;
+    using Word = typename A::Word;
+    using Part = Stage<Word>;
+    __shared__ uint4 chunks[TW_TILE_BYTES / sizeof(uint4)];
+    const tw_scan_job &job = arguments.job;
+    const unsigned tile = draw_tile(arguments.board.tickets);
+    const int64_t first = (int64_t{tile} * (TW_TILE_THREADS / TW_WARP) + own_warp()) * Part::words;
+    const Part stage = {chunks + own_warp() * TW_WARP * lane_chunks};
+    stage.start_load(static_cast<const Word *>(job.input) + first, job.count - first);
+    const unsigned heads = Segmented ? find_heads<Part::lane_words>(job.segments, first) : 0;
+    await_copies();
+
+    Walk<A, Segmented> walk = {stage, tw_scan_order(&job), heads};
+    const LaneTree<S, 5> lanes(walk.total());
+    const Around<S> warp =
+        place_warp(lanes.total, [&](S total) { return look_back(arguments.board, tile, total); });
+    walk.finish(job, lanes.around(warp, own_lane()), tile == 0 && threadIdx.x == 0);
+    stage.store(static_cast<Word *>(job.output) + first, job.count - first);
+}
+
+} // namespace
+
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define RESIDENT 6
+#else
+#define RESIDENT 2
+#endif
+
+#define KERNEL(name, arithmetic, segmented, resident)                                              \
+    extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, resident)                        \
+        name(const __grid_constant__ tw_scan_pass_arguments arguments) {                           \
+        scan<arithmetic, segmented>(arguments);                                                    \
+    }
+#define KERNELS(name, arithmetic)                                                                  \
+    KERNEL(name, arithmetic, false, RESIDENT)                                                      \
+    KERNEL(name##_segments, arithmetic, true, TW_MIN(RESIDENT, 4))
+
+KERNELS(add32, Wrapping<uint32_t>)
+KERNELS(add64, Wrapping<uint64_t>)
+KERNELS(rank32, Ranks<uint32_t>)
+KERNELS(rank64, Ranks<uint64_t>)
+KERNELS(float32, Floats32)
+KERNELS(float64, Floats64)
