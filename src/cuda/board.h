@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 typedef struct tw_gpu_board {
-    unsigned *tickets; /* 0 before and after a launch */
+    unsigned *tickets; /* two counters, which are 0 before and after a launch */
     uint64_t *words;   /* the epoch is in the top 31 bits; the rest are the kernel's */
     uint32_t epoch;
 } tw_gpu_board;

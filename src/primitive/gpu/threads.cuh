@@ -20,6 +20,11 @@ __device__ inline int64_t thread_in_grid() {
     return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
 }
 
+// The thread's place in a tile in which each warp has K consecutive rows of 32.
+template <int K> __device__ int row_place(int row) {
+    return (own_warp() * K + row) * TW_WARP + own_lane();
+}
+
 // How many of the lanes in a ballot come before this one.
 __device__ inline int lanes_before(unsigned ballot) {
     return __popc(ballot & ((1U << own_lane()) - 1));
