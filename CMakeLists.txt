@@ -60,7 +60,7 @@ if(TRUEWARP_COMMAND)
   set_target_properties(truewarp_command PROPERTIES OUTPUT_NAME truewarp)
   target_include_directories(truewarp_command PRIVATE cli)
   target_compile_definitions(truewarp_command PRIVATE _GNU_SOURCE)
-  target_link_libraries(truewarp_command PRIVATE truewarp_static ZLIB::ZLIB PkgConfig::utf8proc)
+  target_link_libraries(truewarp_command PRIVATE truewarp_static ZLIB::ZLIB PkgConfig::utf8proc m)
 endif()
 
 if(TRUEWARP_TESTS)

@@ -3,6 +3,9 @@
 #define CLI_COMMANDS_H
 
 int edit_command(int argc, char **argv);
+int scan_command(int argc, char **argv);
+int compact_command(int argc, char **argv);
+int sort_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int selftest_command(int argc, char **argv);
 

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "failure.h"
+#include "formats/output.h"
 #include "formats/strings.h"
 #include "formats/table.h"
 #include "library.h"
@@ -27,7 +28,7 @@ static const struct argp_option option_table[] = {
     {"max-distance", 'k', "MAX", 0, "print NA for distances above MAX; a low one saves time", 0},
     {"format", FORMAT, "FORMAT", 0, "auto (the default), fasta, fastq or lines", 0},
     {"keep-empty", KEEP_EMPTY, NULL, 0, "take a blank line as a string, rather than skip it", 0},
-    {"variant", VARIANT, "NAME", 0, "overrule the planner; 'truewarp info' lists the names", 0},
+    {"variant", VARIANT, "NAME", 0, VARIANT_HELP, 0},
     {0}};
 
 static const char help[] =
@@ -138,7 +139,7 @@ static tw_symbols unify(records sides[2]) {
 
 static void write_results(const char *path, const records sides[2],
                           const tw_edit_results *results) {
-    FILE *table = table_open(path);
+    FILE *table = output_open(path);
     fputs(results->ends ? "query\ttarget\tdistance\tstart\tend\n" : "query\ttarget\tdistance\n",
           table);
     for (int64_t i = 0; i < sides[0].count; i++) {
@@ -153,7 +154,7 @@ static void write_results(const char *path, const records sides[2],
             table_count(table, results->ends[i], '\n');
         }
     }
-    table_close(table, path);
+    output_close(table, path);
 }
 
 int edit_command(int argc, char **argv) {
@@ -162,13 +163,9 @@ int edit_command(int argc, char **argv) {
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
         return EXIT_FAILURE;
     tw_context *context = open_context(&arguments.common);
-    if (tw_force_variant(context, "edit", arguments.variant) != TW_OK) {
-        fprintf(stderr, "truewarp edit: %s\n", tw_message(context));
-        tw_destroy(context);
-        return EXIT_USAGE;
-    }
+    force_variant(context, "edit", arguments.variant);
 
-    table_check(arguments.common.output);
+    output_check(arguments.common.output);
     records sides[2];
     for (int side = 0; side < 2; side++)
         sides[side] = read_operand(&arguments, side);

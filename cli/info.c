@@ -3,7 +3,7 @@
 
 #include "commands.h"
 #include "failure.h"
-#include "formats/table.h"
+#include "formats/output.h"
 #include "library.h"
 
 static void write_machine(FILE *table, const tw_info *info) {
@@ -30,7 +30,7 @@ int info_command(int argc, char **argv) {
     if (argp_parse(&parser, argc, argv, 0, NULL, &options))
         return EXIT_FAILURE;
     tw_context *context = open_context(&options);
-    FILE *table = table_open(options.output);
+    FILE *table = output_open(options.output);
     fputs("property\tvalue\n", table);
     write_machine(table, tw_get_info(context));
     const tw_variant_info *variant;
@@ -38,7 +38,7 @@ int info_command(int argc, char **argv) {
         if (variant->available)
             fprintf(table, "%s_variant\t%s%s%s\n", variant->operation, variant->name,
                     variant->parameters[0] ? ":" : "", variant->parameters);
-    table_close(table, options.output);
+    output_close(table, options.output);
     tw_destroy(context);
     return EXIT_SUCCESS;
 }

@@ -27,6 +27,14 @@ tw_context *open_context(const common_options *options) {
     return context;
 }
 
+void force_variant(tw_context *context, const char *operation, const char *variant) {
+    if (tw_force_variant(context, operation, variant) == TW_OK)
+        return;
+    fprintf(stderr, "truewarp %s: %s\n", operation, tw_message(context));
+    tw_destroy(context);
+    exit(EXIT_USAGE);
+}
+
 static void explain(tw_context *context) {
     double predicted = 0;
     double taken = 0;

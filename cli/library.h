@@ -7,6 +7,9 @@
 /* Fails if the device cannot be had. */
 tw_context *open_context(const common_options *options);
 
+/* Ends the program as for bad usage if there is no such variant. NULL leaves the planner free. */
+void force_variant(tw_context *context, const char *operation, const char *variant);
+
 /* Follows a computation. Fails if it did; otherwise prints its warning, and its steps if asked. */
 void conclude(tw_context *context, tw_status status, const common_options *options);
 

@@ -18,6 +18,8 @@ typedef struct {
 /* Children for a command's parser, which passes a common_options as child_inputs[0]. */
 extern const struct argp_child common_parsers[];
 
+#define VARIANT_HELP "overrule the planner; 'truewarp info' lists the names"
+
 /* These end the program with a usage message if the text is not valid. */
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
                       int64_t most);

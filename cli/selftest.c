@@ -1,7 +1,7 @@
 /* truewarp selftest */
 #include "commands.h"
 #include "failure.h"
-#include "formats/table.h"
+#include "formats/output.h"
 #include "library.h"
 
 typedef struct {
@@ -48,10 +48,10 @@ int selftest_command(int argc, char **argv) {
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
         return EXIT_FAILURE;
     tw_context *context = open_context(&arguments.common);
-    report results = {table_open(arguments.common.output), {0}};
+    report results = {output_open(arguments.common.output), {0}};
     fputs("operation\tvariant\tverdict\tchecks\tdetail\n", results.table);
     tw_status status = tw_selftest(context, arguments.seed, write_verdict, &results);
-    table_close(results.table, arguments.common.output);
+    output_close(results.table, arguments.common.output);
     fprintf(stderr, "%d passed, %d failed, %d skipped\n", results.verdicts[TW_PASSED],
             results.verdicts[TW_FAILED], results.verdicts[TW_SKIPPED]);
     if (status != TW_OK)

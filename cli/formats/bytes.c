@@ -3,9 +3,10 @@
 #include "formats/bytes.h"
 
 #include <errno.h>
-#include <stdbool.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <zlib.h>
 
 #include "failure.h"
@@ -15,6 +16,8 @@ struct byte_source {
     FILE *file;
     bool gzipped, within_member;
     z_stream stream; /* next_in and avail_in also serve a plain file */
+    char ahead[8];   /* looked at, but not yet taken */
+    size_t ahead_count;
     unsigned char raw[1 << 16];
 };
 
@@ -70,7 +73,7 @@ static size_t unpack(byte_source *source, char *block, unsigned size) {
     return size - stream->avail_out;
 }
 
-size_t bytes_read(byte_source *source, char *block, unsigned size) {
+static size_t read_more(byte_source *source, char *block, unsigned size) {
     if (source->gzipped)
         return unpack(source, block, size);
     z_stream *stream = &source->stream;
@@ -79,4 +82,27 @@ size_t bytes_read(byte_source *source, char *block, unsigned size) {
     stream->next_in += count;
     stream->avail_in -= count;
     return count;
+}
+
+size_t bytes_read(byte_source *source, char *block, unsigned size) {
+    if (!source->ahead_count)
+        return read_more(source, block, size);
+    size_t count = MIN(size, source->ahead_count);
+    memcpy(block, source->ahead, count);
+    source->ahead_count -= count;
+    memmove(source->ahead, source->ahead + count, source->ahead_count);
+    return count;
+}
+
+size_t bytes_fill(byte_source *source, char *block, size_t size) {
+    size_t filled = 0;
+    for (size_t count = 1; count && filled < size; filled += count)
+        count = bytes_read(source, block + filled, (unsigned)MIN(size - filled, INT_MAX));
+    return filled;
+}
+
+bool bytes_start_with(byte_source *source, const char *magic) {
+    if (!source->ahead_count)
+        source->ahead_count = bytes_fill(source, source->ahead, sizeof source->ahead);
+    return source->ahead_count >= strlen(magic) && !memcmp(source->ahead, magic, strlen(magic));
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_FORMATS_BYTES_H
 #define CLI_FORMATS_BYTES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct byte_source byte_source;
@@ -10,6 +11,11 @@ typedef struct byte_source byte_source;
 byte_source *bytes_open(const char *path, const char *name);
 /* Returns 0 at the end. */
 size_t bytes_read(byte_source *source, char *block, unsigned size);
+/* Returns less than `size` only at the end. */
+size_t bytes_fill(byte_source *source, char *block, size_t size);
 void bytes_close(byte_source *source);
+
+/* Looks at up to 8 bytes without taking them. Call it before any are read. */
+bool bytes_start_with(byte_source *source, const char *magic);
 
 #endif

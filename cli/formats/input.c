@@ -83,6 +83,7 @@ bool input_next(input *in) {
     in->number++;
     if (in->length > TW_MAX_LENGTH)
         input_fail(in, "longer than the limit of %d bytes", TW_MAX_LENGTH);
+    in->line[in->length] = '\0'; /* the last refill left room */
     /* Files that were joined have a byte-order mark at the start of each. */
     if (in->length >= 3 && memcmp(in->line, "\xEF\xBB\xBF", 3) == 0) {
         in->line += 3;

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *name; /* for messages */
-    char *line;       /* without its end; valid until the next one is read */
+    char *line;       /* with a NUL for its end; valid until the next one is read */
     size_t length;
     int64_t number; /* of the line, from 1 */
 

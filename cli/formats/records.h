@@ -4,16 +4,8 @@
 
 #include <stdbool.h>
 
+#include "formats/buffer.h"
 #include "truewarp.h"
-
-typedef struct {
-    char *data;
-    size_t size, capacity;
-} buffer;
-
-/* Makes room for `bytes` more, and returns where they go. The size stays as it is. */
-char *buffer_reserve(buffer *to, size_t bytes);
-void buffer_append(buffer *to, const void *data, size_t bytes);
 
 typedef struct {
     const char *source; /* for messages */

@@ -1,31 +1,6 @@
 #include "formats/table.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "failure.h"
-
-void table_check(const char *path) {
-    if (!path || access(path, W_OK) == 0)
-        return;
-    if (errno != ENOENT || access(dirname(strdupa(path)), W_OK) != 0)
-        fail("%s: cannot write: %s", path, strerror(errno));
-}
-
-FILE *table_open(const char *path) {
-    FILE *table = path ? fopen(path, "w") : stdout;
-    if (!table)
-        fail("%s: cannot write: %s", path, strerror(errno));
-    return table;
-}
-
-void table_close(FILE *table, const char *path) {
-    if (ferror(table) | (path ? fclose(table) : fflush(table)))
-        fail("%s: cannot write: %s", path ? path : "standard output", strerror(errno));
-}
 
 void table_text(FILE *table, const char *text, size_t length, char separator) {
     for (size_t i = 0; i < length; i++) {

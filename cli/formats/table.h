@@ -5,12 +5,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* `path` is NULL for standard output. These fail with a message that names the file. Checking
- * touches nothing, so that it can come before long work and opening after it. */
-void table_check(const char *path);
-FILE *table_open(const char *path);
-void table_close(FILE *table, const char *path);
-
 /* Each writes a cell and then `separator`, a tab or a newline. */
 
 /* Tabs, line ends and backslashes are written as \t, \n, \r and \\. */

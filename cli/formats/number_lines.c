@@ -1,0 +1,233 @@
+/* Blank lines, empty rows and comments are skipped anywhere, and lines of words above the first
+ * number. Whatever else is not a number, or may be read in two ways, is refused. */
+#include "formats/number_lines.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "failure.h"
+#include "formats/buffer.h"
+#include "formats/numeral.h"
+#include "formats/pattern.h"
+
+#define SEPARATORS ",;|\t"
+#define NO_BREAK_SPACE "\u00A0"
+#define TYPESET_MINUS "\u2212"
+
+enum { MOST_HEADINGS = 20 };
+
+/* The first line of some kind, kept for a message. */
+typedef struct {
+    int64_t line; /* 0 if there is none */
+    char text[48];
+} mark;
+
+/* The numbers so far, in one type. */
+typedef struct {
+    tw_type type;
+    buffer values;
+    mark misfit, rounded;
+} column;
+
+typedef struct {
+    input *in;
+    const numbers_options *options;
+    /* Without a type, both are filled until a number is not an integer. */
+    column integers, general;
+    bool all_integers;
+    int64_t count;
+    int headings;
+    mark heading, list;
+    buffer respelled;
+} reader;
+
+/* Cuts the text at the start of a character, and hides what would disturb a terminal. */
+static mark mark_of(const reader *file, const char *text) {
+    mark made = {file->in->number, ""};
+    size_t length = strnlen(text, sizeof made.text - sizeof "...");
+    while (length && (text[length] & 0xC0) == 0x80)
+        length--;
+    snprintf(made.text, sizeof made.text, "%.*s%s", (int)length, text, text[length] ? "..." : "");
+    for (char *c = made.text; *c; c++)
+        if (iscntrl((unsigned char)*c) && *c != '\t')
+            *c = '?';
+    return made;
+}
+
+_Noreturn static void refuse(const reader *file, mark at, const char *cause) {
+    fail("%s, line %" PRId64 ": '%s' %s", file->in->name, at.line, at.text, cause);
+}
+
+/* Takes off spaces, quotes and the empty cells that spreadsheets add. A comma in front stays, as it
+ * may be a decimal one. */
+static char *trimmed(char *text) {
+    for (char *space = text; (space = strstr(space, NO_BREAK_SPACE));)
+        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    size_t length = strlen(text);
+    while (length && strchr(SEPARATORS " \"", text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return text + strspn(text, ";|\t \"");
+}
+
+/* As strtod reads it. Under --decimal-comma a point becomes a comma, and so is refused. */
+static const char *respelled(reader *file, const char *text) {
+    char *const start = buffer_reserve(&file->respelled, strlen(text) + 1);
+    char *to = start;
+    for (; *text; text++) {
+        if (*text == *TYPESET_MINUS && !strncmp(text, TYPESET_MINUS, strlen(TYPESET_MINUS))) {
+            *to++ = '-';
+            text += strlen(TYPESET_MINUS) - 1;
+        } else if (file->options->decimal_comma && (*text == ',' || *text == '.')) {
+            *to++ = *text == ',' ? '.' : ',';
+        } else {
+            *to++ = *text;
+        }
+    }
+    *to = '\0';
+    return start;
+}
+
+static void store(const reader *file, column *into, numeral number, const char *text) {
+    const size_t size = facts_of(into->type)->size;
+    const fit fits = store_number(buffer_reserve(&into->values, size), into->type, 0, number.value);
+    into->values.size += size;
+    if (fits == FIT_NONE && !into->misfit.line)
+        into->misfit = mark_of(file, text);
+    if (fits == FIT_ROUNDED && !into->rounded.line)
+        into->rounded = mark_of(file, text);
+}
+
+/* Returns false if the text is not a number. */
+static bool add_number(reader *file, const char *text) {
+    numeral number;
+    if (!parse_numeral(respelled(file, text), file->general.type, &number))
+        return false;
+    file->all_integers &= number.integer;
+    if (file->all_integers)
+        store(file, &file->integers, number, text);
+    store(file, &file->general, number, text);
+    file->count++;
+    return true;
+}
+
+/* What programs write for a value that they lack. It is never a heading or a comment. */
+static bool is_missing_value(const char *text) {
+    static const char *const words[] = {"",        "NA",    "N/A",     "<NA>",   "null",
+                                        "None",    "nil",   "missing", "#N/A",   "#DIV/0!",
+                                        "#VALUE!", "#REF!", "#NUM!",   "#NAME?", "#NULL!"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (!strcasecmp(text, words[i]))
+            return true;
+    return false;
+}
+
+/* It starts with a letter, but not with a number that is a word. */
+static bool is_heading(const char *text) {
+    utf8proc_int32_t first = 0;
+    utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &first);
+    const utf8proc_category_t category = utf8proc_category(first);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO &&
+           !matches(text, "^(nan|inf|infinity|true|false)[ " SEPARATORS "]");
+}
+
+static bool has_decimal_comma(const char *text) {
+    return matches(text, "^[-+]?[0-9]*,[0-9]+(e[-+]?[0-9]+)?$");
+}
+
+#define GROUP_MARK "([,.'_]| +|\u202F|\u2019)"
+
+static bool has_thousands_separators(const char *text) {
+    return matches(text, "^[-+]?[1-9][0-9]{0,2}(" GROUP_MARK "[0-9]{2,3})*" GROUP_MARK
+                         "[0-9]{3}([.,][0-9]*)?$");
+}
+
+static const char *why_not_a_number(const reader *file, const char *text) {
+    if (is_missing_value(text))
+        return "is a missing value; remove it, or write nan";
+    if (has_decimal_comma(text) && !file->options->decimal_comma)
+        return "is ambiguous; for a decimal comma pass --decimal-comma, and otherwise give one "
+               "number a line, without thousands separators";
+    if (has_thousands_separators(text))
+        return "seems to have thousands separators; give one number a line, without them";
+    if (file->options->decimal_comma && strchr(text, '.'))
+        return "has a point, but --decimal-comma was given";
+    if (strpbrk(text, SEPARATORS " "))
+        return "is not one number; give one a line, and start any other line with #";
+    return "is not a number";
+}
+
+/* The first of these that splits a line, or 0. Spaces alone are taken for a list, as in "100 200".
+ */
+static char list_separator(const reader *file, const char *line) {
+    for (const char *separator = "\t;|"; *separator; separator++)
+        if (strchr(line, *separator))
+            return *separator;
+    if (!strchr(line, ',') || (file->options->decimal_comma && !strstr(line, ", ")))
+        return strchr(line, ' ') ? ' ' : 0;
+    return has_decimal_comma(line) || has_thousands_separators(line) || file->options->decimal_comma
+               ? 0
+               : ',';
+}
+
+static void add_list(reader *file, char *line, char separator) {
+    file->list = mark_of(file, line);
+    for (char *cell; (cell = strsep(&line, (char[]){separator, '\0'}));) {
+        cell = trimmed(cell);
+        if ((*cell || separator != ' ') && !add_number(file, cell))
+            refuse(file, mark_of(file, cell), why_not_a_number(file, cell));
+    }
+}
+
+static void read_line(reader *file, char *line) {
+    const bool quoted_gap = !strcmp(line, "\"\""); /* how CSV tells a gap from an empty row */
+    line = trimmed(line);
+    if (*line ? *line == '#' && !is_missing_value(line) : !quoted_gap)
+        return;
+    if (file->list.line)
+        refuse(file, file->list, why_not_a_number(file, file->list.text));
+    if (add_number(file, line))
+        return;
+    const bool first = !file->count && !is_missing_value(line);
+    const char separator = list_separator(file, line);
+    if (first && file->headings < MOST_HEADINGS && is_heading(line)) {
+        if (!file->headings++)
+            file->heading = mark_of(file, line);
+    } else if (first && separator && !file->heading.line) {
+        add_list(file, line, separator);
+    } else {
+        refuse(file, mark_of(file, line), why_not_a_number(file, line));
+    }
+}
+
+static void report(const reader *file, const column *chosen) {
+    const char *name = file->in->name;
+    const char *type = facts_of(chosen->type)->name;
+    if (file->heading.line && !file->count)
+        refuse(file, file->heading, "is not a number, and no later line is");
+    if (chosen->misfit.line)
+        fail("%s, line %" PRId64 ": '%s' does not fit %s%s", name, chosen->misfit.line,
+             chosen->misfit.text, type, file->all_integers ? "; see --type" : "");
+    if (file->heading.line)
+        warn_user("%s, line %" PRId64 ": '%s' is taken as a heading", name, file->heading.line,
+                  file->heading.text);
+    if (chosen->rounded.line)
+        warn_user("%s, line %" PRId64 ": '%s' is the first integer that %s rounds", name,
+                  chosen->rounded.line, chosen->rounded.text, type);
+}
+
+numbers read_number_lines(input *in, const numbers_options *options) {
+    reader file = {in, options, .integers = {TW_INT64},
+                   .general = {options->typed ? options->type : TW_FLOAT64},
+                   .all_integers = !options->typed};
+    while (input_next(in))
+        read_line(&file, in->line);
+    const column *chosen = file.all_integers ? &file.integers : &file.general;
+    report(&file, chosen);
+    free((file.all_integers ? file.general : file.integers).values.data);
+    free(file.respelled.data);
+    return (numbers){in->name, chosen->type, file.count,
+                     resize(chosen->values.data, chosen->values.size, 1)};
+}

@@ -1,0 +1,60 @@
+#include "formats/numeral.h"
+
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_integer(const char *text) {
+    text += *text == '-' || *text == '+';
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static long double parse_float(const char *text, tw_type type, char **end) {
+    return type == TW_FLOAT32   ? strtof(text, end)
+           : type == TW_FLOAT64 ? strtod(text, end)
+                                : strtold(text, end);
+}
+
+bool parse_numeral(const char *text, tw_type type, numeral *number) {
+    const bool negative = *text == '-';
+    number->integer = is_integer(text);
+    if (number->integer) {
+        errno = 0;
+        const long double size = strtoull(text + negative, NULL, 10);
+        number->value = negative ? -size : size;
+        if (!errno)
+            return true;
+    }
+    char *end;
+    errno = 0;
+    number->value = parse_float(text, type, &end);
+    if (errno && isinf(number->value))
+        number->value = negative ? -LDBL_MAX : LDBL_MAX;
+    if (end > text)
+        return !*end && !strpbrk(text, "xX("); /* strtod also takes 0x10 and nan(1) */
+    *number = (numeral){!strcasecmp(text, "true"), true};
+    return number->value || !strcasecmp(text, "false");
+}
+
+void print_numeral(FILE *file, tw_type type, long double number) {
+    if (!is_float(type)) {
+        if (number < 0)
+            fprintf(file, "%" PRId64 "\n", (int64_t)number);
+        else
+            fprintf(file, "%" PRIu64 "\n", (uint64_t)number);
+        return;
+    }
+    const int most = type == TW_FLOAT32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+    char text[32];
+    for (int digits = type == TW_FLOAT32 ? FLT_DIG : DBL_DIG;; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, (double)number);
+        if (digits == most || parse_float(text, type, NULL) == number)
+            break;
+    }
+    fputs(text, file);
+    fputs(is_integer(text) ? ".0\n" : "\n", file);
+}

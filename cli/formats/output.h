@@ -1,0 +1,15 @@
+/* Where results go. A file keeps its old content until all of the new has been written,
+ * and is gzipped if its name ends in .gz. */
+#ifndef CLI_FORMATS_OUTPUT_H
+#define CLI_FORMATS_OUTPUT_H
+
+#include <stdio.h>
+
+/* `path` is NULL for standard output. These fail with a message that names the file. Checking
+ * touches nothing, so that it can come before long work and opening after it. One output is open
+ * at a time. */
+void output_check(const char *path);
+FILE *output_open(const char *path);
+void output_close(FILE *output, const char *path);
+
+#endif

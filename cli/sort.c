@@ -1,0 +1,94 @@
+/* truewarp sort */
+#include "arrays.h"
+#include "commands.h"
+#include "failure.h"
+#include "library.h"
+
+typedef struct {
+    array_options array;
+    tw_sort_options sort;
+    bool indices;
+    const char *values, *segments;
+} sort_arguments;
+
+enum { DESCENDING = 0x200, INDICES, VALUES, SEGMENTS };
+
+static const struct argp_option option_table[] = {
+    {"descending", DESCENDING, NULL, 0, "put the highest first", 0},
+    {"indices", INDICES, NULL, 0, "print where each number was, from 0, in its place", 0},
+    {"values", VALUES, "FILE", 0, "print each number's entry in this FILE, in its place", 0},
+    {"segments", SEGMENTS, "FILE", 0, SEGMENTS_HELP, 0},
+    {0}};
+
+static const char help[] =
+    "The numbers in FILE, from the lowest to the highest.\v" ARRAY_HELP
+    "\n\nIn both directions equal numbers keep their order, -0 equals 0, and NaNs come last.";
+
+static error_t parse(int key, char *argument, struct argp_state *state) {
+    sort_arguments *arguments = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &arguments->array;
+        return 0;
+    case DESCENDING:
+        arguments->sort.descending = 1;
+        return 0;
+    case INDICES:
+        arguments->indices = true;
+        return 0;
+    case VALUES:
+        arguments->values = parse_path(state, &arguments->array, argument);
+        return 0;
+    case SEGMENTS:
+        arguments->segments = parse_path(state, &arguments->array, argument);
+        return 0;
+    case ARGP_KEY_END:
+        if (arguments->indices && arguments->values)
+            argp_error(state, "give --indices or --values, not both");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+/* `result` is the keys themselves unless something else is asked for. */
+static tw_status sort(tw_context *context, const sort_arguments *arguments, const numbers *keys,
+                      numbers *result) {
+    if (arguments->indices) {
+        *result = (numbers){NULL, TW_INT64, keys->count,
+                            resize(NULL, (size_t)keys->count, sizeof(int64_t))};
+        return tw_sort_indices(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, NULL,
+                               result->values, &arguments->sort);
+    }
+    if (arguments->values) {
+        *result = read_companion(arguments->values, &arguments->array, keys);
+        return tw_sort_pairs(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, NULL,
+                             facts_of(result->type)->size, result->values, result->values,
+                             &arguments->sort);
+    }
+    *result = *keys;
+    return tw_sort(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, keys->values,
+                   &arguments->sort);
+}
+
+int sort_command(int argc, char **argv) {
+    sort_arguments arguments = {.sort = TW_SORT_OPTIONS_INIT};
+    const struct argp parser = {option_table, parse, NULL, help, array_parsers, NULL, NULL};
+    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
+        return EXIT_FAILURE;
+    const array_options *options = &arguments.array;
+    tw_context *context = open_array_context(options, "sort");
+    const numbers keys = read_numbers(options->path, &options->reading);
+    arguments.sort.segments = read_segments(arguments.segments, options, &keys);
+
+    numbers result;
+    conclude(context, sort(context, &arguments, &keys, &result), &options->common);
+    write_numbers(options->common.output, result.type, result.count, result.values);
+
+    if (result.values != keys.values)
+        free(result.values);
+    free(keys.values);
+    free((void *)arguments.sort.segments.offsets);
+    tw_destroy(context);
+    return EXIT_SUCCESS;
+}
