@@ -20,7 +20,7 @@ extern const struct argp_child array_parsers[];
 #define ARRAY_HELP                                                                                 \
     "FILE is text with one number a line, or .npy; gzipped or not; - is standard input. Text is "  \
     "int64 if all of it is integers, and otherwise float64. The output has one number a line and " \
-    "no header, or is .npy if -o names a file that ends so."
+    "no header, or is .npy if -o names a file that ends so; a last .gz gzips either."
 #define SEGMENTS_HELP "work on each segment alone; FILE has their offsets, from 0 to the count"
 
 /* Returns `path`, unless it is a second use of standard input. */

@@ -1,5 +1,6 @@
 """What the tests of the command share."""
 
+import gzip
 import os
 import subprocess
 import tempfile
@@ -19,6 +20,19 @@ def truewarp(*arguments, stdin=b"", **options):
 
 def has_gpu():
     return truewarp("info", "--device=cuda").returncode == 0
+
+
+def resavings(text):
+    data = text.encode()
+    yield "clean", data
+    yield "CRLF", data.replace(b"\n", b"\r\n")
+    yield "CR", data.replace(b"\n", b"\r")
+    yield "BOM", b"\xef\xbb\xbf" + data
+    yield "no last newline", data.rstrip(b"\n")
+    yield "blank lines", b"\n \t\n" + data.replace(b"\n", b"\n\n") + b"\n"
+    yield "gzip", gzip.compress(data)
+    yield "gzip with padding", gzip.compress(data) + bytes(512)
+    yield "gzip in two members", gzip.compress(data[:7]) + gzip.compress(data[7:])
 
 
 class CommandTest(unittest.TestCase):

@@ -5,26 +5,13 @@ import random
 import textwrap
 import unittest
 
-from command import CommandTest, truewarp
+from command import CommandTest, resavings, truewarp
 
 FASTA = ">one first\nACGTACGT\n>two\nGGNNCC\n>none\n"
 FASTQ = "@one first\nACGTACGT\n+\n@IIIIIII\n@two\nGGNNCC\n+two\n+IIIII\n@none\n\n+\n\n"
 SEQUENCE_ROWS = [["one", "t", "1"], ["two", "t", "5"], ["none", "t", "7"]]
 LINES = "naïve\nacgtacg\ntwo words\n"
 LINE_ROWS = [["naïve", "naive", "1"], ["acgtacg", "naive", "7"], ["two words", "naive", "9"]]
-
-
-def resavings(text):
-    data = text.encode()
-    yield "clean", data
-    yield "CRLF", data.replace(b"\n", b"\r\n")
-    yield "CR", data.replace(b"\n", b"\r")
-    yield "BOM", b"\xef\xbb\xbf" + data
-    yield "no last newline", data.rstrip(b"\n")
-    yield "blank lines", b"\n \t\n" + data.replace(b"\n", b"\n\n") + b"\n"
-    yield "gzip", gzip.compress(data)
-    yield "gzip with padding", gzip.compress(data) + bytes(512)
-    yield "gzip in two members", gzip.compress(data[:7]) + gzip.compress(data[7:])
 
 
 class Sequences(CommandTest):

@@ -40,6 +40,7 @@ typedef struct {
     int64_t count;
     int headings;
     mark heading, list;
+    mark doubt; /* the last line above the numbers, if it could as well be a bad one of them */
     buffer respelled;
 } reader;
 
@@ -130,6 +131,7 @@ static bool is_heading(const char *text) {
     utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &first);
     const utf8proc_category_t category = utf8proc_category(first);
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO &&
+           !is_missing_value(text) &&
            !matches(text, "^(nan|inf|infinity|true|false)[ " SEPARATORS "]");
 }
 
@@ -155,7 +157,7 @@ static const char *why_not_a_number(const reader *file, const char *text) {
     if (file->options->decimal_comma && strchr(text, '.'))
         return "has a point, but --decimal-comma was given";
     if (strpbrk(text, SEPARATORS " "))
-        return "is not one number; give one a line, and start any other line with #";
+        return "has several columns or words; give one number a line, and start a title with #";
     return "is not a number";
 }
 
@@ -181,6 +183,13 @@ static void add_list(reader *file, char *line, char separator) {
     }
 }
 
+static void add_heading(reader *file, const char *line) {
+    if (!file->headings++)
+        file->heading = mark_of(file, line);
+    const bool doubtful = !*line || matches(line, "[ " SEPARATORS "][-+]?[0-9][0-9.,]*$");
+    file->doubt = doubtful ? mark_of(file, line) : (mark){0};
+}
+
 static void read_line(reader *file, char *line) {
     const bool quoted_gap = !strcmp(line, "\"\""); /* how CSV tells a gap from an empty row */
     line = trimmed(line);
@@ -190,26 +199,27 @@ static void read_line(reader *file, char *line) {
         refuse(file, file->list, why_not_a_number(file, file->list.text));
     if (add_number(file, line))
         return;
-    const bool first = !file->count && !is_missing_value(line);
     const char separator = list_separator(file, line);
-    if (first && file->headings < MOST_HEADINGS && is_heading(line)) {
-        if (!file->headings++)
-            file->heading = mark_of(file, line);
-    } else if (first && separator && !file->heading.line) {
+    if (!file->count && file->headings < MOST_HEADINGS && (quoted_gap || is_heading(line)))
+        add_heading(file, line);
+    else if (!file->count && !file->headings && separator)
         add_list(file, line, separator);
-    } else {
+    else
         refuse(file, mark_of(file, line), why_not_a_number(file, line));
-    }
 }
 
 static void report(const reader *file, const column *chosen) {
     const char *name = file->in->name;
     const char *type = facts_of(chosen->type)->name;
+    if (file->doubt.line && file->count)
+        refuse(file, file->doubt, why_not_a_number(file, file->doubt.text));
     if (file->heading.line && !file->count)
-        refuse(file, file->heading, "is not a number, and no later line is");
+        refuse(file, file->heading, why_not_a_number(file, file->heading.text));
     if (chosen->misfit.line)
         fail("%s, line %" PRId64 ": '%s' does not fit %s%s", name, chosen->misfit.line,
              chosen->misfit.text, type, file->all_integers ? "; see --type" : "");
+    if (!file->count)
+        warn_user("%s: has no numbers", name);
     if (file->heading.line)
         warn_user("%s, line %" PRId64 ": '%s' is taken as a heading", name, file->heading.line,
                   file->heading.text);
