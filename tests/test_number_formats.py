@@ -42,7 +42,7 @@ class Text(FileTest):
                 self.assert_same(self.read(text), [3, -1.5, 1200])
 
     def test_decimal_comma(self):
-        for text in ["1,5\n2\n", "1,5;2", "1,5 2", '"1,5"\n"2"\n']:
+        for text in ["1,5\n2\n", "1,5;2", "1,5, 2", '"1,5"\n"2"\n']:
             self.assert_same(self.read(text, "--decimal-comma"), [1.5, 2])
         self.assert_unread("1,5\n1.200\n", "line 2: '1.200' seems to have thou", "--decimal-comma")
         self.assert_unread("1,5\n1.5\n", "line 2: '1.5' has a point", "--decimal-comma")
@@ -84,6 +84,7 @@ class Text(FileTest):
             ("1,,3", "'' is a missing value"),
             ("1,5\n2,5\n", "line 1: '1,5' is ambiguous"),
             ("1\n,5\n", "--decimal-comma"),
+            ("1,000, 2,000", "'1,000' is ambiguous"),
             ("1,234,567", "thousands separators"),
             ("1 234\n5\n", "thousands separators"),
             ("1 2\n3 4\n", "line 1: '1 2' has several columns"),

@@ -161,17 +161,16 @@ static const char *why_not_a_number(const reader *file, const char *text) {
     return "is not a number";
 }
 
-/* The first of these that splits a line, or 0. Spaces alone are taken for a list, as in "100 200".
- */
+/* What splits the line into a list, or 0 if it may as well be one number. */
 static char list_separator(const reader *file, const char *line) {
     for (const char *separator = "\t;|"; *separator; separator++)
         if (strchr(line, *separator))
             return *separator;
-    if (!strchr(line, ',') || (file->options->decimal_comma && !strstr(line, ", ")))
+    const bool commas_in_numbers = /* as in "1,000, 2,000" */
+        file->options->decimal_comma || (strstr(line, ", ") && matches(line, "[0-9],[0-9]"));
+    if (commas_in_numbers || !strchr(line, ','))
         return strchr(line, ' ') ? ' ' : 0;
-    return has_decimal_comma(line) || has_thousands_separators(line) || file->options->decimal_comma
-               ? 0
-               : ',';
+    return has_decimal_comma(line) || has_thousands_separators(line) ? 0 : ',';
 }
 
 static void add_list(reader *file, char *line, char separator) {
@@ -186,7 +185,10 @@ static void add_list(reader *file, char *line, char separator) {
 static void add_heading(reader *file, const char *line) {
     if (!file->headings++)
         file->heading = mark_of(file, line);
-    const bool doubtful = !*line || matches(line, "[ " SEPARATORS "][-+]?[0-9][0-9.,]*$");
+    const char *last_word = line + strlen(line);
+    while (last_word > line && !strchr(SEPARATORS " ", last_word[-1]))
+        last_word--;
+    const bool doubtful = !*line || parse_numeral(last_word, TW_FLOAT64, &(numeral){0});
     file->doubt = doubtful ? mark_of(file, line) : (mark){0};
 }
 
@@ -234,10 +236,11 @@ numbers read_number_lines(input *in, const numbers_options *options) {
                    .all_integers = !options->typed};
     while (input_next(in))
         read_line(&file, in->line);
-    const column *chosen = file.all_integers ? &file.integers : &file.general;
-    report(&file, chosen);
-    free((file.all_integers ? file.general : file.integers).values.data);
+    const column chosen = file.all_integers ? file.integers : file.general;
+    const column other = file.all_integers ? file.general : file.integers;
+    report(&file, &chosen);
+    free(other.values.data);
     free(file.respelled.data);
-    return (numbers){in->name, chosen->type, file.count,
-                     resize(chosen->values.data, chosen->values.size, 1)};
+    return (numbers){in->name, chosen.type, file.count,
+                     resize(chosen.values.data, chosen.values.size, 1)};
 }
