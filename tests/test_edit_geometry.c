@@ -13,7 +13,7 @@ static void classes_rise_with_the_rows(void **state) {
         previous = of_class;
     }
     tw_edit_pair largest = {.m = TW_MAX_LENGTH, .n = 0};
-    assert_in_range(tw_edit_key(&largest), 0, TW_EDIT_KEYS - 1);
+    assert_in_range(tw_edit_key(&largest), 0, TW_EDIT_CLASSES * TW_EDIT_BUCKETS - 1);
     tw_edit_pair widest = {.m = 1, .n = TW_MAX_LENGTH};
     assert_in_range(tw_edit_key(&widest), 0, TW_EDIT_BUCKETS - 1);
 }

@@ -6,9 +6,8 @@
 #include "edit/job.h"
 
 enum {
-    TW_EDIT_CLASSES = 74,  /* enough for TW_MAX_LENGTH */
-    TW_EDIT_BUCKETS = 128, /* of columns, in each class */
-    TW_EDIT_KEYS = TW_EDIT_CLASSES * TW_EDIT_BUCKETS
+    TW_EDIT_CLASSES = 74, /* enough for TW_MAX_LENGTH */
+    TW_EDIT_BUCKETS = 128 /* of columns, in each class */
 };
 
 /* A class for each count of words up to 8; then up to 10, 12, 16, 20, 24, 32, 40 and so on. */
@@ -22,11 +21,11 @@ TW_SHARED int tw_edit_class(int32_t m) {
 }
 
 /* Orders pairs by class, and then by falling columns in steps of a quarter of an octave. */
-TW_SHARED int tw_edit_key(const tw_edit_pair *pair) {
+TW_SHARED uint32_t tw_edit_key(const tw_edit_pair *pair) {
     uint32_t columns = (uint32_t)TW_MAX(pair->n, 4);
     int octave = tw_log2(columns);
     int bucket = 4 * octave + (int)(columns >> (octave - 2) & 3);
-    return tw_edit_class(pair->m) * TW_EDIT_BUCKETS + (TW_EDIT_BUCKETS - 1 - bucket);
+    return (uint32_t)(tw_edit_class(pair->m) * TW_EDIT_BUCKETS + (TW_EDIT_BUCKETS - 1 - bucket));
 }
 
 /* The type is the one that CUDA's atomics take. */

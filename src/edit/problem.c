@@ -2,6 +2,7 @@
 
 #include "edit/band.h"
 #include "edit/variants.h"
+#include "sort/variants.h"
 
 tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
                                const tw_edit_census *census) {
@@ -44,20 +45,19 @@ bool tw_edit_needs_order(const tw_edit_problems *problems) {
     return problems->parts.count > 1 || only->max_columns > 1.25 * only->columns + 16;
 }
 
-void tw_edit_place_keys(unsigned long long counts[TW_EDIT_KEYS]) {
-    unsigned long long place = 0;
-    for (int key = 0; key < TW_EDIT_KEYS; key++) {
-        unsigned long long count = counts[key];
-        counts[key] = place;
-        place += count;
-    }
-}
-
-void tw_edit_use_order(tw_edit_problems *problems, const int64_t *order) {
+tw_status tw_edit_order_pairs(tw_context *context, tw_edit_problems *problems, const uint32_t *keys,
+                              int64_t *order, tw_device device) {
+    const tw_sort_job sort = {.keys = keys,
+                              .sorted_values = order,
+                              .count = problems->classes[0].job->count,
+                              .type = TW_UINT32,
+                              .value_size = sizeof *order};
+    TW_TRY(tw_run_inner(context, &tw_sort_operation, &sort, device));
     for (int c = 0; c < problems->parts.count; c++) {
         problems->classes[c].order = order;
         order += problems->classes[c].pairs;
     }
+    return TW_OK;
 }
 
 int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]) {

@@ -38,10 +38,10 @@ void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
 /* Whether the pairs are mixed enough to need ordering by tw_edit_key. */
 bool tw_edit_needs_order(const tw_edit_problems *problems);
 
-/* Turns counts of the keys into the place of each key's first pair. */
-void tw_edit_place_keys(unsigned long long counts[TW_EDIT_KEYS]);
-
-void tw_edit_use_order(tw_edit_problems *problems, const int64_t *order);
+/* Sorts the pairs' indexes into `order` by their `keys`, and gives each class its stretch of them.
+ * Both arrays have an entry for each pair, and are in the memory of `device`. */
+tw_status tw_edit_order_pairs(tw_context *context, tw_edit_problems *problems, const uint32_t *keys,
+                              int64_t *order, tw_device device);
 
 /* Infix starts take a second job. Returns how many `job` needs, and fills them in. */
 int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]);

@@ -10,6 +10,12 @@ static int streaming_threads(const tw_context *context, double bytes) {
     return tw_share_among_threads(&cpu, bytes / cpu.bytes_per_second, bytes).threads;
 }
 
+/* The same for a pass over the lengths of the pairs. */
+static int threads_for_lengths(const tw_context *context, const tw_edit_job *job) {
+    const double bytes_per_pair = 64; /* as long as looking at one takes */
+    return streaming_threads(context, bytes_per_pair * (double)job->count);
+}
+
 static void count_pairs(const tw_edit_job *job, int64_t first, int64_t end,
                         tw_edit_census *census) {
     memset(census, 0, sizeof *census);
@@ -36,8 +42,7 @@ static void add_census(tw_edit_census *total, const tw_edit_census *part) {
 #pragma omp declare reduction(add:tw_edit_census : add_census(&omp_out, &omp_in))
 
 void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
-    const double bytes_per_pair = 64; /* as long as counting one takes */
-    int threads = streaming_threads(context, bytes_per_pair * (double)job->count);
+    int threads = threads_for_lengths(context, job);
     if (threads == 1) {
         count_pairs(job, 0, job->count, census);
         return;
@@ -74,23 +79,21 @@ static void survey_extent(const tw_context *context, tw_edit_extent extent, int 
     }
 }
 
-/* A counting sort of the pairs' indexes. Returns NULL if memory runs out. */
-static int64_t *order_pairs(const tw_edit_job *job) {
-    unsigned long long *places = calloc(TW_EDIT_KEYS, sizeof *places);
-    int64_t *order = places ? malloc((size_t)job->count * sizeof *order) : NULL;
-    if (order) {
-        for (int64_t i = 0; i < job->count; i++) {
-            tw_edit_pair pair = tw_edit_pair_at(job, i);
-            places[tw_edit_key(&pair)]++;
-        }
-        tw_edit_place_keys(places);
-        for (int64_t i = 0; i < job->count; i++) {
-            tw_edit_pair pair = tw_edit_pair_at(job, i);
-            order[places[tw_edit_key(&pair)]++] = i;
-        }
+/* The caller frees `*order`, also after a failure. */
+static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
+                             tw_edit_problems *problems, int64_t **order) {
+    *order = malloc((size_t)job->count * sizeof **order);
+    uint32_t *keys = *order ? malloc((size_t)job->count * sizeof *keys) : NULL;
+    if (!keys)
+        return TW_OUT_OF_MEMORY(context);
+#pragma omp parallel for num_threads(threads_for_lengths(context, job))
+    for (int64_t i = 0; i < job->count; i++) {
+        tw_edit_pair pair = tw_edit_pair_at(job, i);
+        keys[i] = tw_edit_key(&pair);
     }
-    free(places);
-    return order;
+    tw_status status = tw_edit_order_pairs(context, problems, keys, *order, TW_DEVICE_CPU);
+    free(keys);
+    return status;
 }
 
 static tw_status run_pass(tw_context *context, const tw_edit_job *job,
@@ -99,12 +102,10 @@ static tw_status run_pass(tw_context *context, const tw_edit_job *job,
     tw_edit_problems problems;
     tw_edit_describe(&problems, job, alphabet, census);
     int64_t *order = NULL;
-    if (tw_edit_needs_order(&problems)) {
-        if (!(order = order_pairs(job)))
-            return TW_OUT_OF_MEMORY(context);
-        tw_edit_use_order(&problems, order);
-    }
-    tw_status status = tw_run_parts(context, &problems.parts, TW_DEVICE_CPU, share);
+    tw_status status =
+        tw_edit_needs_order(&problems) ? order_pairs(context, job, &problems, &order) : TW_OK;
+    if (status == TW_OK)
+        status = tw_run_parts(context, &problems.parts, TW_DEVICE_CPU, share);
     free(order);
     return status;
 }

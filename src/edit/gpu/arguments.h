@@ -43,11 +43,10 @@ typedef struct tw_edit_survey_arguments {
     tw_edit_survey *survey;
 } tw_edit_survey_arguments;
 
-typedef struct tw_edit_order_arguments {
+typedef struct tw_edit_key_arguments {
     tw_edit_job job;
-    unsigned long long *places; /* for each key: counted, or else drawn from */
-    int64_t *order;             /* NULL to count */
-} tw_edit_order_arguments;
+    uint32_t *keys;
+} tw_edit_key_arguments;
 
 typedef struct tw_edit_group_arguments {
     tw_edit_job job;

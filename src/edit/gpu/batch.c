@@ -1,7 +1,5 @@
 #include "edit/gpu/batch.h"
 
-#include <stdlib.h>
-
 #include "cuda/gpu.h"
 #include "edit/gpu/arguments.h"
 
@@ -66,33 +64,17 @@ static tw_status take_survey(tw_context *context, const tw_edit_job *job, int64_
     return TW_OK;
 }
 
-/* A counting sort of the pairs' indexes. `places` has room for a count of each key. */
-static tw_status sort_pairs(tw_context *context, const tw_edit_job *job, unsigned long long *places,
-                            int64_t **order) {
-    const size_t bytes = TW_EDIT_KEYS * sizeof *places;
-    tw_edit_order_arguments arguments = {*job, NULL, NULL};
-    TW_TRY(tw_gpu_scratch(context, bytes, &arguments.places));
-    TW_TRY(tw_gpu_zero(context, arguments.places, bytes));
-    TW_TRY(launch_helper(context, "order_pairs", job->count, &arguments));
-    TW_TRY(tw_gpu_copy_out(context, places, arguments.places, bytes));
-    tw_edit_place_keys(places);
-    TW_TRY(tw_gpu_copy_in(context, arguments.places, places, bytes));
-    TW_TRY(tw_gpu_scratch(context, (size_t)job->count * sizeof **order, order));
-    arguments.order = *order;
-    return launch_helper(context, "order_pairs", job->count, &arguments);
-}
-
 static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
                              tw_edit_problems *problems) {
-    unsigned long long *places = malloc(TW_EDIT_KEYS * sizeof *places);
-    if (!places)
-        return TW_OUT_OF_MEMORY(context);
     int64_t *order = NULL;
-    tw_status status = sort_pairs(context, job, places, &order);
-    free(places);
-    if (status == TW_OK)
-        tw_edit_use_order(problems, order);
-    return status;
+    TW_TRY(tw_gpu_scratch(context, (size_t)job->count * sizeof *order, &order));
+    int mark = tw_gpu_scratch_mark(context);
+    tw_edit_key_arguments arguments = {*job, NULL};
+    TW_TRY(tw_gpu_scratch(context, (size_t)job->count * sizeof *arguments.keys, &arguments.keys));
+    TW_TRY(launch_helper(context, "write_keys", job->count, &arguments));
+    TW_TRY(tw_edit_order_pairs(context, problems, arguments.keys, order, TW_DEVICE_CUDA));
+    tw_gpu_scratch_release(context, mark);
+    return TW_OK;
 }
 
 static tw_status run_passes(tw_context *context, const tw_edit_job *job, int64_t most_bytes) {

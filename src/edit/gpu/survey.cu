@@ -1,5 +1,5 @@
-// The kernels that size up a batch in GPU memory: its classes of pairs, its alphabet, and the order
-// of its pairs. The order within a key depends on timing; no result does.
+// The kernels that size up a batch in GPU memory: its classes of pairs, its alphabet, and the keys
+// that order its pairs.
 #include "edit/gpu/arguments.h"
 
 namespace {
@@ -141,25 +141,10 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
     }
 }
 
-// Both halves of a counting sort. The lanes of a warp that share a key make one atomic addition.
 extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
-    order_pairs(const __grid_constant__ tw_edit_order_arguments arguments) {
-    const int lane = static_cast<int>(threadIdx.x % TW_WARP);
-    const int64_t count = arguments.job.count;
-    for (int64_t i = thread_index(); i - lane < count; i += thread_count()) {
-        int key = -1;
-        if (i < count) {
-            const tw_edit_pair pair = tw_edit_pair_at(&arguments.job, i);
-            key = tw_edit_key(&pair);
-        }
-        const uint32_t peers = __match_any_sync(whole_warp, key);
-        const int leader = tw_log2(peers);
-        unsigned long long place = 0;
-        if (lane == leader && key >= 0)
-            place =
-                atomicAdd(&arguments.places[key], static_cast<unsigned long long>(__popc(peers)));
-        place = __shfl_sync(whole_warp, place, leader);
-        if (arguments.order && key >= 0)
-            arguments.order[place + __popc(peers & tw_low_bits(lane))] = i;
+    write_keys(const __grid_constant__ tw_edit_key_arguments arguments) {
+    for (int64_t i = thread_index(); i < arguments.job.count; i += thread_count()) {
+        const tw_edit_pair pair = tw_edit_pair_at(&arguments.job, i);
+        arguments.keys[i] = tw_edit_key(&pair);
     }
 }
