@@ -7,11 +7,20 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+add_library(test_support STATIC support.c call.c recipe.c)
+target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
+
 # Tests in `on_each_device` take the device as their argument.
-set(on_each_device selftest edit_cases edit_random progress)
-foreach(name ${on_each_device} arguments edit_geometry planner gpu_memory)
-  add_executable(test_${name} test_${name}.c support.c)
-  target_link_libraries(test_${name} PRIVATE truewarp_static truewarp_internal PkgConfig::cmocka m)
+set(on_each_device selftest edit_cases edit_random progress scan compact sort primitive_arguments
+                   primitive_huge)
+set(others arguments edit_geometry planner gpu_memory primitive_large)
+if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
+  list(APPEND others primitive_streams)
+  target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})
+endif()
+foreach(name ${on_each_device} ${others})
+  add_executable(test_${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE test_support)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
   if(name IN_LIST on_each_device)
     add_skippable_test(${name}_cpu test_${name} cpu)
@@ -20,9 +29,13 @@ foreach(name ${on_each_device} arguments edit_geometry planner gpu_memory)
     add_skippable_test(${name} test_${name})
   endif()
 endforeach()
+# Each of these needs most of a large machine's memory.
+set_tests_properties(primitive_huge_cpu primitive_huge_cuda PROPERTIES RUN_SERIAL ON)
 
-add_executable(example_edit ../examples/edit.c)
-target_link_libraries(example_edit PRIVATE truewarp)
+foreach(name edit primitives)
+  add_executable(example_${name} ../examples/${name}.c)
+  target_link_libraries(example_${name} PRIVATE truewarp)
+endforeach()
 
 if(TRUEWARP_COMMAND)
   # The tests need NumPy, which scripts/install-packages gives to the system's Python.

@@ -2,12 +2,9 @@
 
 #include <stdio.h>
 
-#include "core/random.h"
-
 tw_context *context;
 
 void open_context(const char *device) {
-    const int skipped = 77;
     context = tw_create();
     if (!context || !device)
         exit(EXIT_FAILURE);
@@ -18,7 +15,7 @@ void open_context(const char *device) {
                                      0);
     if (status != TW_OK) {
         printf("%s\n", tw_message(context));
-        exit(close_context(status == TW_ERROR_NO_GPU ? skipped : EXIT_FAILURE));
+        exit(close_context(status == TW_ERROR_NO_GPU ? SKIPPED : EXIT_FAILURE));
     }
 }
 
@@ -27,20 +24,31 @@ int close_context(int failures) {
     return failures;
 }
 
-const char *force_next_variant(int *turn) {
+const char *force_next_variant(const char *operation, int *turn) {
     const tw_variant_info *variant;
     do
         variant = tw_get_variant(context, (*turn)++);
-    while (variant && (!variant->available || strcmp(variant->operation, "edit") != 0));
+    while (variant && (!variant->available || strcmp(variant->operation, operation) != 0));
     const char *name = variant ? variant->name : NULL;
-    assert_ok(tw_force_variant(context, "edit", name));
+    assert_ok(tw_force_variant(context, operation, name));
     return name;
 }
 
-char *random_dna(size_t length, uint64_t seed) {
-    char *bases = malloc(length + 1);
-    if (!bases)
+bool accepted(tw_status status) {
+    if (status != TW_ERROR_UNSUPPORTED)
+        assert_ok(status);
+    return status == TW_OK;
+}
+
+void *allocate(size_t bytes) {
+    void *memory = malloc(bytes + !bytes);
+    if (!memory)
         abort();
+    return memory;
+}
+
+char *random_dna(size_t length, uint64_t seed) {
+    char *bases = allocate(length + 1);
     for (size_t i = 0; i < length; i++)
         bases[i] = "ACGT"[tw_random_below(&seed, 4)];
     return bases;

@@ -12,7 +12,16 @@
 
 #include <cmocka.h>
 
+#include "core/random.h"
 #include "truewarp.h"
+
+/* The exit status of a test that cannot run here. */
+enum { SKIPPED = 77 };
+
+/* `items` is a list in parentheses. */
+#define ARRAY(type, items) ((const type[]){UNWRAP items})
+#define LENGTH_OF(type, items) (sizeof ARRAY(type, items) / sizeof(type))
+#define UNWRAP(...) __VA_ARGS__
 
 /* The context of the test program. */
 extern tw_context *context;
@@ -35,9 +44,20 @@ int close_context(int failures);
             fail_msg("the message '%s' lacks '%s'", tw_message(context), words);                   \
     } while (0)
 
-/* Forces the next variant of edit distance that the context can run, counting in `*turn` from 0.
+/* Forces the next variant of `operation` that the context can run, counting in `*turn` from 0.
  * After the last it frees the planner and returns NULL; otherwise it returns the name. */
-const char *force_next_variant(int *turn);
+const char *force_next_variant(const char *operation, int *turn);
+
+/* Whether the forced variant took a call. Any error but its refusal fails the test. */
+bool accepted(tw_status status);
+
+/* A malloc that aborts if memory runs out. */
+void *allocate(size_t bytes);
+
+/* Random bits for each index. */
+static inline uint64_t hash(int64_t index) {
+    return tw_random(&(uint64_t){(uint64_t)index});
+}
 
 /* Random A, C, G and T. The caller frees it. */
 char *random_dna(size_t length, uint64_t seed);

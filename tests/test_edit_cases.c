@@ -22,13 +22,12 @@ typedef struct {
 static void check_on_every_variant(const known_case *known) {
     int ran = 0;
     const char *variant;
-    for (int turn = 0; (variant = force_next_variant(&turn));) {
+    for (int turn = 0; (variant = force_next_variant("edit", &turn));) {
         int64_t found[3] = {-7, -7, -7};
         tw_status status = tw_edit(context, known->query, known->m, known->target, known->n,
                                    &known->options, &found[0], &found[1], &found[2]);
-        if (status == TW_ERROR_UNSUPPORTED)
+        if (!accepted(status))
             continue;
-        assert_ok(status);
         if (found[0] != known->distance || found[1] != known->start || found[2] != known->end)
             fail_msg("%s, lengths %ld and %ld: %ld at [%ld, %ld), not %ld at [%ld, %ld)", variant,
                      known->m, known->n, found[0], found[1], found[2], known->distance,
@@ -150,15 +149,14 @@ static void one_target_for_all_and_starts_alone(void **state) {
     tw_strings queries = {"..CATGGGG", query_offsets, 3};
     tw_strings target = {".TTTCATTTTT", target_offsets, 1};
     tw_edit_options options = BYTES(INFIX, 2);
-    for (int turn = 0; force_next_variant(&turn);) {
+    for (int turn = 0; force_next_variant("edit", &turn);) {
         int64_t distances[3];
         int64_t starts[3];
         tw_edit_results results = {sizeof results, distances, starts, NULL};
         tw_status status =
             tw_edit_batch(context, TW_MEMORY_HOST, &queries, &target, &options, &results);
-        if (status == TW_ERROR_UNSUPPORTED)
+        if (!accepted(status))
             continue;
-        assert_ok(status);
         assert_memory_equal(distances, ((int64_t[]){0, 0, TW_OVER_LIMIT}), sizeof distances);
         assert_memory_equal(starts, ((int64_t[]){3, 0, TW_OVER_LIMIT}), sizeof starts);
     }

@@ -63,7 +63,7 @@ static void bands_hold_at_their_edges(void **state) {
         tw_edit_match expected = reference(query, m, target, n, options.mode);
         const int64_t limits[] = {TW_NO_LIMIT, expected.distance, TW_MAX(expected.distance - 1, 0)};
         const char *variant;
-        for (int turn = 0; (variant = force_next_variant(&turn));) {
+        for (int turn = 0; (variant = force_next_variant("edit", &turn));) {
             char setting[80]; /* the smallest strips, and the narrowest first band */
             snprintf(setting, sizeof setting, "%s:words=1%s", variant,
                      strstr(variant, "pipeline")    ? ",threads=4"
@@ -96,7 +96,7 @@ static void shifted_copies(void **state) {
             tw_edit_options options = TW_EDIT_OPTIONS_INIT;
             options.limit = shift % 2 ? expected.distance : TW_NO_LIMIT;
             const char *variant;
-            for (int turn = 0; (variant = force_next_variant(&turn));)
+            for (int turn = 0; (variant = force_next_variant("edit", &turn));)
                 check_limited(variant, query, LENGTH, target, LENGTH + surplus, options, expected);
         }
     }
@@ -141,7 +141,7 @@ static void check_batch(const int *lengths, int count, bool on_every_variant) {
                 if (found[0][i] != expected[i].distance || found[1][i] != expected[i].start ||
                     found[2][i] != expected[i].end)
                     fail_msg("mode %d, pair %d, %s", mode, i, tw_get_step(context, 0)->name);
-        } while (on_every_variant && force_next_variant(&turn));
+        } while (on_every_variant && force_next_variant("edit", &turn));
     }
     free(queries);
     free(targets);

@@ -1,4 +1,4 @@
-"""What the libraries export and need, and the C example."""
+"""What the libraries export and need, and the C examples."""
 
 import subprocess
 import unittest
@@ -35,7 +35,7 @@ class Linking(unittest.TestCase):
             ]
             self.assertNotRegex("".join(needed), r"libcuda|libstdc\+\+")
 
-    def test_example(self):
+    def test_edit_example(self):
         self.assertEqual(
             output(BUILD / "tests/example_edit").splitlines(),
             [
@@ -43,6 +43,17 @@ class Linking(unittest.TestCase):
                 "primer 0: distance 0 at [11, 19)",
                 "primer 1: distance 1 at [21, 29)",
                 "primer 2: not found",
+            ],
+        )
+
+    def test_primitives_example(self):
+        self.assertEqual(
+            output(BUILD / "tests/example_primitives").splitlines(),
+            [
+                "row 2: 250, total 250",
+                "row 6: 75, total 325",
+                "row 0: 40, total 365",
+                "row 4: 40, total 405",
             ],
         )
 
