@@ -11,6 +11,7 @@ enum { INPUT, EXTRA, OFFSETS, OUTPUT, SECOND, KEPT, ARRAYS };
 typedef struct call {
     const char *operation;
     tw_type type;
+    bool exclusive, partition, descending;
     int64_t count;
     union {
         struct {
@@ -24,12 +25,11 @@ typedef struct call {
         void *arrays[ARRAYS];
     };
     int64_t segments;
+    tw_value value;
     tw_scan_op op;
     tw_keep keep;
-    tw_value value;
-    int value_size; /* 0 unless keys take values with them */
-    bool exclusive, partition, descending;
     tw_memory memory;
+    int value_size; /* 0 unless keys take values with them */
 } call;
 
 /* The room that an array needs, if the call has it. */

@@ -74,7 +74,7 @@ static void a_mask_decides(void **state) {
     check(test, "+-+");
     test.extra = (const uint8_t[]){0, 128, 2};
     check(test, "-++");
-    assert_answer(&(call){"compact", TW_INT32, 3, .extra = test.extra,
+    assert_answer(&(call){"compact", TW_INT32, .count = 3, .extra = test.extra,
                           .second = (const int64_t[]){1, 2}, .kept = &(int64_t){2},
                           .keep = TW_KEEP_MASK});
 }
@@ -91,7 +91,7 @@ static void by_default_zeros_are_dropped(void **state) {
 
 static void no_items(void **state) {
     check((call){.type = TW_INT64, .input = ""}, "");
-    assert_answer(&(call){"compact", TW_INT32, 0, .kept = &(int64_t){0}});
+    assert_answer(&(call){"compact", TW_INT32, .count = 0, .kept = &(int64_t){0}});
 }
 
 int main(int argc, char **argv) {

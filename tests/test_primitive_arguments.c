@@ -17,7 +17,7 @@ static void assert_untouched(void) {
             assert_int_equal(rows[a][i], 100 * (a + 1) - i);
 }
 
-#define FOUR_ITEMS TW_INT64, 4, .input = rows[INPUT], .output = rows[OUTPUT]
+#define FOUR_ITEMS TW_INT64, .count = 4, .input = rows[INPUT], .output = rows[OUTPUT]
 static const call scan = {"scan", FOUR_ITEMS};
 static const call compact = {"compact", FOUR_ITEMS, .second = rows[SECOND], .kept = rows[KEPT]};
 static const call masked = {"compact",          FOUR_ITEMS,           .extra = rows[EXTRA],

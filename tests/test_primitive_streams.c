@@ -84,15 +84,21 @@ static void CUDA_CB gate(void *unused) {
     gate_gave_up = !gate_is_open;
 }
 
+static void queue_inputs(const call *to, const call *from) {
+    for (int a = INPUT; a < OUTPUT; a++)
+        if (to->arrays[a])
+            CUDA(cuMemcpyDtoDAsync, (CUdeviceptr)to->arrays[a], (CUdeviceptr)from->arrays[a],
+                 array_bytes(to, a), streams[0]);
+}
+
 /* The inputs change behind the gate, so work that overtakes it gives the wrong answer. */
 static void queue_behind_a_gate(const call *placed, const call answer[2], const char *variant) {
     const call later = place_call(&answer[1], TW_MEMORY_GPU);
+    queue_inputs(placed, &later); /* the driver's first copy may wait too */
+    write_inputs(placed, &answer[0]);
     gate_is_open = false;
     CUDA(cuLaunchHostFunc, streams[0], gate, NULL);
-    for (int a = INPUT; a < OUTPUT; a++)
-        if (placed->arrays[a])
-            CUDA(cuMemcpyDtoDAsync, (CUdeviceptr)placed->arrays[a], (CUdeviceptr)later.arrays[a],
-                 array_bytes(placed, a), streams[0]);
+    queue_inputs(placed, &later);
     const tw_status status = run_call(context, placed);
     usleep(2000); /* time to overtake */
     gate_is_open = true;

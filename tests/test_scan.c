@@ -6,8 +6,9 @@
 
 /* CHECK(type, C type, (inputs), (outputs), other fields of the call) */
 #define CHECK(of_type, item, inputs, outputs, ...)                                                 \
-    assert_answer(&(call){"scan", of_type, LENGTH_OF(item, inputs), .input = ARRAY(item, inputs),  \
-                          .output = ARRAY(item, outputs), __VA_ARGS__})
+    assert_answer(&(call){"scan", of_type, .count = LENGTH_OF(item, inputs),                       \
+                          .input = ARRAY(item, inputs), .output = ARRAY(item, outputs),            \
+                          __VA_ARGS__})
 
 #define SUM .op = TW_SCAN_SUM
 #define LOWEST .op = TW_SCAN_MIN
@@ -130,8 +131,8 @@ static void float_sums_follow_one_order(void **state) {
 
 static void no_items(void **state) {
     assert_ok(tw_scan(context, TW_MEMORY_HOST, TW_INT32, 0, NULL, NULL, NULL));
-    assert_answer(&(call){"scan", TW_INT32, 0, .input = "", .offsets = (const int64_t[]){0, 0, 0},
-                          .output = "", .segments = 2});
+    assert_answer(&(call){"scan", TW_INT32, .count = 0, .input = "",
+                          .offsets = (const int64_t[]){0, 0, 0}, .output = "", .segments = 2});
 }
 
 int main(int argc, char **argv) {

@@ -37,9 +37,9 @@ static void check(call test, const int64_t *indices) {
 /* CHECK(type, C type, (keys), (indices upward), (indices downward), other fields of the call) */
 #define CHECK(of_type, item, keys, upward, downward, ...)                                          \
     for (int down = 0; down < 2; down++)                                                           \
-    check((call){NULL, of_type, LENGTH_OF(item, keys), .input = ARRAY(item, keys),                 \
+    check((call){NULL, of_type, .count = LENGTH_OF(item, keys), .input = ARRAY(item, keys),        \
                  .descending = down, __VA_ARGS__},                                                 \
-          down ? ARRAY(int64_t, downward) : ARRAY(int64_t, upward))
+          (const int64_t *[]){ARRAY(int64_t, upward), ARRAY(int64_t, downward)}[down])
 
 #define WHOLE .segments = 0
 
@@ -92,7 +92,7 @@ static void a_few_long_segments_among_many_tiny_ones(void **state) {
             indices[offsets[s] + i] = offsets[s + 1] - 1 - (i ^ 1);
         }
     }
-    check((call){NULL, TW_INT32, offsets[SEGMENTS], .input = keys, .offsets = offsets,
+    check((call){NULL, TW_INT32, .count = offsets[SEGMENTS], .input = keys, .offsets = offsets,
                  .segments = SEGMENTS},
           indices);
 }
