@@ -162,6 +162,29 @@ static void one_target_for_all_and_starts_alone(void **state) {
     }
 }
 
+static int count_sorts(void) {
+    int sorts = 0;
+    const tw_step *step;
+    for (int i = 0; (step = tw_get_step(context, i)); i++)
+        sorts += strstr(step->work, "keys=") != NULL;
+    return sorts;
+}
+
+static void only_mixed_lengths_are_sorted(void **state) {
+    static const char zeros[300];
+    tw_strings queries = {zeros, (const int64_t[]){0, 200, 203, 273, 278}, 4};
+    tw_strings targets = {zeros, (const int64_t[]){0, 190, 195, 270, 271}, 4};
+    int64_t distances[4];
+    const tw_edit_results results = {sizeof results, distances, NULL, NULL};
+    assert_ok(tw_edit_batch(context, TW_MEMORY_HOST, &queries, &targets, NULL, &results));
+    assert_memory_equal(distances, ((int64_t[]){10, 2, 5, 4}), sizeof distances);
+    assert_int_equal(count_sorts(), 1);
+
+    queries.offsets = targets.offsets = (const int64_t[]){0, 70, 140, 210, 280};
+    assert_ok(tw_edit_batch(context, TW_MEMORY_HOST, &queries, &targets, NULL, &results));
+    assert_int_equal(count_sorts(), 0);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_cases),
@@ -171,6 +194,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_huge_pair_with_few_edits),
         cmocka_unit_test(runs_of_one_symbol),
         cmocka_unit_test(one_target_for_all_and_starts_alone),
+        cmocka_unit_test(only_mixed_lengths_are_sorted),
     };
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

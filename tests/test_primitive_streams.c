@@ -56,10 +56,9 @@ static int set_up(void **state) {
 
 typedef void variant_test(const call *placed, const call answer[2], const char *variant);
 
-/* Runs `test` for each variant that takes a recipe, after a call that loads its kernels. It finds
+/* Runs `test` for each variant that takes the call, after a call that loads its kernels. It finds
  * the inputs of the first answer in place, and the outputs cleared. */
-static void for_each_variant(int recipe_index, variant_test *test) {
-    const call *answer = answers[recipe_index];
+static void for_each_variant(const call answer[2], variant_test *test) {
     const call placed = place_call(answer, TW_MEMORY_GPU);
     int takers = 0;
     const char *variant;
@@ -111,7 +110,18 @@ static void queue_behind_a_gate(const call *placed, const call answer[2], const 
 
 static void calls_join_the_stream_without_waiting(void **state) {
     for (int r = 0; r < RECIPES; r++)
-        for_each_variant(r, queue_behind_a_gate);
+        for_each_variant(answers[r], queue_behind_a_gate);
+}
+
+static void a_tiny_compaction_leaves_its_count_on_the_gpu(void **state) {
+#define MASKED(mask, values, how_many)                                                             \
+    {                                                                                              \
+        "compact", TW_INT32, .count = 3, .input = ARRAY(int32_t, (5, 6, 7)),                       \
+                             .extra = ARRAY(uint8_t, mask), .output = ARRAY(int32_t, values),      \
+                             .kept = &(int64_t){how_many}, .keep = TW_KEEP_MASK                    \
+    }
+    const call answer[] = {MASKED((0, 1, 0), (6), 1), MASKED((1, 0, 1), (5, 7), 2)};
+    for_each_variant(answer, queue_behind_a_gate);
 }
 
 static void capture_and_replay(const call *placed, const call answer[2], const char *variant) {
@@ -135,7 +145,7 @@ static void capture_and_replay(const call *placed, const call answer[2], const c
 
 static void captured_calls_replay_on_new_input(void **state) {
     for (int r = 0; r < RECIPES; r++)
-        for_each_variant(r, capture_and_replay);
+        for_each_variant(answers[r], capture_and_replay);
 }
 
 /* Each recipe comes to each stream once, and goes round its variants and the planner's choice. */
@@ -203,12 +213,13 @@ static void run_on_bad_offsets(const call *placed, const call answer[2], const c
 static void bad_offsets_touch_nothing_else(void **state) {
     for (int r = 0; r < RECIPES; r++)
         if (recipes[r].cuts != WHOLE)
-            for_each_variant(r, run_on_bad_offsets);
+            for_each_variant(answers[r], run_on_bad_offsets);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_join_the_stream_without_waiting),
+        cmocka_unit_test(a_tiny_compaction_leaves_its_count_on_the_gpu),
         cmocka_unit_test(calls_on_many_streams_do_not_disturb_each_other),
         cmocka_unit_test(captured_calls_replay_on_new_input),
         cmocka_unit_test(bad_offsets_touch_nothing_else),

@@ -104,8 +104,9 @@ static void check_order(const double *values, int count, const int64_t *offsets,
         }
     }
     assert_true(unlike_serial > count / 10);
-    call answer = {"scan",         TW_FLOAT64,          count, .input = values, .offsets = offsets,
-                   .output = sums, .segments = segments};
+    call answer = {
+        "scan",         TW_FLOAT64,          .count = count, .input = values, .offsets = offsets,
+        .output = sums, .segments = segments};
     for (int repeat = 0; repeat < 3; repeat++)
         assert_answer(&answer);
     answer.type = TW_FLOAT32;
