@@ -40,7 +40,7 @@ double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job) {
 static tw_status launch_helper(tw_context *context, const char *name, int64_t items,
                                const void *arguments) {
     int64_t enough = 8 * (int64_t)tw_gpu_describe(context)->multiprocessors;
-    tw_gpu_kernel kernel = {&tw_image_edit_survey, name, TW_EDIT_HELPER_BLOCK};
+    tw_gpu_kernel kernel = {&tw_image_edit_survey, name, TW_EDIT_HELPER_BLOCK, 0};
     return tw_gpu_launch(context, &kernel, TW_MIN(TW_CEIL_DIV(items, kernel.threads), enough),
                          arguments);
 }

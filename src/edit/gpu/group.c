@@ -48,7 +48,7 @@ static tw_cost predict(const tw_gpu_model *gpu, const tw_edit_problem *problem,
 
 static tw_status run(tw_context *context, const tw_edit_problem *problem,
                      const tw_edit_shape *shape) {
-    tw_gpu_kernel kernel = {&tw_image_edit_group_kernel, shape->kernel, TW_EDIT_BLOCK};
+    tw_gpu_kernel kernel = {&tw_image_edit_group_kernel, shape->kernel, TW_EDIT_BLOCK, 0};
     tw_edit_group_arguments arguments = {.job = *problem->job,
                                          .lifts = tw_edit_lifts_for(problem->alphabet),
                                          .order = problem->order,

@@ -36,9 +36,9 @@ static tw_status run_pass(tw_context *context, const tw_edit_problem *problem,
     arguments->tickets = (uint32_t)strips * arguments->task_count * arguments->ends;
     size_t task_bytes = arguments->task_count * sizeof *tasks;
     size_t edge_bytes = (size_t)edges * sizeof *arguments->edges;
-    tw_gpu_kernel wavefront = {&tw_image_edit_wavefront_kernel, shape->kernel, TW_EDIT_BLOCK};
+    tw_gpu_kernel wavefront = {&tw_image_edit_wavefront_kernel, shape->kernel, TW_EDIT_BLOCK, 0};
     tw_gpu_kernel read_results = {&tw_image_edit_wavefront_ends, "read_results",
-                                  TW_EDIT_HELPER_BLOCK};
+                                  TW_EDIT_HELPER_BLOCK, 0};
 
     int mark = tw_gpu_scratch_mark(context);
     TW_TRY(tw_gpu_copy_in(context, arguments->tasks, tasks, task_bytes));
@@ -56,7 +56,7 @@ static tw_status run_pass(tw_context *context, const tw_edit_problem *problem,
 static tw_status list_tasks(tw_context *context, const tw_setting *setting,
                             const tw_edit_wavefront_arguments *arguments, tw_edit_task *tasks) {
     const tw_edit_job *job = &arguments->job;
-    tw_gpu_kernel kernel = {&tw_image_edit_wavefront_ends, "list_tasks", TW_EDIT_HELPER_BLOCK};
+    tw_gpu_kernel kernel = {&tw_image_edit_wavefront_ends, "list_tasks", TW_EDIT_HELPER_BLOCK, 0};
     TW_TRY(tw_gpu_launch(context, &kernel, TW_CEIL_DIV(arguments->task_count, kernel.threads),
                          arguments));
     TW_TRY(
