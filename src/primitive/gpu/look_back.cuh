@@ -6,16 +6,18 @@
 // fixed by position alone.
 #pragma once
 
-#include <string.h>
-
 #include "cuda/board.h"
 #include "primitive/gpu/sum.cuh"
 #include "primitive/gpu/tiles.h"
+
+template <int Parts> struct Unsigned { using Type = uint32_t; };
+template <> struct Unsigned<2> { using Type = uint64_t; };
 
 // A posted word is the epoch, the head flag and 32 bits of the value. It vouches for itself, so no
 // fence is needed.
 template <class S> struct Posting {
     static constexpr int parts = sizeof(typename S::Value) / 4;
+    using Bits = typename Unsigned<parts>::Type;
     volatile uint64_t *words;
     uint32_t epoch;
 
@@ -24,10 +26,10 @@ template <class S> struct Posting {
           epoch(board.epoch) {}
 
     __device__ void post(S sum) const {
-        uint32_t bits[parts];
-        memcpy(bits, &sum.value, sizeof bits);
+        const uint64_t bits = __builtin_bit_cast(Bits, sum.value);
         for (int i = 0; i < parts; i++)
-            words[i] = uint64_t{epoch << 1 | sum.has_head()} << 32 | bits[i];
+            words[i] =
+                uint64_t{epoch << 1 | sum.has_head()} << 32 | static_cast<uint32_t>(bits >> 32 * i);
     }
 
     __device__ S await() const {
@@ -35,12 +37,10 @@ template <class S> struct Posting {
         uint64_t last;
         do {
             first = words[0];
-            last = parts == 1 ? first : words[1];
+            last = parts == 1 ? first : uint64_t{words[1]};
         } while (first >> 33 != epoch || last >> 33 != epoch);
-        const uint32_t bits[] = {static_cast<uint32_t>(first), static_cast<uint32_t>(last)};
-        S sum = {{}, (first >> 32 & 1) != 0};
-        memcpy(&sum.value, bits, sizeof sum.value);
-        return sum;
+        const auto bits = static_cast<Bits>(last << 32 | static_cast<uint32_t>(first));
+        return {__builtin_bit_cast(typename S::Value, bits), (first >> 32 & 1) != 0};
     }
 };
 

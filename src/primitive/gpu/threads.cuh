@@ -30,6 +30,13 @@ __device__ inline int lanes_before(unsigned ballot) {
     return __popc(ballot & ((1U << own_lane()) - 1));
 }
 
+// Of a pointer that is chosen at run time, the compiler must otherwise fear that it is to shared
+// memory.
+template <class T> __device__ T *in_global(void *array) {
+    __builtin_assume(__isGlobal(array));
+    return static_cast<T *>(array);
+}
+
 // The shared memory that the launch gave the block.
 template <class T> __device__ T *launch_shared() {
     extern __shared__ uint4 launch_shared_memory[];

@@ -9,18 +9,16 @@
 namespace {
 
 struct Merging {
-    int64_t left, right, output;
-    int left_count, count, last_place;
+    Stretch left, right, output;
+    int last_place;
 
     __device__ int entering(int place) const {
-        return place < left_count ? place : last_place - (place - left_count);
+        return place < left.end ? place : last_place - (place - left.end);
     }
-    __device__ int64_t source(int place) const {
-        return place >= count       ? -1
-               : place < left_count ? left + place
-                                    : right + (place - left_count);
+    __device__ Spot source(int place) const {
+        return {(place < left.end ? left.shift : right.shift) + place, place < right.end};
     }
-    __device__ int64_t target(int place) const { return place < count ? output + place : -1; }
+    __device__ Spot target(int place) const { return output.at(place); }
     template <class Item, int K> __device__ void run(Network<Item, K> &network) const {
         network.merge(static_cast<int>(blockDim.x));
     }
@@ -52,12 +50,9 @@ __device__ Merging find_stretches(const tw_merge_arguments &arguments, const voi
     __syncthreads();
     // Bad offsets can leave the runs unsorted.
     const auto left_count = static_cast<int>(TW_CLAMP(splits[1] - splits[0], 0, count));
-    return {left + splits[0],
-            right + done - splits[0],
-            chunk.start + chunk.offset,
-            left_count,
-            count,
-            (1 << arguments.tile_level) - 1};
+    return {Stretch::of(left + splits[0], left_count, 0),
+            Stretch::of(right + done - splits[0], count - left_count, left_count),
+            Stretch::of(chunk.start + chunk.offset, count, 0), (1 << arguments.tile_level) - 1};
 }
 
 template <class Keys>
@@ -72,8 +67,9 @@ __device__ void take_step(const tw_merge_arguments &arguments, int step, unsigne
     const auto count = static_cast<int>(TW_MIN(chunk.length - chunk.offset, 1 << level));
     const tw_sort_arrays to = tw_sort_destination(&job, arguments.spare, later);
     if (step == 0)
-        return rearrange<Keys>(job, tw_sort_input(&job), to,
-                               OneSegment{{level}, chunk.start + chunk.offset, count});
+        return rearrange<Keys>(
+            job, tw_sort_input(&job), to,
+            OneSegment{{level}, Stretch::of(chunk.start + chunk.offset, count, 0)});
     const tw_sort_arrays from = tw_sort_destination(&job, arguments.spare, later + 1);
     const int64_t run = int64_t{1} << (level + step - 1);
     rearrange<Keys>(job, from, to, find_stretches<Keys>(arguments, from.keys, chunk, count, run));

@@ -5,8 +5,6 @@
 // first. Padding, which is highest, therefore stays at the end.
 #pragma once
 
-#include <string.h>
-
 #include "primitive/gpu/threads.cuh"
 #include "sort/gpu/arguments.h"
 
@@ -78,12 +76,13 @@ template <class Item, int K> struct Network {
     }
 
     static __device__ Item of_partner(Item item, int partner_bits) {
-        uint32_t words[sizeof(Item) / 4];
-        memcpy(words, &item, sizeof item);
-        for (uint32_t &word : words)
-            word = __shfl_xor_sync(whole_warp, word, partner_bits);
-        memcpy(&item, words, sizeof item);
-        return item;
+        if constexpr (sizeof(Item) == 16)
+            return Item{
+                       __shfl_xor_sync(whole_warp, static_cast<uint64_t>(item >> 64), partner_bits)}
+                       << 64 |
+                   __shfl_xor_sync(whole_warp, static_cast<uint64_t>(item), partner_bits);
+        else
+            return __shfl_xor_sync(whole_warp, item, partner_bits);
     }
 
     static __device__ Item pick(Item own, Item other, bool lower) {

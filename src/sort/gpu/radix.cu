@@ -15,7 +15,7 @@ namespace {
 template <class Word> __device__ unsigned digit_of(Word rank, int digit) {
     const auto half =
         static_cast<uint32_t>(sizeof rank == 8 && digit >= 4 ? uint64_t{rank} >> 32 : rank);
-    return __byte_perm(half, 0, 0x4440 + digit % 4);
+    return __byte_perm(half, 0, 0x4440 + (digit & 3));
 }
 
 template <class Keys> __device__ void count_digits(const tw_radix_arguments &arguments) {
@@ -32,18 +32,24 @@ template <class Keys> __device__ void count_digits(const tw_radix_arguments &arg
         varying = 0;
     __syncthreads();
 
+    const auto count_key = [&](Word key) {
+#pragma unroll
+        for (int digit = 0; digit < digits; digit++)
+            atomicAdd(&counts[digit][digit_of(kind.rank(key), digit)], 1);
+    };
     constexpr int64_t tile = int64_t{TW_SORT_MOST_THREADS} * TW_COUNTING_KEYS;
-    for (int64_t i = blockIdx.x * tile + threadIdx.x; i < job.count; i += gridDim.x * tile) {
-        const auto left = static_cast<int>(TW_MIN(job.count - i, tile));
+    int64_t next = blockIdx.x * tile + threadIdx.x;
+    for (; next + tile - TW_SORT_MOST_THREADS < job.count; next += gridDim.x * tile) {
         Word words[TW_COUNTING_KEYS];
 #pragma unroll
         for (int k = 0; k < TW_COUNTING_KEYS; k++)
-            words[k] = k * TW_SORT_MOST_THREADS < left ? keys[i + k * TW_SORT_MOST_THREADS] : 0;
+            words[k] = keys[next + k * TW_SORT_MOST_THREADS];
 #pragma unroll
-        for (int k = 0; k < TW_COUNTING_KEYS; k++)
-            for (int digit = 0; digit < digits && k * TW_SORT_MOST_THREADS < left; digit++)
-                atomicAdd(&counts[digit][digit_of(kind.rank(words[k]), digit)], 1);
+        for (const Word word : words)
+            count_key(word);
     }
+    for (; next < job.count; next += TW_SORT_MOST_THREADS)
+        count_key(keys[next]);
     __syncthreads();
 
     const Word first = kind.rank(keys[0]);
@@ -114,6 +120,7 @@ struct Statuses {
 template <class Keys> struct Tile {
     using Word = typename Keys::Word;
     static constexpr int K = TW_RADIX_THREAD_KEYS(sizeof(Word), Keys::ties);
+    static constexpr int batch = Keys::ties ? K / 2 : 8;
     const tw_radix_arguments &arguments;
     const Keys kind;
     const tw_sort_arrays from, to;
@@ -140,7 +147,7 @@ template <class Keys> struct Tile {
     __device__ unsigned digit(Word key) const { return digit_of(kind.rank(key), arguments.digit); }
 
     __device__ void load(Word (&keys)[K]) const {
-        const Word *own = static_cast<const Word *>(from.keys) + first() + row_place<K>(0);
+        const Word *own = in_global<const Word>(from.keys) + first() + row_place<K>(0);
         const int left = count() - row_place<K>(0);
 #pragma unroll
         for (int row = 0; row < K; row++)
@@ -150,7 +157,7 @@ template <class Keys> struct Tile {
     }
 
     template <class Value> __device__ void stage(int left) const {
-        const Value *own = static_cast<const Value *>(from.values) + first() + row_place<K>(0);
+        const Value *own = in_global<const Value>(from.values) + first() + row_place<K>(0);
         Value loaded[K];
 #pragma unroll
         for (int row = 0; row < K; row++)
@@ -180,21 +187,27 @@ template <class Keys> struct Tile {
         }
         const int before = lanes_before(alike);
         const unsigned place = before == 0 ? atomicAdd(&own[value], __popc(alike)) : 0;
+        __syncwarp(); // the next row's atomics come after these
         return __shfl_sync(whole_warp, place, __ffs(static_cast<int>(alike)) - 1) + before;
     }
 
+    // In batches, because a store to shared memory holds up the atomics after it.
     template <bool Ballots> __device__ void order(const Word (&keys)[K]) const {
         unsigned *own = counters(own_warp());
 #pragma unroll
-        for (int row = 0; row < K; row++) {
-            const unsigned value = digit(anew(keys[row]));
-            const unsigned place =
-                Ballots ? place_by_ballots(own, value) : atomicAdd(&own[value], 1);
-            ordered()[place] = keys[row];
-            if (Keys::ties)
-                origins()[place] = row_place<K>(row);
-            if (Ballots)
-                __syncwarp();
+        for (int first_row = 0; first_row < K; first_row += batch) {
+            unsigned places[batch];
+#pragma unroll
+            for (int i = 0; i < batch; i++) {
+                const unsigned value = digit(anew(keys[first_row + i]));
+                places[i] = Ballots ? place_by_ballots(own, value) : atomicAdd(&own[value], 1);
+            }
+#pragma unroll
+            for (int i = 0; i < batch; i++) {
+                ordered()[places[i]] = keys[first_row + i];
+                if (Keys::ties)
+                    origins()[places[i]] = row_place<K>(first_row + i);
+            }
         }
     }
 
@@ -222,16 +235,16 @@ template <class Keys> struct Tile {
         const tw_sort_job &job = arguments.job;
         const int end = count();
         bool wrong = false;
-#pragma unroll 8
+#pragma unroll batch
         for (int row = 0; row < K; row++) {
             const int place = row * static_cast<int>(blockDim.x) + own_thread();
             const Word key = ordered()[place];
             const int64_t target = shifts[digit(key)] + place;
             wrong |= misplaced(place, key);
             if (place < end)
-                static_cast<Word *>(to.keys)[target] = key;
+                in_global<Word>(to.keys)[target] = key;
             if (Keys::ties && job.value_size && place < end)
-                write_word(to.values, job.value_size, target,
+                write_word(in_global<void>(to.values), job.value_size, target,
                            from.values ? read_value(job, values(), origins()[place])
                                        : first() + origins()[place]);
         }

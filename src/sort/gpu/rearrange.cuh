@@ -2,34 +2,45 @@
 //
 // A layout says which key each place of the network takes (`source`), and where what ends there
 // goes
-// (`target`). Both are negative for padding. Where ties show, only ranks and places go through the
-// network, and the keys and values are then fetched by place.
+// (`target`). Where ties show, only ranks and places go through the network, and the keys and
+// values are then fetched by place.
 #pragma once
 
 #include "sort/gpu/kinds.cuh"
 #include "sort/gpu/network.cuh"
 
-// Segments that are sorted where they lie, each by a group of threads.
-struct Sorting {
-    int level; // a group has room for 2^level keys
+struct Spot {
+    int64_t index;
+    bool real; // or else padding
+};
 
-    __device__ int entering(int place) const { return place; }
-    __device__ int64_t in_segment(int64_t start, int length, int place) const {
-        const int offset = place & ((1 << level) - 1);
-        return offset < length ? start + offset : -1;
+// Consecutive keys that take the network's places from `begin` on.
+struct alignas(16) Stretch {
+    int64_t shift;
+    int end;
+
+    static __device__ Stretch of(int64_t start, int length, int begin) {
+        return {start - begin, begin + length};
     }
+    __device__ Spot at(int place) const { return {shift + place, place < end}; }
+};
+
+// Segments that are sorted where they lie, each in 2^level places.
+struct Sorting {
+    int level;
+
+    static __device__ int entering(int place) { return place; }
     template <class Item, int K> __device__ void run(Network<Item, K> &network) const {
         network.sort((1 << level) / K);
     }
 };
 
-// The group of each warp is known.
+// For a thread whose places all belong to one segment.
 struct OneSegment : Sorting {
-    int64_t start;
-    int length;
+    Stretch segment;
 
-    __device__ int64_t source(int place) const { return in_segment(start, length, place); }
-    __device__ int64_t target(int place) const { return source(place); }
+    __device__ Spot source(int place) const { return segment.at(place); }
+    __device__ Spot target(int place) const { return segment.at(place); }
     static __device__ void meet() { __syncthreads(); }
 };
 
@@ -40,14 +51,14 @@ __device__ void fetch_by_place(const Layout &layout, const int (&places)[K], Rea
     decltype(read(0)) fetched[K];
 #pragma unroll
     for (int row = 0; row < K; row++) {
-        const int64_t source = layout.source(places[row]);
-        fetched[row] = source < 0 ? 0 : read(source);
+        const Spot source = layout.source(places[row]);
+        fetched[row] = source.real ? read(source.index) : 0;
     }
     layout.meet();
 #pragma unroll
     for (int row = 0; row < K; row++)
-        if (const int64_t target = layout.target(row_place<K>(row)); target >= 0)
-            write(target, fetched[row]);
+        if (const Spot target = layout.target(row_place<K>(row)); target.real)
+            write(target.index, fetched[row]);
 }
 
 template <class Keys, int K = Keys::thread_items, class Layout>
@@ -55,14 +66,13 @@ __device__ void rearrange(const tw_sort_job &job, tw_sort_arrays from, tw_sort_a
                           const Layout &layout) {
     using Word = typename Keys::Word;
     const Keys kind(job);
-    const auto *keys = static_cast<const Word *>(from.keys);
-    auto *sorted = static_cast<Word *>(to.keys);
+    const auto *keys = in_global<const Word>(from.keys);
     Network<typename Keys::Item, K> network;
     Word words[K];
 #pragma unroll
     for (int row = 0; row < K; row++) {
-        const int64_t source = layout.source(layout.entering(row_place<K>(row)));
-        words[row] = source < 0 ? kind.padding() : keys[source];
+        const Spot source = layout.source(layout.entering(row_place<K>(row)));
+        words[row] = source.real ? keys[source.index] : kind.padding();
     }
 #pragma unroll
     for (int row = 0; row < K; row++)
@@ -76,10 +86,10 @@ __device__ void rearrange(const tw_sort_job &job, tw_sort_arrays from, tw_sort_a
 #pragma unroll
         for (int row = 0; row < K; row++)
             places[row] = static_cast<int>(network.items[row]);
-        if (sorted)
+        if (to.keys)
             fetch_by_place(
                 layout, places, [&](int64_t i) { return keys[i]; },
-                [&](int64_t i, Word key) { sorted[i] = key; });
+                [&](int64_t i, Word key) { in_global<Word>(to.keys)[i] = key; });
         if (job.value_size)
             fetch_by_place(
                 layout, places, [&](int64_t i) { return read_value(job, from.values, i); },
@@ -89,7 +99,7 @@ __device__ void rearrange(const tw_sort_job &job, tw_sort_arrays from, tw_sort_a
     } else {
 #pragma unroll
         for (int row = 0; row < K; row++)
-            if (const int64_t target = layout.target(row_place<K>(row)); target >= 0)
-                sorted[target] = kind.key(network.items[row]);
+            if (const Spot target = layout.target(row_place<K>(row)); target.real)
+                in_global<Word>(to.keys)[target.index] = kind.key(network.items[row]);
     }
 }

@@ -8,26 +8,18 @@
 
 namespace {
 
-// A segment of up to a tile is one word: its start above its length.
+// A listed segment is one word: its start above its length.
 constexpr int length_bits = 16;
 
-__device__ int64_t start_of(uint64_t segment) {
-    return static_cast<int64_t>(segment >> length_bits);
-}
-
-__device__ int length_of(uint64_t segment) {
-    return static_cast<uint16_t>(segment);
-}
-
 struct ShortSegments : Sorting {
-    const uint64_t *segments;
+    const Stretch *segments; // the warp's
+    int first;               // the segments before them in the block
 
-    __device__ int64_t source(int place) const {
-        const int in_warp = place & ((1 << TW_SHORT_LEVEL) - 1);
-        const uint64_t segment = segments[in_warp >> level];
-        return in_segment(start_of(segment), length_of(segment), place);
+    __device__ Spot source(int place) const {
+        const Stretch segment = segments[(place >> level) - first];
+        return segment.at(place);
     }
-    __device__ int64_t target(int place) const { return source(place); }
+    __device__ Spot target(int place) const { return source(place); }
     static __device__ void meet() { __syncwarp(); }
 };
 
@@ -48,8 +40,24 @@ __device__ void list_chunks(const tw_merge_arguments &arguments, int64_t start, 
         atomicMax(&arguments.counts->longest, length);
 }
 
+// Sorts the segments of the lanes that `go`, which have the places from 0 on.
+template <class Keys>
+__device__ void sort_together(const tw_sort_job &job, int level, bool goes, int place,
+                              int64_t start, int length) {
+    __shared__ Stretch all[TW_SHORT_THREADS];
+    Stretch *own = all + own_warp() * TW_WARP;
+    const int first = (own_warp() << TW_SHORT_LEVEL) >> level;
+    __syncwarp();
+    own[own_lane()] = {};
+    __syncwarp();
+    if (goes)
+        own[place] = Stretch::of(start, length, (first + place) << level);
+    __syncwarp();
+    rearrange<Keys, 1 << TW_LANE_LEVEL>(job, tw_sort_input(&job), tw_sort_destination(&job, {}, 0),
+                                        ShortSegments{{level}, own, first});
+}
+
 template <class Keys> __device__ void sort_short(const tw_merge_arguments &arguments) {
-    __shared__ uint64_t taken[TW_SHORT_THREADS / TW_WARP][TW_WARP];
     const tw_sort_job &job = arguments.job;
     const int64_t index = thread_in_grid() / TW_WARP * arguments.warp_segments + own_lane();
     int64_t start = 0;
@@ -59,7 +67,6 @@ template <class Keys> __device__ void sort_short(const tw_merge_arguments &argum
         const int64_t end = job.segments.offsets[index + 1];
         length = start >= 0 && start <= end && end <= job.count ? end - start : 0;
     }
-    const uint64_t segment = static_cast<uint64_t>(start) << length_bits | length;
     int own_level = length ? tw_level_of(TW_MAX(length, 1 << TW_LANE_LEVEL)) : 0; // 0 once done
 
     while (const unsigned waiting = __ballot_sync(whole_warp, own_level)) {
@@ -70,19 +77,13 @@ template <class Keys> __device__ void sort_short(const tw_merge_arguments &argum
         const int place = lanes_before(alike);
         if (level <= TW_SHORT_LEVEL) {
             goes = goes && place < 1 << (TW_SHORT_LEVEL - level);
-            // The other lanes fill the remaining places with empty segments.
-            __syncwarp();
-            taken[own_warp()][own_level == level ? place : TW_WARP - 1 - lanes_before(~alike)] =
-                goes ? segment : 0;
-            __syncwarp();
-            rearrange<Keys, 1 << TW_LANE_LEVEL>(job, tw_sort_input(&job),
-                                                tw_sort_destination(&job, {}, 0),
-                                                ShortSegments{{level}, taken[own_warp()]});
+            sort_together<Keys>(job, level, goes, place, start, static_cast<int>(length));
         } else if (level <= arguments.tile_level) {
             const int64_t room = tw_medium_room(job.count, level);
             const int64_t slot = reserve(&arguments.counts->medium[level], __popc(alike)) + place;
             if (goes && slot < room)
-                arguments.medium[room + slot] = segment;
+                arguments.medium[room + slot] =
+                    static_cast<uint64_t>(start) << length_bits | length;
         } else {
             goes = own_lane() == leader;
             list_chunks(arguments, __shfl_sync(whole_warp, start, leader),
@@ -102,10 +103,13 @@ template <class Keys> __device__ void sort_medium(const tw_merge_arguments &argu
         const int sharing = arguments.tile_level - level;
         const int64_t tiles = (listed + (1 << sharing) - 1) >> sharing;
         for (; tile < tiles; tile += gridDim.x) {
-            const int64_t slot = (tile << sharing) + (own_thread() * Keys::thread_items >> level);
-            const uint64_t segment = slot < listed ? arguments.medium[room + slot] : 0;
+            const int group = own_thread() * Keys::thread_items >> level;
+            const int64_t slot = (tile << sharing) + group;
+            const uint64_t word = slot < listed ? arguments.medium[room + slot] : 0;
+            const Stretch segment = Stretch::of(static_cast<int64_t>(word >> length_bits),
+                                                static_cast<uint16_t>(word), group << level);
             rearrange<Keys>(job, tw_sort_input(&job), tw_sort_destination(&job, {}, 0),
-                            OneSegment{{level}, start_of(segment), length_of(segment)});
+                            OneSegment{{level}, segment});
         }
         tile -= tiles;
     }
