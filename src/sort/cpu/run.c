@@ -1,0 +1,96 @@
+/* A sort on the CPU: its threads, its scratch, and the walk over its segments. */
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "sort/cpu/rows.h"
+#include "sort/cpu/segment.h"
+
+enum { HUGE_PAGE = 1 << 21, PARTS_PER_THREAD = 8, TASKS_PER_THREAD = 32, LONGEST_TASK = 1 << 20 };
+
+typedef struct {
+    tw_team team;
+    char *scratch;
+    int scratch_size; /* for each key */
+} sorting;
+
+/* Takes the segments that start in a part. They use the same scratch in turn, that of the part's
+ * own keys, so that short ones touch little of it. */
+static void sort_segments(void *shared, int part, int64_t first, int64_t end) {
+    sorting *s = shared;
+    const tw_sort_job *job = s->team.job;
+    int64_t segment = first ? tw_segment_at(job->segments, first - 1) + 1 : 0;
+    int64_t start = tw_segment_start(job->segments, job->count, segment);
+    /* Each part is a word further on, which leaves room to align it. */
+    char *scratch = s->scratch ? s->scratch + (start * s->scratch_size / 8 + part) * 8 : NULL;
+    for (int64_t unreported = 0, count; start < end; start += count) {
+        count = tw_segment_start(job->segments, job->count, ++segment) - start;
+        if (job->value_size && count)
+            tw_sort_by_tags(&s->team, start, count, scratch);
+        else if (count > 1)
+            tw_sort_keys(&s->team, start, count, scratch);
+        unreported += count <= s->team.task_length ? count : 0; /* longer ones report themselves */
+        if (unreported >= TW_SORT_LEAST_PART) {
+            if (!tw_team_advance(&s->team, unreported))
+                return;
+            unreported = 0;
+        }
+    }
+}
+
+/* Nothing is touched here: the threads fault in the pages that they need. */
+static char *allocate(size_t bytes, bool all_needed) {
+    if (!all_needed || bytes < 16 * HUGE_PAGE)
+        return malloc(bytes);
+    bytes = TW_CEIL_DIV(bytes, HUGE_PAGE) * HUGE_PAGE;
+    char *memory = aligned_alloc(HUGE_PAGE, bytes);
+#ifdef MADV_HUGEPAGE
+    if (memory)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+/* Returns false if memory runs out, with the input as it was. */
+static bool sort_all(sorting *s) {
+    const tw_sort_job *job = s->team.job;
+    if (job->value_size)
+        s->scratch_size = tw_tag_scratch_size(job);
+    else if (tw_copy_keys(&s->team))
+        s->scratch_size = tw_type_size(job->type);
+    if (s->scratch_size) {
+        const int parts = tw_team_parts(&s->team, job->count);
+        s->scratch = allocate((size_t)(job->count * s->scratch_size + 8 * parts),
+                              job->value_size && tw_segment_count(job->segments) <= parts);
+        if (!s->scratch)
+            return false;
+    }
+    if (job->segments.offsets)
+        tw_team_for(&s->team, job->count, sort_segments, s);
+    else
+        sort_segments(s, 0, 0, job->count);
+    free(s->scratch);
+    return true;
+}
+
+tw_status tw_sort_run_quicksort(tw_context *context, const void *problem, const tw_plan *plan) {
+#define BOTH_SIZES(name, isa) [isa] = {&tw_sort_kernels32_##name, &tw_sort_kernels64_##name},
+    static const tw_sort_kernels *const kernels[TW_ISA_COUNT][2] = {TW_FOR_EACH_ISA(BOTH_SIZES)};
+    const tw_sort_job *job = problem;
+    const int threads = plan->cost.threads;
+    sorting s = {.team = {job, kernels[plan->variant->isa][tw_type_size(job->type) == 8],
+                          kernels[plan->variant->isa][1], threads, job->count, LONGEST_TASK,
+                          &context->progress, 0}};
+    bool allocated = false;
+    if (threads == 1) {
+        allocated = sort_all(&s);
+    } else {
+        const int64_t share = job->count / threads;
+        s.team.part_length = TW_MAX(share / PARTS_PER_THREAD, TW_SORT_LEAST_PART);
+        s.team.task_length =
+            TW_CLAMP(share / TASKS_PER_THREAD, TW_SORT_LEAST_PART / 2, LONGEST_TASK);
+#pragma omp parallel num_threads(threads)
+#pragma omp master
+        allocated = sort_all(&s);
+    }
+    return allocated ? TW_OK : TW_OUT_OF_MEMORY(context);
+}

@@ -1,0 +1,24 @@
+/* The headers of this folder are compiled for each instruction set and each WORD_BITS. */
+#ifndef TW_SORT_CPU_TEMPLATE_KERNELS_H
+#define TW_SORT_CPU_TEMPLATE_KERNELS_H
+
+#include "sort/cpu/template/quicksort.h"
+#include "sort/cpu/template/specials.h"
+#include "sort/cpu/template/tags.h"
+
+const tw_sort_kernels FOR_WORD(TW_SIMD_NAME(tw_sort_kernels32), TW_SIMD_NAME(tw_sort_kernels64)) = {
+    .word_size = sizeof(word),
+    .sort = sort,
+    .choose_pivot = choose_pivot,
+    .partition = partition,
+    .partition_two = partition_two,
+    .has_specials = has_specials,
+    .save_specials = save_specials,
+    .restore_specials = restore_specials,
+    .spread = spread,
+    .tag = tag,
+    .retag = retag,
+    .untag = untag,
+};
+
+#endif
