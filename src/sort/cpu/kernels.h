@@ -5,9 +5,6 @@
 #include "core/cpu.h"
 #include "sort/cpu/piece.h"
 
-/* The most vectors that the bitonic network sorts. */
-enum { TW_SORT_LEAF_ROWS = 16 };
-
 /* A range of words, of which the first `lower` are at most the pivot once it is partitioned. */
 typedef struct tw_range {
     void *words;

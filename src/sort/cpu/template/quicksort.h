@@ -63,15 +63,24 @@ static inline int64_t choose_pivot(const tw_piece *piece, tw_word_order order) {
     return TW_MIN(median, piece->high - 1);
 }
 
+TW_ALWAYS_INLINE bool needs_cut(const tw_piece *piece) {
+    return piece->count > LEAF && piece->low < piece->high;
+}
+
+/* A pivot is a long chain of dependent steps, so those of both sides are chosen side by side. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static void sort(const tw_piece *whole, tw_word_order order) {
     tw_piece waiting[64]; /* each was cut from at most half of what the one before was cut from */
+    int64_t pivots[64];
     int depth = 0;
-    for (tw_piece piece = *whole;; piece = waiting[--depth]) {
-        while (piece.count > LEAF && piece.low < piece.high) {
-            const int64_t pivot = choose_pivot(&piece, order);
+    tw_piece piece = *whole;
+    int64_t pivot = needs_cut(&piece) ? choose_pivot(&piece, order) : 0;
+    for (;; piece = waiting[--depth], pivot = pivots[depth]) {
+        for (; needs_cut(&piece); depth++) {
             const int64_t lower = partition(piece.words, piece.count, order, pivot);
-            waiting[depth++] = tw_cut_piece(&piece, sizeof(word), pivot, lower);
+            waiting[depth] = tw_cut_piece(&piece, sizeof(word), pivot, lower);
+            pivot = needs_cut(&piece) ? choose_pivot(&piece, order) : 0;
+            pivots[depth] = needs_cut(&waiting[depth]) ? choose_pivot(&waiting[depth], order) : 0;
         }
         if (piece.low < piece.high)
             sort_leaf(piece.words, (int)piece.count, order);
