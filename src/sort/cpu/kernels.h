@@ -5,6 +5,11 @@
 #include "core/cpu.h"
 #include "sort/cpu/piece.h"
 
+enum {
+    TW_SORT_LEAF_ROWS = 16, /* vectors; a network for more would overflow the instruction cache */
+    TW_SORT_LOOKAHEAD = 32, /* how many tags ahead a key is prefetched */
+};
+
 /* A range of words, of which the first `lower` are at most the pivot once it is partitioned. */
 typedef struct tw_range {
     void *words;
@@ -31,8 +36,9 @@ typedef struct tw_tagging {
 } tw_tagging;
 
 typedef struct tw_sort_kernels {
-    int word_size;
+    int word_size, leaf_length;
 
+    void (*sort_leaf)(void *words, int count, tw_word_order order);
     void (*sort)(const tw_piece *piece, tw_word_order order);
     /* For a piece longer than a leaf, with low < high. The pivot is at least low and below high. */
     int64_t (*choose_pivot)(const tw_piece *piece, tw_word_order order);

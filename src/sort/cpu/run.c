@@ -15,9 +15,10 @@ typedef struct {
 
 /* Takes the segments that start in a part. They use the same scratch in turn, that of the part's
  * own keys, so that short ones touch little of it. */
-static void sort_segments(void *shared, int part, int64_t first, int64_t end) {
-    sorting *s = shared;
+static void sort_segments(sorting *s, int parts, int part) {
     const tw_sort_job *job = s->team.job;
+    const int64_t first = tw_part_start(job->count, parts, part);
+    const int64_t end = tw_part_start(job->count, parts, part + 1);
     int64_t segment = first ? tw_segment_at(job->segments, first - 1) + 1 : 0;
     int64_t start = tw_segment_start(job->segments, job->count, segment);
     /* Each part is a word further on, which leaves room to align it. */
@@ -37,9 +38,10 @@ static void sort_segments(void *shared, int part, int64_t first, int64_t end) {
     }
 }
 
-/* Nothing is touched here: the threads fault in the pages that they need. */
-static char *allocate(size_t bytes, bool all_needed) {
-    if (!all_needed || bytes < 16 * HUGE_PAGE)
+/* Nothing is touched here: the threads fault in the pages that they need. Those are huge
+ * where use will be `dense`. */
+static char *allocate(size_t bytes, bool dense) {
+    if (!dense || bytes < 16 * HUGE_PAGE)
         return malloc(bytes);
     bytes = TW_CEIL_DIV(bytes, HUGE_PAGE) * HUGE_PAGE;
     char *memory = aligned_alloc(HUGE_PAGE, bytes);
@@ -50,25 +52,27 @@ static char *allocate(size_t bytes, bool all_needed) {
     return memory;
 }
 
-/* Returns false if memory runs out, with the input as it was. */
-static bool sort_all(sorting *s) {
+/* Returns false if memory runs out, with the input as it was. It leaves tasks running: a thread
+ * that waited for them here would sleep through the pieces of another's long segment. */
+static bool start_sorting(sorting *s) {
     const tw_sort_job *job = s->team.job;
+    const int parts = job->segments.offsets ? tw_team_parts(&s->team, job->count) : 1;
     if (job->value_size)
         s->scratch_size = tw_tag_scratch_size(job);
     else if (tw_copy_keys(&s->team))
         s->scratch_size = tw_type_size(job->type);
     if (s->scratch_size) {
-        const int parts = tw_team_parts(&s->team, job->count);
-        s->scratch = allocate((size_t)(job->count * s->scratch_size + 8 * parts),
-                              job->value_size && tw_segment_count(job->segments) <= parts);
+        const int64_t bytes = job->count * s->scratch_size + 8 * parts;
+        const bool long_segments = bytes / tw_segment_count(job->segments) > HUGE_PAGE;
+        s->scratch = allocate((size_t)bytes, job->value_size && long_segments);
         if (!s->scratch)
             return false;
     }
-    if (job->segments.offsets)
-        tw_team_for(&s->team, job->count, sort_segments, s);
-    else
-        sort_segments(s, 0, 0, job->count);
-    free(s->scratch);
+    for (int part = 1; part < parts; part++) {
+#pragma omp task
+        sort_segments(s, parts, part);
+    }
+    sort_segments(s, parts, 0);
     return true;
 }
 
@@ -82,7 +86,7 @@ tw_status tw_sort_run_quicksort(tw_context *context, const void *problem, const 
                           &context->progress, 0}};
     bool allocated = false;
     if (threads == 1) {
-        allocated = sort_all(&s);
+        allocated = start_sorting(&s);
     } else {
         const int64_t share = job->count / threads;
         s.team.part_length = TW_MAX(share / PARTS_PER_THREAD, TW_SORT_LEAST_PART);
@@ -90,7 +94,8 @@ tw_status tw_sort_run_quicksort(tw_context *context, const void *problem, const 
             TW_CLAMP(share / TASKS_PER_THREAD, TW_SORT_LEAST_PART / 2, LONGEST_TASK);
 #pragma omp parallel num_threads(threads)
 #pragma omp master
-        allocated = sort_all(&s);
+        allocated = start_sorting(&s);
     }
+    free(s.scratch);
     return allocated ? TW_OK : TW_OUT_OF_MEMORY(context);
 }

@@ -43,46 +43,81 @@ static void retag_part(void *shared, int part, int64_t first, int64_t end) {
         atomic_store_explicit(&r->falls, true, memory_order_relaxed);
 }
 
-typedef struct {
-    const tagged *sorted;
-    const int64_t *starts; /* of the parts, moved on to where a run starts */
-} runs;
+// NOLINTNEXTLINE(misc-no-recursion): each level takes at least 16 more bits of the keys
+static void sort_run(const tagged *t, int64_t first, int64_t end) {
+    renewal r = {*t, false};
+    r.run.tags += first;
+    r.run.count = end - first;
+    r.run.tagging.shift += __builtin_clzll(t->tagging.index_mask);
+    tw_team_for(t->team, r.run.count, retag_part, &r);
+    bool falls = r.falls;
+    for (int parts = tw_team_parts(t->team, r.run.count), i = 1; i < parts; i++) {
+        const int64_t seam = tw_part_start(r.run.count, parts, i);
+        falls |= r.run.tags[seam] < r.run.tags[seam - 1];
+    }
+    if (falls || r.run.tagging.shift < t->last_shift)
+        sort_tags(&r.run);
+}
 
-static void sort_runs(void *shared, int part, int64_t first, int64_t end) {
-    const tagged *t = ((const runs *)shared)->sorted;
-    first = ((const runs *)shared)->starts[part];
-    end = ((const runs *)shared)->starts[part + 1];
+/* Prefetches the keys of the tags that tie, which lie anywhere in memory. It must be inlined, or
+ * GCC drops it as having no effect. */
+TW_ALWAYS_INLINE void prefetch_ties(const tagged *t, int64_t first, int64_t end) {
+    const int size = t->team->for_keys->word_size;
     for (; first + 1 < end; first++) {
-        if (!tie(t, first, first + 1))
-            continue;
-        renewal r = {*t, false};
-        r.run.tags += first;
-        r.run.count = end_of_run(t, first, end) - first;
-        r.run.tagging.shift += __builtin_clzll(t->tagging.index_mask);
-        tw_team_for(t->team, r.run.count, retag_part, &r);
-        bool falls = r.falls;
-        for (int parts = tw_team_parts(t->team, r.run.count), i = 1; i < parts; i++) {
-            const int64_t seam = tw_part_start(r.run.count, parts, i);
-            falls |= r.run.tags[seam] < r.run.tags[seam - 1];
-        }
-        if (falls || r.run.tagging.shift < t->last_shift)
-            sort_tags(&r.run);
-        first += r.run.count - 1;
+        const uint64_t mask = tie(t, first, first + 1) ? t->tagging.index_mask : 0;
+        __builtin_prefetch((const char *)t->tagging.keys + (t->tags[first] & mask) * size);
+        __builtin_prefetch((const char *)t->tagging.keys + (t->tags[first + 1] & mask) * size);
     }
 }
 
+/* Whole runs. */
+typedef struct {
+    int64_t first, end;
+} stretch;
+
+typedef struct {
+    const tagged *sorted;
+    stretch *left; /* to be sorted, for each part */
+} runs;
+
+/* A run that is long enough to share can only be a part's last. It is left for the whole team. */
+static void sort_short_runs(void *shared, int part, int64_t first, int64_t end) {
+    const tagged *t = ((const runs *)shared)->sorted;
+    stretch *left = &((const runs *)shared)->left[part];
+    first = left->first;
+    end = left->end;
+    for (int64_t fetched = 0; first + 1 < end;) {
+        if (!tie(t, first, first + 1)) {
+            first++;
+            continue;
+        }
+        const int64_t run_end = end_of_run(t, first, end);
+        if (run_end == end && tw_team_parts(t->team, end - first) > 1)
+            break;
+        const int64_t horizon = TW_MIN(run_end + TW_SORT_LOOKAHEAD, end);
+        prefetch_ties(t, TW_MAX(fetched, run_end), horizon);
+        fetched = horizon - 1;
+        sort_run(t, first, run_end);
+        first = run_end;
+    }
+    left->first = first;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
 static void sort_tags(const tagged *t) {
     tw_team *team = t->team;
     tw_team_sort(team, team->for_tags, t->tags, t->count, tw_word_order_of(TW_UINT64, false));
     if (t->tagging.shift >= t->last_shift || tw_progress_cancelled(team->progress))
         return;
     const int parts = tw_team_parts(team, t->count);
-    int64_t starts[TW_SORT_MAX_PARTS + 1];
-    starts[0] = 0;
-    starts[parts] = t->count;
-    for (int i = 1; i < parts; i++)
-        starts[i] = end_of_run(t, tw_part_start(t->count, parts, i) - 1, t->count);
-    tw_team_for(team, t->count, sort_runs, &(runs){t, starts});
+    stretch left[TW_SORT_MAX_PARTS];
+    for (int i = 0; i < parts; i++)
+        left[i] = (stretch){i ? left[i - 1].end : 0,
+                            end_of_run(t, tw_part_start(t->count, parts, i + 1) - 1, t->count)};
+    tw_team_for(team, t->count, sort_short_runs, &(runs){t, left});
+    for (int i = 0; i < parts; i++)
+        if (left[i].end - left[i].first > 1)
+            sort_run(t, left[i].first, left[i].end);
 }
 
 typedef struct {

@@ -104,6 +104,13 @@ static void sort_piece(const sorter *s, tw_piece piece) {
 
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order) {
+    /* A vector would reach into the next segment, whose load would then wait for this store. */
+    const tw_sort_kernels *scalar =
+        kernels->word_size == 8 ? &tw_sort_kernels64_portable : &tw_sort_kernels32_portable;
+    if (count <= kernels->leaf_length) {
+        (count <= scalar->leaf_length ? scalar : kernels)->sort_leaf(words, (int)count, order);
+        return;
+    }
     const sorter s = {team, kernels, order};
     const tw_piece piece = tw_whole_piece(words, count, kernels->word_size);
     if (count <= team->task_length) {

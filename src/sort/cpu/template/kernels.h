@@ -8,6 +8,8 @@
 
 const tw_sort_kernels FOR_WORD(TW_SIMD_NAME(tw_sort_kernels32), TW_SIMD_NAME(tw_sort_kernels64)) = {
     .word_size = sizeof(word),
+    .leaf_length = LEAF,
+    .sort_leaf = sort_leaf,
     .sort = sort,
     .choose_pivot = choose_pivot,
     .partition = partition,

@@ -9,8 +9,7 @@
 
 #include "sort/cpu/template/vector.h"
 
-/* AVX-512 has registers for 32 rows, but their network would overflow the instruction cache. */
-enum { LEAF_ROWS = 16, LEAF = LEAF_ROWS * LANES };
+enum { LEAF = TW_SORT_LEAF_ROWS * LANES };
 
 TW_ALWAYS_INLINE vector key_of(vector words, tw_word_order order) {
     return words ^ (words >> (WORD_BITS - 1) & (word)order.fold) ^ (word)order.flip;
@@ -103,7 +102,7 @@ TW_ALWAYS_INLINE void sort_in_rows(word *words, int count, tw_word_order order, 
     const int rows = 1 << row_bits;
     const int full = rows > 2 ? rows / 2 : 0;
     const vector last = word_of(splat(WORD_MAX), order);
-    vector v[LEAF_ROWS];
+    vector v[TW_SORT_LEAF_ROWS];
     UNROLLED for (int row = 0; row < rows; row++) {
         const word *from = words + row * LANES;
         v[row] =
@@ -118,7 +117,7 @@ TW_ALWAYS_INLINE void sort_in_rows(word *words, int count, tw_word_order order, 
     }
 }
 
-static __attribute__((noinline)) void sort_leaf(word *words, int count, tw_word_order order) {
+static __attribute__((noinline)) void sort_leaf(void *words, int count, tw_word_order order) {
     if (count > 8 * LANES)
         sort_in_rows(words, count, order, 4);
     else if (count > 4 * LANES)

@@ -22,7 +22,8 @@ TW_ALWAYS_INLINE vector median_of_three(const word *words, int64_t stride, tw_wo
     return b;
 }
 
-/* From six vectors at even distances. */
+/* From six vectors at even distances. A piece a little longer than a leaf is cut at a third
+ * instead, so that one side takes a network of half the size. */
 TW_ALWAYS_INLINE word rough_median(const word *words, int64_t count, tw_word_order order) {
     const int64_t stride = (count - LANES) / 6;
 #if LANES == 1
@@ -31,7 +32,7 @@ TW_ALWAYS_INLINE word rough_median(const word *words, int64_t count, tw_word_ord
     vector v[2] = {median_of_three(words + stride / 2, 2 * stride, order),
                    median_of_three(words + stride / 2 + stride, 2 * stride, order)};
     sort_rows(v, 1);
-    return v[0][LANES - 1];
+    return count < LEAF * 11 / 8 ? v[0][LANES / 2 - 1] : v[0][LANES - 1];
 #endif
 }
 

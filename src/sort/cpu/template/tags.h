@@ -43,6 +43,8 @@ static bool retag(const tw_tagging *shared, uint64_t *tags, int64_t first, int64
     const tw_tagging tagging = *shared;
     bool rising = true;
     for (uint64_t previous = 0; first < end; previous = tags[first++]) {
+        const uint64_t later = tags[TW_MIN(first + TW_SORT_LOOKAHEAD, end - 1)];
+        __builtin_prefetch((const word *)tagging.keys + (later & tagging.index_mask));
         tags[first] = tag_of(&tagging, tags[first] & tagging.index_mask);
         rising &= tags[first] >= previous;
     }
