@@ -12,7 +12,7 @@
 enum {
     BLOCK_ROWS = 8,
     BLOCK = BLOCK_ROWS * LANES,
-    PREFETCH = 2048 / sizeof(word), /* how far ahead */
+    PREFETCH = 8192 / sizeof(word), /* how far ahead */
     CACHED = 262144 / sizeof(word), /* the most words that are not prefetched */
 };
 
