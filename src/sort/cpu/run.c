@@ -5,7 +5,12 @@
 #include "sort/cpu/rows.h"
 #include "sort/cpu/segment.h"
 
-enum { HUGE_PAGE = 1 << 21, PARTS_PER_THREAD = 8, TASKS_PER_THREAD = 32, LONGEST_TASK = 1 << 20 };
+enum {
+    HUGE_PAGE = 1 << 21,
+    PARTS_PER_THREAD = 8, /* libgomp runs a loop serially once 64 tasks for each thread wait */
+    TASKS_PER_THREAD = 32,
+    LONGEST_TASK = 1 << 20, /* keys, between two reports of progress */
+};
 
 typedef struct {
     tw_team team;
@@ -19,6 +24,8 @@ static void sort_segments(sorting *s, int parts, int part) {
     const tw_sort_job *job = s->team.job;
     const int64_t first = tw_part_start(job->count, parts, part);
     const int64_t end = tw_part_start(job->count, parts, part + 1);
+    if (tw_progress_cancelled(s->team.progress))
+        return;
     int64_t segment = first ? tw_segment_at(job->segments, first - 1) + 1 : 0;
     int64_t start = tw_segment_start(job->segments, job->count, segment);
     /* Each part is a word further on, which leaves room to align it. */
@@ -69,7 +76,7 @@ static bool start_sorting(sorting *s) {
             return false;
     }
     for (int part = 1; part < parts; part++) {
-#pragma omp task
+#pragma omp task if (s->team.threads > 1)
         sort_segments(s, parts, part);
     }
     sort_segments(s, parts, 0);
@@ -82,7 +89,7 @@ tw_status tw_sort_run_quicksort(tw_context *context, const void *problem, const 
     const tw_sort_job *job = problem;
     const int threads = plan->cost.threads;
     sorting s = {.team = {job, kernels[plan->variant->isa][tw_type_size(job->type) == 8],
-                          kernels[plan->variant->isa][1], threads, job->count, LONGEST_TASK,
+                          kernels[plan->variant->isa][1], threads, LONGEST_TASK, LONGEST_TASK,
                           &context->progress, 0}};
     bool allocated = false;
     if (threads == 1) {

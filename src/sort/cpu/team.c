@@ -7,11 +7,15 @@
 
 #include <string.h>
 
-void tw_team_share(int64_t count, int parts, tw_part_body *body, void *shared) {
-#pragma omp taskloop grainsize(1)
-    for (int part = 0; part < parts; part++)
+void tw_team_share(tw_team *team, int64_t count, tw_part_body *body, void *shared) {
+    const int parts = tw_team_parts(team, count);
+#pragma omp taskloop grainsize(1) if (team->threads > 1)
+    for (unsigned i = 0; i < (unsigned)parts; i++) { /* Clang warns of a signed task loop */
+        const int part = (int)i;
         body(shared, part, tw_part_start(count, parts, part),
              tw_part_start(count, parts, part + 1));
+        tw_team_advance(team, 0);
+    }
 }
 
 bool tw_team_advance(tw_team *team, int64_t count) {
@@ -67,7 +71,7 @@ static int64_t partition_together(const sorter *s, const tw_piece *piece, int64_
                                tw_part_start(piece->count, 2 * parts, i + 1) - start, 0};
     }
 #pragma omp taskloop grainsize(1) shared(ranges)
-    for (int i = 0; i < parts; i++)
+    for (unsigned i = 0; i < (unsigned)parts; i++)
         s->kernels->partition_two(&ranges[i], &ranges[2 * parts - 1 - i], s->order, pivot);
     int64_t lower = 0;
     for (int i = 0; i < 2 * parts; i++)
@@ -90,12 +94,8 @@ static void sort_piece(const sorter *s, tw_piece piece) {
             together ? partition_together(s, &piece, pivot)
                      : s->kernels->partition(piece.words, piece.count, s->order, pivot);
         const tw_piece longer = tw_cut_piece(&piece, s->kernels->word_size, pivot, lower);
-        if (team->threads > 1) {
-#pragma omp task firstprivate(piece)
-            sort_piece(s, piece);
-        } else {
-            sort_piece(s, piece);
-        }
+#pragma omp task firstprivate(piece) if (team->threads > 1)
+        sort_piece(s, piece);
         piece = longer;
     }
     if (tw_team_advance(team, piece.count))
@@ -115,8 +115,6 @@ void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, in
     const tw_piece piece = tw_whole_piece(words, count, kernels->word_size);
     if (count <= team->task_length) {
         kernels->sort(&piece, order);
-    } else if (team->threads == 1) {
-        sort_piece(&s, piece);
     } else {
 #pragma omp taskgroup
         sort_piece(&s, piece);

@@ -35,16 +35,14 @@ static inline int64_t tw_part_start(int64_t count, int parts, int part) {
 
 typedef void tw_part_body(void *shared, int part, int64_t first, int64_t end);
 
-void tw_team_share(int64_t count, int parts, tw_part_body *body, void *shared);
+void tw_team_share(tw_team *team, int64_t count, tw_part_body *body, void *shared);
 
-/* A pass over `count` items, which is complete on return. */
-static inline void tw_team_for(const tw_team *team, int64_t count, tw_part_body *body,
-                               void *shared) {
-    const int parts = tw_team_parts(team, count);
-    if (parts == 1)
+/* A pass over `count` items, which is complete on return, even if the call is cancelled. */
+static inline void tw_team_for(tw_team *team, int64_t count, tw_part_body *body, void *shared) {
+    if (tw_team_parts(team, count) == 1)
         body(shared, 0, 0, count);
     else
-        tw_team_share(count, parts, body, shared);
+        tw_team_share(team, count, body, shared);
 }
 
 /* Counts keys as sorted. Returns false once the call is cancelled. */
