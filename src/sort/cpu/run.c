@@ -7,7 +7,7 @@
 
 enum {
     HUGE_PAGE = 1 << 21,
-    PARTS_PER_THREAD = 8, /* libgomp runs a loop serially once 64 tasks for each thread wait */
+    PARTS_PER_THREAD = 8,
     TASKS_PER_THREAD = 32,
     LONGEST_TASK = 1 << 20, /* keys, between two reports of progress */
 };
@@ -21,11 +21,11 @@ typedef struct {
 /* Takes the segments that start in a part. They use the same scratch in turn, that of the part's
  * own keys, so that short ones touch little of it. */
 static void sort_segments(sorting *s, int parts, int part) {
+    if (tw_progress_cancelled(s->team.progress))
+        return;
     const tw_sort_job *job = s->team.job;
     const int64_t first = tw_part_start(job->count, parts, part);
     const int64_t end = tw_part_start(job->count, parts, part + 1);
-    if (tw_progress_cancelled(s->team.progress))
-        return;
     int64_t segment = first ? tw_segment_at(job->segments, first - 1) + 1 : 0;
     int64_t start = tw_segment_start(job->segments, job->count, segment);
     /* Each part is a word further on, which leaves room to align it. */
@@ -96,7 +96,7 @@ tw_status tw_sort_run_quicksort(tw_context *context, const void *problem, const 
         allocated = start_sorting(&s);
     } else {
         const int64_t share = job->count / threads;
-        s.team.part_length = TW_MAX(share / PARTS_PER_THREAD, TW_SORT_LEAST_PART);
+        s.team.part_length = TW_CLAMP(share / PARTS_PER_THREAD, TW_SORT_LEAST_PART, LONGEST_TASK);
         s.team.task_length =
             TW_CLAMP(share / TASKS_PER_THREAD, TW_SORT_LEAST_PART / 2, LONGEST_TASK);
 #pragma omp parallel num_threads(threads)

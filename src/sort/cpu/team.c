@@ -9,12 +9,14 @@
 
 void tw_team_share(tw_team *team, int64_t count, tw_part_body *body, void *shared) {
     const int parts = tw_team_parts(team, count);
-#pragma omp taskloop grainsize(1) if (team->threads > 1)
-    for (unsigned i = 0; i < (unsigned)parts; i++) { /* Clang warns of a signed task loop */
-        const int part = (int)i;
-        body(shared, part, tw_part_start(count, parts, part),
-             tw_part_start(count, parts, part + 1));
-        tw_team_advance(team, 0);
+#pragma omp taskgroup
+    for (int part = 0; part < parts; part++) {
+#pragma omp task if (team->threads > 1)
+        {
+            body(shared, part, tw_part_start(count, parts, part),
+                 tw_part_start(count, parts, part + 1));
+            tw_team_advance(team, 0);
+        }
     }
 }
 
@@ -70,9 +72,11 @@ static int64_t partition_together(const sorter *s, const tw_piece *piece, int64_
         ranges[i] = (tw_range){(char *)piece->words + start * size,
                                tw_part_start(piece->count, 2 * parts, i + 1) - start, 0};
     }
-#pragma omp taskloop grainsize(1) shared(ranges)
-    for (unsigned i = 0; i < (unsigned)parts; i++)
+#pragma omp taskgroup
+    for (int i = 0; i < parts; i++) {
+#pragma omp task shared(ranges)
         s->kernels->partition_two(&ranges[i], &ranges[2 * parts - 1 - i], s->order, pivot);
+    }
     int64_t lower = 0;
     for (int i = 0; i < 2 * parts; i++)
         lower += ranges[i].lower;
