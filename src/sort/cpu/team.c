@@ -11,7 +11,7 @@ void tw_team_share(tw_team *team, int64_t count, tw_part_body *body, void *share
     const int parts = tw_team_parts(team, count);
 #pragma omp taskgroup
     for (int part = 0; part < parts; part++) {
-#pragma omp task if (team->threads > 1)
+#pragma omp task firstprivate(body) if (team->threads > 1) /* Clang 14 needs `body` named */
         {
             body(shared, part, tw_part_start(count, parts, part),
                  tw_part_start(count, parts, part + 1));
