@@ -4,6 +4,11 @@
 
 #include "scan/variants.h"
 
-#define TW_SCAN_CPU_ROWS
+tw_predictor tw_scan_predict_blocks;
+tw_runner tw_scan_run_blocks;
+
+#define TW_SCAN_CPU_ROW(name, isa)                                                                 \
+    {#name "-blocks", TW_DEVICE_CPU, isa, {{0}}, tw_scan_predict_blocks, tw_scan_run_blocks},
+#define TW_SCAN_CPU_ROWS TW_FOR_EACH_ISA(TW_SCAN_CPU_ROW)
 
 #endif
