@@ -1,5 +1,6 @@
-/* Hands something from block to block, in order, while threads work on the blocks side by side.
- * Blocks are taken in order and one at a time, so the one waited for is always under way. */
+/* Lets threads work on blocks side by side in one pass, though each block needs the totals of those
+ * before it. A thread posts its block's total, and then collects the ones that it has not yet seen.
+ * Blocks are taken in order and posted before any wait, so a thread that waits holds up nobody. */
 #ifndef TW_PRIMITIVE_RELAY_H
 #define TW_PRIMITIVE_RELAY_H
 
@@ -8,8 +9,14 @@
 /* Items in a block. They stay in a core's cache from a first look at them to the second. */
 enum { TW_RELAY_BLOCK = 1 << 14 };
 
+typedef struct tw_relay_post {
+    tw_value total;
+    bool restart; /* a segment starts in the block */
+    atomic_bool ready;
+} tw_relay_post;
+
 typedef struct tw_relay {
-    _Alignas(TW_CACHE_LINE) _Atomic int64_t turn;
+    tw_relay_post *posts;
     tw_progress *progress;
 } tw_relay;
 
@@ -21,26 +28,18 @@ static inline int64_t tw_block_end(int64_t block, int64_t items) {
     return TW_MIN((block + 1) * TW_RELAY_BLOCK, items);
 }
 
-static inline tw_status tw_relay_run(tw_context *context, tw_relay *relay, int64_t items,
-                                     int threads, tw_loop_body *body, const void *shared) {
-    atomic_init(&relay->turn, 0);
-    relay->progress = &context->progress;
-    return tw_parallel_for(context, &(tw_loop){tw_block_count(items), 1, threads, 0, body, shared});
+/* A loop that gives its body one block at a time. */
+static inline tw_loop tw_block_loop(int64_t items, int threads, size_t scratch_bytes,
+                                    tw_loop_body *body, const void *shared) {
+    return (tw_loop){tw_block_count(items), 1, threads, scratch_bytes, body, shared};
 }
 
-/* Returns false if the call is cancelled, since the block's turn may then never come. */
-static inline bool tw_relay_wait(tw_relay *relay, int64_t block) {
-    for (int spins = 0; atomic_load_explicit(&relay->turn, memory_order_acquire) != block;
-         spins += spins < INT32_MAX) {
-        if (tw_progress_cancelled(relay->progress))
-            return false;
-        tw_relax(spins);
-    }
-    return true;
-}
+/* Runs such a loop, whose body may use `relay`. */
+tw_status tw_relay_run(tw_context *context, tw_relay *relay, tw_loop loop);
 
-static inline void tw_relay_pass(tw_relay *relay, int64_t block) {
-    atomic_store_explicit(&relay->turn, block + 1, memory_order_release);
-}
+void tw_relay_send(const tw_relay *relay, int64_t block, tw_value total, bool restart);
+
+/* Waits for a block's post. Returns NULL if the call is cancelled, since it may then never come. */
+const tw_relay_post *tw_relay_receive(const tw_relay *relay, int64_t block);
 
 #endif

@@ -26,6 +26,13 @@ TW_ALWAYS_INLINE tw_u32v tw_words_add(int size, tw_u32v a, tw_u32v b) {
 
 /* All ones where a > b, as signed integers. */
 TW_ALWAYS_INLINE tw_u32v tw_words_greater(int size, tw_u32v a, tw_u32v b) {
+#if defined(__SSE2__) && !defined(__SSE4_2__)
+    if (size == 8) { /* which has no instruction here: the sign of b - a, unless that overflows */
+        tw_signed64v difference = (tw_signed64v)((tw_unsigned64v)b - (tw_unsigned64v)a);
+        tw_signed64v overflow = (tw_signed64v)(a ^ b) & (difference ^ (tw_signed64v)b);
+        return (tw_u32v)((difference ^ overflow) >> 63);
+    }
+#endif
     return size == 4 ? (tw_u32v)((tw_signed32v)a > (tw_signed32v)b)
                      : (tw_u32v)((tw_signed64v)a > (tw_signed64v)b);
 }

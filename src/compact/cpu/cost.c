@@ -32,7 +32,7 @@ static tw_cost count_then_move(const tw_machine *machine, tw_isa isa, const tw_c
 tw_cost tw_compact_predict_direct(const tw_machine *machine, tw_isa isa, const void *problem,
                                   const tw_setting *setting) {
     (void)setting;
-    const double waiting = 1.05; /* of threads for their turns */
+    const double waiting = 1.05; /* of threads for each other's counts */
     const tw_compact_job *job = problem;
     tw_cost cost =
         job->partition ? count_then_move(machine, isa, job) : pass(machine, isa, job, true);

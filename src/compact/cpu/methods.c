@@ -1,16 +1,12 @@
 /* The two methods of compaction on the CPU.
  * direct   reads the input once, and appends what each piece keeps to the output. Threads flag a
- *          block each, and take turns to claim its place.
+ *          block each, and tell one another how many it keeps.
  * scanned  counts what each block keeps, scans the counts for the blocks' places, and then moves
  * all blocks independently. */
 #include <stdlib.h>
 
 #include "compact/cpu/piece.h"
 #include "compact/cpu/rows.h"
-#include "primitive/streaming.h"
-
-/* A thread that knows its place takes pieces that stay in the nearest cache. */
-enum { SHORT_PIECE = 2048 };
 
 typedef struct {
     const tw_compact_job *job;
@@ -18,9 +14,14 @@ typedef struct {
     tw_compact_flagger *flag;
     tw_compact_mover *move;
     int64_t total;   /* kept in all, for a partition */
-    int64_t *places; /* direct: the next one. scanned: each block's */
-    tw_relay *relay;
+    int64_t *places; /* scanned: each block's */
+    tw_relay relay;  /* direct, on several threads */
 } compactor;
+
+/* What one of several threads has collected. */
+typedef struct {
+    int64_t blocks, kept;
+} collection;
 
 static compactor compactor_for(const tw_compact_job *job, tw_isa isa) {
 #define STEPS_OF(name, isa) [isa] = {tw_compact_flag_##name, tw_compact_move_##name},
@@ -42,23 +43,23 @@ static int flag_piece(const compactor *c, tw_compact_piece *piece, int64_t first
 }
 
 /* `place` is how many are kept before the piece. */
-static void move_piece(const compactor *c, tw_compact_piece *piece, int64_t place, int ahead) {
-    c->move(c->job, piece, place, ahead);
+static void move_piece(const compactor *c, tw_compact_piece *piece, int64_t place) {
+    c->move(c->job, piece, place);
     if (!c->job->partition)
         return;
     for (int word = 0; 32 * word < piece->count; word++)
         piece->flags[word] ^= tw_low_bits(piece->count - 32 * word);
     piece->kept = piece->count - piece->kept;
-    c->move(c->job, piece, c->total + piece->first - place, 0);
+    c->move(c->job, piece, c->total + piece->first - place);
 }
 
 /* Returns the place after the blocks. */
 static int64_t compact_blocks(const compactor *c, int64_t block, int64_t end_block, int64_t place) {
     const int64_t end = tw_block_end(end_block - 1, c->job->count);
     tw_compact_piece piece;
-    for (int64_t first = block * TW_RELAY_BLOCK; first < end; first += SHORT_PIECE) {
-        int kept = flag_piece(c, &piece, first, SHORT_PIECE);
-        move_piece(c, &piece, place, SHORT_PIECE);
+    for (int64_t first = block * TW_RELAY_BLOCK; first < end; first += TW_COMPACT_SHORT_PIECE) {
+        int kept = flag_piece(c, &piece, first, TW_COMPACT_SHORT_PIECE);
+        move_piece(c, &piece, place);
         place += kept;
     }
     return place;
@@ -67,29 +68,33 @@ static int64_t compact_blocks(const compactor *c, int64_t block, int64_t end_blo
 static void append_alone(const void *shared, void *scratch, int64_t block, int64_t end_block) {
     (void)scratch;
     const compactor *c = shared;
-    *c->places = compact_blocks(c, block, end_block, *c->places);
+    *c->job->kept = compact_blocks(c, block, end_block, *c->job->kept);
 }
 
-static void append_in_turn(const void *shared, void *scratch, int64_t block, int64_t end_block) {
-    (void)scratch, (void)end_block;
+static void append_in_relay(const void *shared, void *scratch, int64_t block, int64_t end_block) {
     const compactor *c = shared;
+    collection *seen = scratch;
     tw_compact_piece piece;
-    flag_piece(c, &piece, block * TW_RELAY_BLOCK, TW_RELAY_BLOCK);
-    if (!tw_relay_wait(c->relay, block))
-        return;
-    const int64_t place = *c->places;
-    *c->places += piece.kept;
-    tw_relay_pass(c->relay, block);
-    move_piece(c, &piece, place, TW_PREFETCH_DISTANCE / tw_type_size(c->job->type));
+    const int kept = flag_piece(c, &piece, block * TW_RELAY_BLOCK, TW_RELAY_BLOCK);
+    tw_relay_send(&c->relay, block, (tw_value){.int64 = kept}, false);
+    for (; seen->blocks < block; seen->blocks++) {
+        const tw_relay_post *post = tw_relay_receive(&c->relay, seen->blocks);
+        if (!post)
+            return;
+        seen->kept += post->total.int64;
+    }
+    move_piece(c, &piece, seen->kept);
+    if (end_block == tw_block_count(c->job->count))
+        *c->job->kept = seen->kept + kept;
 }
 
-static tw_status append_all(tw_context *context, compactor c, int threads, int64_t *kept) {
-    tw_relay relay;
-    c.relay = &relay;
-    c.places = kept;
-    *kept = 0;
-    return tw_relay_run(context, &relay, c.job->count, threads,
-                        threads == 1 ? append_alone : append_in_turn, &c);
+static tw_status append_all(tw_context *context, compactor c, int threads) {
+    const int64_t count = c.job->count;
+    const tw_loop alone = tw_block_loop(count, 1, 0, append_alone, &c);
+    const tw_loop shared = tw_block_loop(count, threads, sizeof(collection), append_in_relay, &c);
+    *c.job->kept = 0;
+    return threads == 1 ? tw_parallel_for(context, &alone)
+                        : tw_relay_run(context, &c.relay, shared);
 }
 
 /* Gives the first of two passes its share of the progress. Returns the second's. */
@@ -105,13 +110,14 @@ tw_status tw_compact_run_direct(tw_context *context, const void *problem, const 
     if (job->partition) { /* the others start where the kept end */
         tw_compact_job counting = *job;
         counting.values = counting.indices = NULL;
+        counting.kept = &c.total;
         counting.partition = false;
         double rest = split_progress(context);
-        TW_TRY(append_all(context, compactor_for(&counting, plan->variant->isa), plan->cost.threads,
-                          &c.total));
+        TW_TRY(
+            append_all(context, compactor_for(&counting, plan->variant->isa), plan->cost.threads));
         tw_progress_next_span(&context->progress, rest);
     }
-    return append_all(context, c, plan->cost.threads, job->kept);
+    return append_all(context, c, plan->cost.threads);
 }
 
 static void count_blocks(const void *shared, void *scratch, int64_t block, int64_t end_block) {

@@ -55,7 +55,7 @@ TW_ALWAYS_INLINE tw_u32v indices_from(int64_t first) {
 
 /* Moves the items of `input`, which starts at the piece, or else their indices. */
 TW_ALWAYS_INLINE void move_items(int size, bool indices, const char *input,
-                                 const tw_compact_piece *piece, char *output, int ahead) {
+                                 const tw_compact_piece *piece, char *output) {
     const int lanes = tw_words_per_vector(size);
     const int64_t first = piece->first;
     const char *const end = output + piece->kept * size;
@@ -66,8 +66,8 @@ TW_ALWAYS_INLINE void move_items(int size, bool indices, const char *input,
         const uint32_t flags = piece->flags[word];
         if (end - output < (tw_popcount(flags) + lanes) * size)
             break;
-        if (!indices)
-            tw_prefetch(input + 32 * word * size, ahead * size, 32 * size);
+        if (!indices) /* so that the next piece arrives while this one leaves */
+            tw_prefetch(input + 32 * word * size, TW_COMPACT_SHORT_PIECE * size, 32 * size);
         tw_prefetch(output, TW_PREFETCH_DISTANCE, 32 * size);
         const tw_u32v numbers = indices_from(first + 32 * word);
 #pragma GCC unroll 16
@@ -87,13 +87,13 @@ TW_ALWAYS_INLINE void move_items(int size, bool indices, const char *input,
 }
 
 void TW_SIMD_NAME(tw_compact_move)(const tw_compact_job *job, const tw_compact_piece *piece,
-                                   int64_t place, int ahead) {
+                                   int64_t place) {
     const char *input = job->input;
     char *values = job->values;
     if (values && tw_type_size(job->type) == 4)
-        move_items(4, false, input + 4 * piece->first, piece, values + 4 * place, ahead);
+        move_items(4, false, input + 4 * piece->first, piece, values + 4 * place);
     else if (values)
-        move_items(8, false, input + 8 * piece->first, piece, values + 8 * place, ahead);
+        move_items(8, false, input + 8 * piece->first, piece, values + 8 * place);
     if (job->indices)
-        move_items(8, true, NULL, piece, (char *)(job->indices + place), 0);
+        move_items(8, true, NULL, piece, (char *)(job->indices + place));
 }

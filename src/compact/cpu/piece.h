@@ -6,6 +6,9 @@
 #include "compact/job.h"
 #include "primitive/relay.h"
 
+/* A thread that knows its place takes pieces that stay in the nearest cache. */
+enum { TW_COMPACT_SHORT_PIECE = 1024 };
+
 typedef struct tw_compact_piece {
     int64_t first;
     int count; /* up to a block */
@@ -17,10 +20,9 @@ typedef struct tw_compact_piece {
 typedef void tw_compact_flagger(const tw_compact_job *job, const tw_compact_range *range,
                                 tw_compact_piece *piece);
 
-/* Writes the flagged items from `place` on, and nothing beyond them. Meanwhile it prefetches the
- * input `ahead` items further on. */
+/* Writes the flagged items from `place` on, and nothing beyond them. */
 typedef void tw_compact_mover(const tw_compact_job *job, const tw_compact_piece *piece,
-                              int64_t place, int ahead);
+                              int64_t place);
 
 #define TW_COMPACT_DECLARE(name, isa)                                                              \
     tw_compact_flagger tw_compact_flag_##name;                                                     \

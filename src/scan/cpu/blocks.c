@@ -1,6 +1,6 @@
 /* The scan on the CPU, tile by tile. One thread reads the input once. Of several, each takes a
- * block, finds its total, trades that for the carry when its turn comes, and scans the block from
- * its cache. So memory is still read once. */
+ * block, posts its total, builds the carry from the totals before it, and scans the block from its
+ * cache. So memory is still read once. */
 #include "primitive/streaming.h"
 #include "primitive/values.h"
 #include "scan/cpu/rows.h"
@@ -10,10 +10,16 @@ typedef struct {
     const tw_scan_job *job;
     tw_scan_tiles tiles;
     int item_size, word_size;
-    int tile_shift; /* a tile has 2^tile_shift items */
-    tw_relay *relay;
-    tw_scan_carry *carry; /* of the blocks that have had their turn */
+    int tile_shift;       /* a tile has 2^tile_shift items */
+    tw_scan_carry *carry; /* for a thread alone */
+    tw_relay relay;       /* for several */
 } scanner;
+
+/* What one of several threads has collected. */
+typedef struct {
+    int64_t blocks;
+    tw_scan_carry carry;
+} collection;
 
 /* Points at the first start of a segment from `position` on. The end of the array counts as one. */
 static const int64_t *next_head(const tw_scan_job *job, int64_t position) {
@@ -49,7 +55,7 @@ static void walk(const scanner *s, tw_scan_carry *carry, int64_t first, int64_t 
         char *output = writes ? (char *)job->output + first * s->item_size : NULL;
         if (items == tile_items) {
             tile(job, carry, first >> s->tile_shift, input, output, heads);
-        } else if (output) {
+        } else { /* the end of the array, whose total nobody needs */
             _Alignas(TW_CACHE_LINE) char padded[TW_SCAN_MAX_TILE_BYTES] = {0};
             memcpy(padded, input, (size_t)(items * s->item_size));
             tile(job, carry, first >> s->tile_shift, padded, padded, heads);
@@ -64,30 +70,33 @@ static void scan_alone(const void *shared, void *scratch, int64_t block, int64_t
     walk(s, s->carry, block * TW_RELAY_BLOCK, tw_block_end(end_block - 1, s->job->count), true);
 }
 
-static void scan_in_turn(const void *shared, void *scratch, int64_t block, int64_t end_block) {
-    (void)scratch, (void)end_block;
-    const scanner *s = shared;
-    const tw_scan_job *job = s->job;
-    const int64_t first = block * TW_RELAY_BLOCK;
-    const int64_t end = tw_block_end(block, job->count);
-    const bool last = end == job->count;
-    /* Only the block's last segment counts towards its total. */
+/* Only the block's last segment counts towards its total. */
+static void post_total(const scanner *s, int64_t block, int64_t first, int64_t end) {
+    const tw_segments segments = s->job->segments;
     const int64_t head =
-        tw_segment_start(job->segments, job->count, tw_segment_at(job->segments, end - 1));
-    tw_scan_carry carry;
-    carry.depth = 0;
-    carry.blocks[0].total = (tw_value){0};
-    if (!last)
-        walk(s, &carry, TW_MAX(first, head >> s->tile_shift << s->tile_shift), end, false);
-    const tw_value total = carry.blocks[0].total;
+        tw_segment_start(segments, s->job->count, tw_segment_at(segments, end - 1));
+    tw_scan_carry carry = {0};
+    walk(s, &carry, TW_MAX(first, head >> s->tile_shift << s->tile_shift), end, false);
+    tw_relay_send(&s->relay, block, carry.blocks[0].total, head >= first);
+}
 
-    if (!tw_relay_wait(s->relay, block))
-        return;
-    carry.depth = s->carry->depth;
-    memcpy(carry.blocks, s->carry->blocks, (size_t)carry.depth * sizeof carry.blocks[0]);
-    tw_scan_carry_add(tw_scan_kind_of(job), s->carry, block, total, head >= first);
-    tw_relay_pass(s->relay, block);
-    walk(s, &carry, first, end, true);
+static void scan_in_relay(const void *shared, void *scratch, int64_t block, int64_t end_block) {
+    (void)end_block;
+    const scanner *s = shared;
+    collection *seen = scratch;
+    const int64_t first = block * TW_RELAY_BLOCK;
+    const int64_t end = tw_block_end(block, s->job->count);
+    if (end < s->job->count)
+        post_total(s, block, first, end);
+    for (; seen->blocks < block; seen->blocks++) {
+        const tw_relay_post *post = tw_relay_receive(&s->relay, seen->blocks);
+        if (!post)
+            return;
+        tw_scan_carry_add(tw_scan_kind_of(s->job), &seen->carry, seen->blocks, post->total,
+                          post->restart);
+    }
+    walk(s, &seen->carry, first, end, true);
+    seen->blocks++;
 }
 
 static int items_per_vector(const tw_scan_job *job, tw_isa isa) {
@@ -100,19 +109,20 @@ tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_
     const tw_scan_job *job = problem;
     const tw_isa isa = plan->variant->isa;
     const int size = tw_type_size(job->type);
-    tw_relay relay;
     tw_scan_carry carry;
     carry.depth = 0;
-    const scanner s = {job,
-                       tiles_of[isa](job),
-                       size,
-                       tw_scan_word_size(tw_scan_kind_of(job), size),
-                       TW_SCAN_TILE_LEVELS + tw_log2((uint32_t)items_per_vector(job, isa)),
-                       &relay,
-                       &carry};
+    scanner s = {.job = job,
+                 .tiles = tiles_of[isa](job),
+                 .item_size = size,
+                 .word_size = tw_scan_word_size(tw_scan_kind_of(job), size),
+                 .tile_shift = TW_SCAN_TILE_LEVELS + tw_log2((uint32_t)items_per_vector(job, isa)),
+                 .carry = &carry};
     const int threads = plan->cost.threads;
-    TW_TRY(tw_relay_run(context, &relay, job->count, threads,
-                        threads == 1 ? scan_alone : scan_in_turn, &s));
+    const tw_loop alone = tw_block_loop(job->count, 1, 0, scan_alone, &s);
+    const tw_loop shared =
+        tw_block_loop(job->count, threads, sizeof(collection), scan_in_relay, &s);
+    TW_TRY(threads == 1 ? tw_parallel_for(context, &alone)
+                        : tw_relay_run(context, &s.relay, shared));
     if (job->exclusive) /* without segments, no tile has a head */
         tw_set_value(job->output, size, 0, (tw_value){tw_scan_opening(job)});
     return TW_OK;

@@ -21,8 +21,9 @@ typedef struct {
 } tree;
 
 TW_ALWAYS_INLINE tw_u32v lane_numbers(void) {
-    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return tw_load(numbers);
+    tw_u32v numbers = {0};
+    UNROLL for (int lane = 0; lane < TW_LANES; lane++) numbers[lane] = (uint32_t)lane;
+    return numbers;
 }
 
 /* Lanes of a and then b, by constant numbers. */
