@@ -10,12 +10,11 @@
 /* How far ahead of its loads and stores a pass asks for memory, in bytes. */
 enum { TW_PREFETCH_DISTANCE = 2048 };
 
-/* Asks for `bytes` that lie `ahead` of a place, into the second cache. They need not be in its
- * array. */
+/* Asks for `bytes` that lie `ahead` of a place. They need not be in its array. */
 TW_ALWAYS_INLINE void tw_prefetch(const void *place, int64_t ahead, int bytes) {
 #pragma GCC unroll 16
     for (int line = 0; line < bytes; line += TW_CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)place + (uintptr_t)(ahead + line)), 0, 2);
+        __builtin_prefetch((const void *)((uintptr_t)place + (uintptr_t)(ahead + line)));
 }
 
 /* A pass over `items`, with so many vector instructions and bytes moved for each. The two overlap,

@@ -1,8 +1,8 @@
 /* The two methods of compaction on the CPU.
  * direct   reads the input once, and appends what each piece keeps to the output. Threads flag a
  *          block each, and tell one another how many it keeps.
- * scanned  counts what each block keeps, scans the counts for the blocks' places, and then moves
- * all blocks independently. */
+ * scanned  counts what each block keeps, scans the counts for the blocks' places, and then
+ *          moves all blocks independently. */
 #include <stdlib.h>
 
 #include "compact/cpu/piece.h"

@@ -1,5 +1,4 @@
-/* The two steps of compaction on the CPU, for a piece of the input: flag what is kept, then move
- * it. */
+/* The two steps of compaction on the CPU: flag what a piece of the input keeps, then move it. */
 #ifndef TW_COMPACT_CPU_PIECE_H
 #define TW_COMPACT_CPU_PIECE_H
 

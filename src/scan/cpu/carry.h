@@ -7,8 +7,7 @@
 
 enum { TW_SCAN_CARRY_DEPTH = 64 };
 
-/* Values are integers, float64 sums, or ranks as signed integers. One of 4 bytes is sign-extended.
- */
+/* Values are integers, float64 sums, or signed ranks. One of 4 bytes is sign-extended. */
 typedef struct tw_scan_carry {
     int depth;
     struct {
@@ -26,8 +25,7 @@ TW_ALWAYS_INLINE tw_value tw_scan_combine_values(tw_scan_kind kind, tw_value a, 
 }
 
 /* Adds the total of block number `index`, among blocks of its size, and returns the scan at its
- * end. If a segment starts in the block, `total` is of its last segment alone and `restart` is set.
- */
+ * end. If a segment starts in the block, `restart` is set and `total` is of the last one alone. */
 TW_ALWAYS_INLINE tw_value tw_scan_carry_add(tw_scan_kind kind, tw_scan_carry *carry, int64_t index,
                                             tw_value total, bool restart) {
     int depth = restart ? 0 : carry->depth;
