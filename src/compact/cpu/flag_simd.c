@@ -62,7 +62,7 @@ TW_ALWAYS_INLINE void flag_items(int size, const char *items, vector_range range
     }
     if (rest) {
         char padded[32 * sizeof(uint64_t)] = {0};
-        memcpy(padded, items, (size_t)(rest * size));
+        memcpy(padded, items, (size_t)rest * (size_t)size);
         uint32_t flags = flip ^ (size == 1 ? zero_bits(padded) : outside_bits(size, range, padded));
         piece->flags[whole] = flags & tw_low_bits(rest);
         kept += tw_popcount(piece->flags[whole]);

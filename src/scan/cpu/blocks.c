@@ -55,7 +55,7 @@ static void walk(const scanner *s, tw_scan_carry *carry, int64_t first, int64_t 
         char *output = writes ? (char *)job->output + first * s->item_size : NULL;
         if (items == tile_items) {
             tile(job, carry, first >> s->tile_shift, input, output, heads);
-        } else { /* the end of the array, whose total nobody needs */
+        } else if (writes) { /* the end of the array, whose total nobody needs */
             _Alignas(TW_CACHE_LINE) char padded[TW_SCAN_MAX_TILE_BYTES] = {0};
             memcpy(padded, input, (size_t)(items * s->item_size));
             tile(job, carry, first >> s->tile_shift, padded, padded, heads);

@@ -5,7 +5,11 @@
 #include "primitive/streaming.h"
 #include "scan/cpu/arithmetic.h"
 
+#ifdef __SANITIZE_ADDRESS__ /* GCC takes many minutes to instrument the unrolled tiles */
+#define UNROLL
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 enum { LEVELS = TW_SCAN_TILE_LEVELS, VECTORS = TW_SCAN_TILE_VECTORS, MAX_LANE_LEVELS = 4 };
 
@@ -82,10 +86,9 @@ TW_ALWAYS_INLINE void step_down(flavour f, int level, node *left, node *right) {
 /* Returns the tile's total, in every word. */
 TW_ALWAYS_INLINE node sweep_up(flavour f, tree *t) {
     UNROLL for (int level = 0; level < LEVELS; level++) {
-        UNROLL for (int pair = 1; pair <= VECTORS / 2 >> level; pair++) {
-            node *right = &t->vectors[(2 * pair << level) - 1];
-            step_up(f, level, right - (1 << level), right);
-        }
+        const int half = 1 << level;
+        UNROLL for (int last = 2 * half - 1; last < VECTORS; last += 2 * half)
+            step_up(f, level, &t->vectors[last - half], &t->vectors[last]);
     }
     node root = t->vectors[VECTORS - 1];
     UNROLL for (int top = 0; top < lane_levels(f); top++) {
@@ -102,10 +105,9 @@ TW_ALWAYS_INLINE void sweep_down(flavour f, tree *t, tw_u32v before) {
         step_down(f, LEVELS + top, &t->tops[top], &root);
     t->vectors[VECTORS - 1] = root;
     UNROLL for (int level = LEVELS - 1; level >= 0; level--) {
-        UNROLL for (int pair = 1; pair <= VECTORS / 2 >> level; pair++) {
-            node *right = &t->vectors[(2 * pair << level) - 1];
-            step_down(f, level, right - (1 << level), right);
-        }
+        const int half = 1 << level;
+        UNROLL for (int last = 2 * half - 1; last < VECTORS; last += 2 * half)
+            step_down(f, level, &t->vectors[last - half], &t->vectors[last]);
     }
 }
 
