@@ -8,7 +8,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(threads) __attribute__((launch_bounds(threads)))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __grid_constant__
 #define __CUDACC__
 
@@ -19,7 +19,8 @@ struct uint4 {
 __device__ int min(int, int);
 template <class T> __device__ T max(T, T);
 template <class T> __device__ T __ldg(const T *);
-template <class T> __device__ T atomicAdd(T *, T);
+template <class T, class U> __device__ T atomicAdd(T *, U);
+template <class T> __device__ T atomicInc(T *, T);
 template <class T> __device__ T atomicMax(T *, T);
 template <class T> __device__ T atomicOr(T *, T);
 template <class T> __device__ T __shfl_sync(unsigned, T, int);
@@ -33,3 +34,12 @@ __device__ int __popc(unsigned);
 __device__ unsigned __brev(unsigned);
 __device__ unsigned __byte_perm(unsigned, unsigned, unsigned);
 __device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned);
+__device__ unsigned __ballot_sync(unsigned, bool);
+__device__ int __ffs(int);
+__device__ int __clzll(long long);
+__device__ bool __isGlobal(const void *);
+__device__ bool __syncthreads_or(bool);
+__device__ void __syncwarp();
+__device__ void __threadfence();
+__device__ void __nanosleep(unsigned);
+__device__ void *memcpy(void *, const void *, __SIZE_TYPE__);

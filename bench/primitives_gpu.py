@@ -7,7 +7,8 @@ from machine import Machine
 from report import FAILED, Table, microseconds, power, ratio
 
 SIZES = [2**k for k in range(10, 29, 3)]
-SORT_SIZES = sorted([*SIZES, 2**14, 2**15, 2**17])
+SORT_SIZES = sorted([*SIZES, 2**12, 4800, 2**14, 2**15, 2**17])
+COMPACT_SIZES = sorted([*SIZES, 2**23, 2**24])
 SEGMENT_LENGTHS = [8, 32, 128, 512, 2048, 8192]
 SORT_KINDS = [
     *(Problem("sort", "float32", 2**k) for k in (16, 22, 28)),
@@ -74,7 +75,7 @@ def scan(machine: Machine, table: Table) -> None:
 
 
 def compact(machine: Machine, table: Table) -> None:
-    against_cub(machine, table, [Problem("compact", "uint32", n) for n in SIZES])
+    against_cub(machine, table, [Problem("compact", "uint32", n) for n in COMPACT_SIZES])
 
 
 def sort(machine: Machine, table: Table) -> None:

@@ -166,8 +166,9 @@ TW_API tw_status tw_edit(tw_context *context, const void *query, int64_t query_l
                          int64_t *distance, int64_t *start, int64_t *end);
 
 /* ---- Arrays of numbers: what scan, compaction and sorting share ----
- * Arrays are aligned to their type and have any length, 0 included. An output may be the very array
- * that its function says it may be; any other overlap is refused. `options` may be NULL.
+ * Arrays are aligned to their type and have from 0 to 2^48 items. An output may be the very array
+ * that its function says it may be; any other overlap is refused. Only the start of a compaction's
+ * output can be checked, since its length is not yet known. `options` may be NULL.
  *
  * On GPU memory these functions queue their work on the context's stream and return without waiting
  * for it, so the arrays must last until the stream gets there. Only the first use of a kernel,

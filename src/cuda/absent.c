@@ -46,6 +46,9 @@ tw_status tw_gpu_check_pointer(tw_context *context, const char *name, const void
 tw_status tw_gpu_zero(tw_context *context, void *memory, size_t bytes) {
     return absent(context);
 }
+tw_status tw_gpu_copy(tw_context *context, void *to, const void *from, size_t bytes) {
+    return absent(context);
+}
 tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_t bytes) {
     return absent(context);
 }

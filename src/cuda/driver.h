@@ -48,6 +48,7 @@
     EACH(cuMemAllocFromPoolAsync)                                                                  \
     EACH(cuMemFreeAsync)                                                                           \
     EACH(cuMemsetD8Async)                                                                          \
+    EACH(cuMemcpyDtoDAsync)                                                                        \
     EACH(cuMemcpyHtoDAsync)                                                                        \
     EACH(cuMemcpyDtoHAsync)                                                                        \
     EACH(cuPointerGetAttribute)

@@ -66,6 +66,7 @@ tw_status tw_gpu_lend_board(tw_context *context, int64_t words, tw_gpu_board *bo
 tw_status tw_gpu_check_pointer(tw_context *context, const char *name, const void *pointer);
 
 tw_status tw_gpu_zero(tw_context *context, void *memory, size_t bytes);
+tw_status tw_gpu_copy(tw_context *context, void *to, const void *from, size_t bytes);
 /* On return `host` may be reused. */
 tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_t bytes);
 /* On return the bytes have arrived. */

@@ -50,6 +50,11 @@ tw_status tw_gpu_zero(tw_context *context, void *memory, size_t bytes) {
     return TW_CUDA(context, cuMemsetD8Async, (CUdeviceptr)memory, 0, bytes, context->gpu->stream);
 }
 
+tw_status tw_gpu_copy(tw_context *context, void *to, const void *from, size_t bytes) {
+    return TW_CUDA(context, cuMemcpyDtoDAsync, (CUdeviceptr)to, (CUdeviceptr)from, bytes,
+                   context->gpu->stream);
+}
+
 tw_status tw_gpu_alloc(tw_context *context, size_t bytes, void **memory) {
     TW_TRY(tw_enter(context));
     if (!memory)

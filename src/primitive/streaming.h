@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "primitive/relay.h"
-#include "tune/machine.h"
+#include "tune/variant.h"
 
 /* How far ahead of its loads and stores a pass asks for memory, in bytes. */
 enum { TW_PREFETCH_DISTANCE = 2048 };
@@ -17,18 +17,37 @@ TW_ALWAYS_INLINE void tw_prefetch(const void *place, int64_t ahead, int bytes) {
         __builtin_prefetch((const void *)((uintptr_t)place + (uintptr_t)(ahead + line)));
 }
 
-/* A pass over `items`, with so many vector instructions and bytes moved for each. The two overlap,
- * though not fully. */
+/* The parameter of a pass that says how it stores: through the caches, or through a spout. */
+enum { TW_CACHED_STORES = 1, TW_BYPASSING_STORES = 2 };
+/* clang-format off */
+#define TW_STORES_PARAMETER {"stores", {TW_CACHED_STORES, TW_BYPASSING_STORES}}
+/* clang-format on */
+
+static inline bool tw_bypasses(const tw_setting *setting) {
+    return setting->values[0] == TW_BYPASSING_STORES;
+}
+
+/* What a pass does for each item. */
+typedef struct tw_item_work {
+    double instructions;  /* on vectors */
+    double read, written; /* bytes */
+    bool in_place;
+} tw_item_work;
+
+/* The instructions and the traffic overlap, though not fully. */
 static inline tw_cost tw_streaming_cost(const tw_cpu_model *cpu, tw_isa isa, int64_t items,
-                                        double instructions, double bytes) {
+                                        tw_item_work work, const tw_setting *setting) {
     const double setup_cycles = 100;
-    const double cache_bytes = 1 << 20;
+    const double cache_bytes = 2 << 20;
     const double cache_speedup = 6;
-    double cycles = setup_cycles + instructions * (double)items / cpu->issue_rate[isa];
+    const double fetching = work.in_place ? 1 : 1.6; /* a cached store first reads its line */
+    double cycles = setup_cycles + work.instructions * (double)items / cpu->issue_rate[isa];
     double issuing = cycles / cpu->hertz;
-    double moved = bytes * (double)items;
-    double cached = TW_MIN(moved, cache_bytes);
-    double moving = (moved - cached + cached / cache_speedup) / cpu->bytes_per_second;
+    double cached = cache_bytes / TW_MAX(cache_bytes, (work.read + work.written) * (double)items);
+    double missing = 1 - cached + cached / cache_speedup;
+    double bytes =
+        missing * work.read + (tw_bypasses(setting) ? 1 : missing * fetching) * work.written;
+    double moving = bytes * (double)items / cpu->bytes_per_second;
     tw_cost cost = tw_share_among_threads(cpu, sqrt(issuing * issuing + moving * moving),
                                           (double)tw_block_count(items));
     if (moving > issuing)

@@ -1,5 +1,4 @@
-/* The constants that cost models are written in, and the parts of a model that all kernels share.
- */
+/* The constants that cost models are written in, and the parts of a model that kernels share. */
 #ifndef TW_TUNE_MACHINE_H
 #define TW_TUNE_MACHINE_H
 
@@ -15,8 +14,8 @@ typedef struct tw_cpu_model {
 
 typedef struct tw_gpu_model {
     int multiprocessors;
-    int schedulers; /* of a multiprocessor; each issues for its own warps */
-    int registers;  /* of a multiprocessor */
+    int schedulers;   /* of a multiprocessor; each issues for its own warps */
+    int registers;    /* of a multiprocessor */
     int shared_bytes; /* that a launch may give a block */
     double hertz;
     double issue_cycles;   /* between two integer instructions of one scheduler */

@@ -7,12 +7,14 @@
 
 #include "compact/cpu/piece.h"
 #include "compact/cpu/rows.h"
+#include "primitive/spout.h"
 
 typedef struct {
     const tw_compact_job *job;
     tw_compact_range range;
     tw_compact_flagger *flag;
     tw_compact_mover *move;
+    bool bypasses;
     int64_t total;   /* kept in all, for a partition */
     int64_t *places; /* scanned: each block's */
     tw_relay relay;  /* direct, on several threads */
@@ -23,13 +25,17 @@ typedef struct {
     int64_t blocks, kept;
 } collection;
 
-static compactor compactor_for(const tw_compact_job *job, tw_isa isa) {
+static compactor compactor_for(const tw_compact_job *job, const tw_plan *plan) {
 #define STEPS_OF(name, isa) [isa] = {tw_compact_flag_##name, tw_compact_move_##name},
     static const struct {
         tw_compact_flagger *flag;
         tw_compact_mover *move;
     } steps[] = {TW_FOR_EACH_ISA(STEPS_OF)};
-    compactor c = {.job = job, .flag = steps[isa].flag, .move = steps[isa].move};
+    const tw_isa isa = plan->variant->isa;
+    compactor c = {.job = job,
+                   .flag = steps[isa].flag,
+                   .move = steps[isa].move,
+                   .bypasses = tw_bypasses(&plan->setting)};
     if (job->keep != TW_KEEP_MASK)
         c.range = tw_compact_range_of(job);
     return c;
@@ -44,13 +50,13 @@ static int flag_piece(const compactor *c, tw_compact_piece *piece, int64_t first
 
 /* `place` is how many are kept before the piece. */
 static void move_piece(const compactor *c, tw_compact_piece *piece, int64_t place) {
-    c->move(c->job, piece, place);
+    c->move(c->job, piece, place, c->bypasses);
     if (!c->job->partition)
         return;
     for (int word = 0; 32 * word < piece->count; word++)
         piece->flags[word] ^= tw_low_bits(piece->count - 32 * word);
     piece->kept = piece->count - piece->kept;
-    c->move(c->job, piece, c->total + piece->first - place);
+    c->move(c->job, piece, c->total + piece->first - place, c->bypasses);
 }
 
 /* Returns the place after the blocks. */
@@ -62,6 +68,7 @@ static int64_t compact_blocks(const compactor *c, int64_t block, int64_t end_blo
         move_piece(c, &piece, place);
         place += kept;
     }
+    tw_spout_fence();
     return place;
 }
 
@@ -84,6 +91,7 @@ static void append_in_relay(const void *shared, void *scratch, int64_t block, in
         seen->kept += post->total.int64;
     }
     move_piece(c, &piece, seen->kept);
+    tw_spout_fence();
     if (end_block == tw_block_count(c->job->count))
         *c->job->kept = seen->kept + kept;
 }
@@ -106,15 +114,14 @@ static double split_progress(tw_context *context) {
 
 tw_status tw_compact_run_direct(tw_context *context, const void *problem, const tw_plan *plan) {
     const tw_compact_job *job = problem;
-    compactor c = compactor_for(job, plan->variant->isa);
+    compactor c = compactor_for(job, plan);
     if (job->partition) { /* the others start where the kept end */
         tw_compact_job counting = *job;
         counting.values = counting.indices = NULL;
         counting.kept = &c.total;
         counting.partition = false;
         double rest = split_progress(context);
-        TW_TRY(
-            append_all(context, compactor_for(&counting, plan->variant->isa), plan->cost.threads));
+        TW_TRY(append_all(context, compactor_for(&counting, plan), plan->cost.threads));
         tw_progress_next_span(&context->progress, rest);
     }
     return append_all(context, c, plan->cost.threads);
@@ -151,7 +158,7 @@ static tw_status count_scan_scatter(tw_context *context, compactor *c, const tw_
 }
 
 tw_status tw_compact_run_scanned(tw_context *context, const void *problem, const tw_plan *plan) {
-    compactor c = compactor_for(problem, plan->variant->isa);
+    compactor c = compactor_for(problem, plan);
     if (!(c.places = calloc((size_t)tw_block_count(c.job->count) + 1, sizeof *c.places)))
         return TW_OUT_OF_MEMORY(context);
     tw_status status = count_scan_scatter(context, &c, plan);

@@ -19,9 +19,10 @@ typedef struct tw_compact_piece {
 typedef void tw_compact_flagger(const tw_compact_job *job, const tw_compact_range *range,
                                 tw_compact_piece *piece);
 
-/* Writes the flagged items from `place` on, and nothing beyond them. */
+/* Writes the flagged items from `place` on, and nothing beyond them. If it `bypasses` the caches,
+ * a tw_spout_fence must follow. */
 typedef void tw_compact_mover(const tw_compact_job *job, const tw_compact_piece *piece,
-                              int64_t place);
+                              int64_t place, bool bypasses);
 
 #define TW_COMPACT_DECLARE(name, isa)                                                              \
     tw_compact_flagger tw_compact_flag_##name;                                                     \

@@ -1,34 +1,61 @@
 // Compaction by tiles. A warp holds rows of 32 consecutive items, and a ballot places each row.
 #include "compact/gpu/arguments.h"
 #include "primitive/gpu/look_back.cuh"
+#include "primitive/gpu/stage.cuh"
 
 namespace {
 
 using Count = Sum<Integers<uint64_t>, false>;
 
-template <class Word> struct Rows {
-    static constexpr int rows = TW_TILE_BYTES / TW_TILE_THREADS / sizeof(Word);
+__device__ int warp_sum(int own) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(whole_warp, own);
+#else
+    return LaneTree<Sum<Integers<int>, false>, 5>({own, false}).total.value;
+#endif
+}
+
+// How many items the tile keeps, and how many of them in the warps before this one.
+struct Kept {
+    int total, before;
+
+    explicit __device__ Kept(int by_warp) {
+        __shared__ int totals[tile_warps];
+        if (own_lane() == 0)
+            totals[own_warp()] = by_warp;
+        __syncthreads();
+        const int own = own_lane() < tile_warps ? totals[own_lane()] : 0;
+        total = warp_sum(own);
+        before = warp_sum(own_lane() < own_warp() ? own : 0);
+    }
+};
+
+template <class Word, int TileKib> struct Rows {
+    using Part = Stage<Word, TileKib, Reading::by_rows>;
+    static constexpr int rows = Part::lane_words;
+    Part stage;
     int64_t first;   // the lane's item in row 0
     unsigned inside; // a bit for each row in which the lane has an item
     unsigned kept;
-    Word words[rows];
+    int total; // that the warp keeps
 
     __device__ Rows(const tw_compact_arguments &arguments, unsigned tile) {
         const tw_compact_job &job = arguments.job;
-        const int64_t warp = int64_t{tile} * (TW_TILE_THREADS / TW_WARP) + own_warp();
-        first = warp * TW_WARP * rows + own_lane();
+        const int64_t start = Part::first(tile);
+        if (job.input)
+            stage.start_load(static_cast<const Word *>(job.input) + start, job.count - start);
+        first = start + own_lane();
         const int64_t left = TW_CLAMP(job.count - first, 0, TW_WARP * rows);
         inside = tw_low_bits(TW_CEIL_DIV(static_cast<int>(left), TW_WARP));
         kept = job.mask ? read_mask(job.mask + first) : 0;
-        const Word *input = static_cast<const Word *>(job.input) + first;
-        const unsigned loads = job.input ? inside : 0;
-#pragma unroll
-        for (int row = 0; row < rows; row++)
-            words[row] = loads >> row & 1 ? input[row * TW_WARP] : 0;
+        await_copies();
         if (!job.mask)
             kept = inside & (arguments.range.floating ? test<true>(arguments.range)
                                                       : test<false>(arguments.range));
+        total = warp_sum(__popc(kept));
     }
+
+    __device__ Word word(int row) const { return stage.word(row * TW_WARP + own_lane()); }
 
     __device__ unsigned read_mask(const uint8_t *mask) const {
         unsigned bits = 0;
@@ -44,29 +71,61 @@ template <class Word> struct Rows {
         unsigned bits = 0;
 #pragma unroll
         for (int row = 0; row < rows; row++)
-            if (sizeof(Word) == 4 ? tw_compact_passes32(range, words[row])
-                                  : tw_compact_passes64(range, words[row]))
+            if (sizeof(Word) == 4 ? tw_compact_passes32(range, word(row))
+                                  : tw_compact_passes64(range, word(row)))
                 bits |= 1U << row;
         return given.outside ? ~bits : bits;
     }
 
-    __device__ Count warp_total() const {
-        const LaneTree<Sum<Integers<int>, false>, 5> lanes({__popc(kept), false});
-        return {static_cast<uint64_t>(lanes.total.value), false};
+    static __device__ bool packs(const tw_compact_job &job) {
+        return job.values && !job.partition;
     }
 
-    // Writes item(row) of the chosen rows, for the whole warp, in order.
-    template <class T, class Item>
-    static __device__ void write(unsigned chosen, T *output, Item item) {
-        unsigned place = 0;
+    // Moves what is kept to the start of the warp's stage. No item passes the row that it came
+    // from.
+    __device__ void pack(const tw_compact_job &job) const {
+        if (!packs(job))
+            return;
+        constexpr int batch = TW_MIN(rows, 8);
+        Word *packed = reinterpret_cast<Word *>(stage.chunks);
 #pragma unroll
-        for (int row = 0; row < rows; row++) {
-            const bool writes = chosen >> row & 1;
+        for (int first_row = 0; first_row < rows; first_row += batch) {
+            Word words[batch];
+#pragma unroll
+            for (int i = 0; i < batch; i++)
+                words[i] = word(first_row + i);
+            __syncwarp();
+            packed = write<batch>(kept, first_row, packed, [&](int i) { return words[i]; });
+        }
+        __syncwarp();
+    }
+
+    // Writes the packed items in whole lines of the cache.
+    __device__ void deliver(Word *output) const {
+        const auto *packed = reinterpret_cast<const Word *>(stage.chunks);
+        const auto skew =
+            static_cast<int>(reinterpret_cast<uintptr_t>(output) / sizeof(Word) % TW_WARP);
+        int i = own_lane() - skew;
+        if (i >= 0 && i < total)
+            output[i] = packed[i];
+#pragma unroll 4
+        for (i += TW_WARP; i < total; i += TW_WARP)
+            output[i] = packed[i];
+    }
+
+    // Writes item(row) of the chosen rows, for the whole warp, in order. Returns their end.
+    template <int RowCount, class T, class Item>
+    static __device__ T *write(unsigned chosen, int first_row, T *output, Item item) {
+        const unsigned lower_lanes = anew((1U << own_lane()) - 1);
+#pragma unroll
+        for (int row = 0; row < RowCount; row++) {
+            const bool writes = anew(chosen & 1U << (first_row + row)) != 0;
             const unsigned ballot = __ballot_sync(whole_warp, writes);
             if (writes)
-                output[place + lanes_before(ballot)] = item(row);
-            place += __popc(ballot);
+                output[__popc(ballot & lower_lanes)] = item(row);
+            output += __popc(ballot);
         }
+        return output;
     }
 
     // `before` items were kept ahead of the warp's.
@@ -75,57 +134,67 @@ template <class Word> struct Rows {
 #pragma unroll 1
         for (int side = 0; side <= job.partition; side++, chosen ^= inside) {
             const int64_t place = side ? *job.kept + first - own_lane() - before : before;
-            if (job.values)
-                write(chosen, static_cast<Word *>(job.values) + place,
-                      [&](int row) { return words[row]; });
+            if (packs(job))
+                deliver(static_cast<Word *>(job.values) + place);
+            else if (job.values)
+                write<rows>(chosen, 0, static_cast<Word *>(job.values) + place,
+                            [&](int row) { return word(row); });
             if (job.indices)
-                write(chosen, job.indices + place, [&](int row) { return first + row * TW_WARP; });
+                write<rows>(chosen, 0, job.indices + place,
+                            [&](int row) { return first + row * TW_WARP; });
         }
     }
 };
 
-template <class Word> __device__ void fuse(const tw_compact_arguments &arguments) {
+template <class Word, int TileKib> __device__ void fuse(const tw_compact_arguments &arguments) {
     const tw_compact_job &job = arguments.job;
+    prefetch_tile(job.input, 1024 * TileKib);
     const unsigned tile = draw_tile(arguments.board.tickets);
-    const Rows<Word> rows(arguments, tile);
-    const Around<Count> warp = place_warp(
-        rows.warp_total(), [&](Count total) { return look_back(arguments.board, tile, total); });
-    if (!job.partition && tile == gridDim.x - 1 && threadIdx.x == TW_TILE_THREADS - 1)
-        *job.kept = static_cast<int64_t>(warp.through.value);
-    rows.scatter(job, static_cast<int64_t>(warp.before.value));
+    const Rows<Word, TileKib> rows(arguments, tile);
+    const Kept kept(rows.total);
+    const Count total = {static_cast<uint64_t>(kept.total), false};
+    post_tile(arguments.board, tile, total);
+    // Packing fills the wait for other tiles, but a tile that closes a run is waited for itself.
+    const bool packs_first = !closes_run(tile, 0);
+    if (packs_first)
+        rows.pack(job);
+    const auto before = static_cast<int64_t>(look_back(arguments.board, tile, total).before.value);
+    if (!packs_first)
+        rows.pack(job);
+    if (!job.partition && tile == gridDim.x - 1 && threadIdx.x == 0)
+        *job.kept = before + kept.total;
+    rows.scatter(job, before + kept.before);
 }
 
-template <class Word> __device__ void count(const tw_compact_arguments &arguments) {
-    place_warp(Rows<Word>(arguments, blockIdx.x).warp_total(), [&](Count total) {
-        if (threadIdx.x == 0)
-            arguments.counts[blockIdx.x] = total.value;
-        return Around<Count>{};
-    });
+template <class Word, int TileKib> __device__ void count(const tw_compact_arguments &arguments) {
+    const Kept kept(Rows<Word, TileKib>(arguments, blockIdx.x).total);
+    if (threadIdx.x == 0)
+        arguments.counts[blockIdx.x] = kept.total;
 }
 
-template <class Word> __device__ void scatter(const tw_compact_arguments &arguments) {
-    const Rows<Word> rows(arguments, blockIdx.x);
-    const Around<Count> warp = place_warp(rows.warp_total(), [&](Count total) {
-        const Count through = {arguments.counts[blockIdx.x], false};
-        return Around<Count>{{through.value - total.value, false}, through};
-    });
-    rows.scatter(arguments.job, static_cast<int64_t>(warp.before.value));
+template <class Word, int TileKib> __device__ void scatter(const tw_compact_arguments &arguments) {
+    const Rows<Word, TileKib> rows(arguments, blockIdx.x);
+    const Kept kept(rows.total);
+    const auto through = static_cast<int64_t>(arguments.counts[blockIdx.x]);
+    rows.pack(arguments.job);
+    rows.scatter(arguments.job, through - kept.total + kept.before);
 }
 
 } // namespace
 
-#define KERNEL(name, bits)                                                                         \
-    extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, 4)                               \
-        name##bits(const __grid_constant__ tw_compact_arguments arguments) {                       \
-        name<uint##bits##_t>(arguments);                                                           \
+#define KERNEL(name, ...)                                                                          \
+    extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, 6)                               \
+        name(const __grid_constant__ tw_compact_arguments arguments) {                             \
+        __VA_ARGS__(arguments);                                                                    \
     }
+#define KERNELS(name, function, kib)                                                               \
+    KERNEL(name##32, function<uint32_t, kib>)                                                      \
+    KERNEL(name##64, function<uint64_t, kib>)
 
-KERNEL(fuse, 32)
-KERNEL(fuse, 64)
-KERNEL(count, 32)
-KERNEL(count, 64)
-KERNEL(scatter, 32)
-KERNEL(scatter, 64)
+KERNELS(fuse_small, fuse, TW_SMALL_TILE_KIB)
+KERNELS(fuse_large, fuse, TW_LARGE_TILE_KIB)
+KERNELS(count, count, TW_LARGE_TILE_KIB)
+KERNELS(scatter, scatter, TW_LARGE_TILE_KIB)
 
 // Between the scan and the scatter: `counts` points at the last tile's.
 extern "C" __global__ void report(const __grid_constant__ tw_compact_arguments arguments) {

@@ -8,16 +8,26 @@
 
 extern const tw_gpu_image tw_image_compact_kernels;
 
-static int64_t tile_count(const tw_compact_job *job) {
-    return TW_MAX(1, tw_tile_count(job->count, tw_type_size(job->type)));
+static int64_t tile_count(const tw_compact_job *job, int kib) {
+    return TW_MAX(1, tw_tile_count(job->count, tw_type_size(job->type), kib));
 }
 
-static tw_status launch(tw_context *context, const char *narrow, const char *wide,
+/* The kernels of one name, for both sizes of item. */
+typedef struct kernels {
+    const char *narrow, *wide;
+    int kib;
+} kernels;
+
+static const kernels count_kernels = {"count32", "count64", TW_LARGE_TILE_KIB};
+static const kernels scatter_kernels = {"scatter32", "scatter64", TW_LARGE_TILE_KIB};
+static const kernels fused_kernels[] = {{"fuse_small32", "fuse_small64", TW_SMALL_TILE_KIB},
+                                        {"fuse_large32", "fuse_large64", TW_LARGE_TILE_KIB}};
+
+static tw_status launch(tw_context *context, kernels choice,
                         const tw_compact_arguments *arguments) {
-    const tw_gpu_kernel kernel = {&tw_image_compact_kernels,
-                                  tw_type_size(arguments->job.type) == 8 ? wide : narrow,
-                                  TW_TILE_THREADS, 0};
-    return tw_gpu_launch(context, &kernel, tile_count(&arguments->job), arguments);
+    const char *name = tw_type_size(arguments->job.type) == 8 ? choice.wide : choice.narrow;
+    const tw_gpu_kernel kernel = {&tw_image_compact_kernels, name, TW_TILE_THREADS, 0};
+    return tw_gpu_launch(context, &kernel, tile_count(&arguments->job, choice.kib), arguments);
 }
 
 static tw_compact_arguments arguments_of(const tw_compact_job *job) {
@@ -37,21 +47,19 @@ static tw_compact_job counting(const tw_compact_job *job) {
     return count;
 }
 
-/* A pass that waits for memory `trips` times in a row. Half of the items are taken to be kept. */
-static void add_pass(const tw_gpu_model *gpu, tw_compact_job job, double trips, tw_cost *cost) {
+/* Half of the items are taken to be kept. */
+static void add_pass(const tw_gpu_model *gpu, tw_compact_job job, int kib, tw_cost *cost) {
     const int size = tw_type_size(job.type);
     const int read = (job.input ? size : 0) + (job.mask != NULL);
     const double written = (job.values ? size : 0) + (job.indices ? 8 : 0);
     const double bytes = (double)job.count * (read + (job.partition ? written : written / 2));
-    tw_add_passes(gpu,
-                  (tw_passes){1, bytes, (double)tile_count(&job), 2000, trips * gpu->memory_cycles},
-                  cost);
+    tw_add_single_pass(gpu, bytes, tile_count(&job, kib), (written > 0 ? 110.0 : 30.0) * kib, cost);
 }
 
 /* ---- Count, scan, scatter ---- */
 
 static tw_scan_job scan_of(const tw_compact_job *job, uint64_t *counts) {
-    return (tw_scan_job){counts, counts, tile_count(job), .type = TW_UINT64};
+    return (tw_scan_job){counts, counts, tile_count(job, count_kernels.kib), .type = TW_UINT64};
 }
 
 tw_cost tw_compact_predict_work_efficient(const tw_machine *machine, tw_isa isa,
@@ -60,9 +68,9 @@ tw_cost tw_compact_predict_work_efficient(const tw_machine *machine, tw_isa isa,
     const tw_scan_job scan = scan_of(job, NULL);
     tw_cost cost = tw_scan_predict_work_efficient(machine, isa, &scan, setting);
     cost.seconds += machine->gpu.queue_seconds;
-    add_pass(&machine->gpu, counting(job), 2, &cost);
+    add_pass(&machine->gpu, counting(job), count_kernels.kib, &cost);
     if (job->values || job->indices)
-        add_pass(&machine->gpu, *job, 2, &cost);
+        add_pass(&machine->gpu, *job, scatter_kernels.kib, &cost);
     return cost;
 }
 
@@ -70,44 +78,45 @@ tw_status tw_compact_run_work_efficient(tw_context *context, const void *problem
                                         const tw_plan *plan) {
     const tw_compact_job *job = problem;
     tw_compact_arguments arguments = arguments_of(job);
-    TW_TRY(tw_gpu_scratch(context, (size_t)tile_count(job) * sizeof(uint64_t), &arguments.counts));
+    const int64_t tiles = tile_count(job, count_kernels.kib);
+    TW_TRY(tw_gpu_scratch(context, (size_t)tiles * sizeof(uint64_t), &arguments.counts));
     tw_compact_arguments count = arguments;
     count.job = counting(job);
-    TW_TRY(launch(context, "count32", "count64", &count));
+    TW_TRY(launch(context, count_kernels, &count));
     const tw_scan_job scan = scan_of(job, arguments.counts);
     TW_TRY(tw_scan_run_work_efficient(context, &scan, plan));
-    count.counts += tile_count(job) - 1;
+    count.counts += tiles - 1;
     const tw_gpu_kernel report = {&tw_image_compact_kernels, "report", 1, 0};
     TW_TRY(tw_gpu_launch(context, &report, 1, &count));
-    return job->values || job->indices ? launch(context, "scatter32", "scatter64", &arguments)
-                                       : TW_OK;
+    return job->values || job->indices ? launch(context, scatter_kernels, &arguments) : TW_OK;
 }
 
 /* ---- Fused ---- */
 
 tw_cost tw_compact_predict_fused(const tw_machine *machine, tw_isa isa, const void *problem,
                                  const tw_setting *setting) {
-    (void)isa, (void)setting;
+    (void)isa;
     const tw_compact_job *job = problem;
-    const double trips = tile_count(job) > 1 ? 6 : 2;
+    const int kib = setting->values[0];
     tw_cost cost = tw_call_cost(&machine->gpu);
     if (job->partition)
-        add_pass(&machine->gpu, counting(job), trips, &cost);
-    add_pass(&machine->gpu, *job, trips, &cost);
+        add_pass(&machine->gpu, counting(job), kib, &cost);
+    add_pass(&machine->gpu, *job, kib, &cost);
     return cost;
 }
 
-static tw_status fuse(tw_context *context, tw_compact_job job) {
+static tw_status fuse(tw_context *context, tw_compact_job job, int kib) {
     tw_compact_arguments arguments = arguments_of(&job);
-    if (tile_count(&job) > 1)
-        TW_TRY(tw_gpu_lend_board(context, tw_board_words(tile_count(&job)), &arguments.board));
-    return launch(context, "fuse32", "fuse64", &arguments);
+    const int64_t tiles = tile_count(&job, kib);
+    if (tiles > 1)
+        TW_TRY(tw_gpu_lend_board(context, tw_board_words(tiles), &arguments.board));
+    return launch(context, fused_kernels[kib == TW_LARGE_TILE_KIB], &arguments);
 }
 
 tw_status tw_compact_run_fused(tw_context *context, const void *problem, const tw_plan *plan) {
-    (void)plan;
     const tw_compact_job *job = problem;
+    const int kib = plan->setting.values[0];
     if (job->partition) /* what is not kept starts at the count */
-        TW_TRY(fuse(context, counting(job)));
-    return fuse(context, *job);
+        TW_TRY(fuse(context, counting(job), kib));
+    return fuse(context, *job, kib);
 }

@@ -10,6 +10,8 @@
 #include "primitive/gpu/sum.cuh"
 #include "primitive/gpu/tiles.h"
 
+constexpr int tile_warps = TW_TILE_THREADS / TW_WARP;
+
 template <int Parts> struct Unsigned { using Type = uint32_t; };
 template <> struct Unsigned<2> { using Type = uint64_t; };
 
@@ -18,7 +20,7 @@ template <> struct Unsigned<2> { using Type = uint64_t; };
 template <class S> struct Posting {
     static constexpr int parts = sizeof(typename S::Value) / 4;
     using Bits = typename Unsigned<parts>::Type;
-    volatile uint64_t *words;
+    uint64_t *words;
     uint32_t epoch;
 
     __device__ Posting(tw_gpu_board board, int level, unsigned index)
@@ -27,22 +29,37 @@ template <class S> struct Posting {
 
     __device__ void post(S sum) const {
         const uint64_t bits = __builtin_bit_cast(Bits, sum.value);
-        for (int i = 0; i < parts; i++)
-            words[i] =
-                uint64_t{epoch << 1 | sum.has_head()} << 32 | static_cast<uint32_t>(bits >> 32 * i);
+        const uint64_t stamp = uint64_t{epoch << 1 | sum.has_head()} << 32;
+        const uint64_t first = stamp | static_cast<uint32_t>(bits);
+        if (parts == 1)
+            asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(words), "l"(first));
+        else
+            asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(words), "l"(first),
+                         "l"(stamp | bits >> 32));
     }
 
     __device__ S await() const {
-        uint64_t first;
-        uint64_t last;
+        uint64_t first = 0;
+        uint64_t last = 0;
         do {
-            first = words[0];
-            last = parts == 1 ? first : uint64_t{words[1]};
+            if (parts == 1) {
+                asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(first) : "l"(words));
+                last = first;
+            } else {
+                asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                             : "=l"(first), "=l"(last)
+                             : "l"(words));
+            }
         } while (first >> 33 != epoch || last >> 33 != epoch);
         const auto bits = static_cast<Bits>(last << 32 | static_cast<uint32_t>(first));
         return {__builtin_bit_cast(typename S::Value, bits), (first >> 32 & 1) != 0};
     }
 };
+
+// Whether the tile is the last of an aligned run of 32 totals on a level.
+__device__ inline bool closes_run(unsigned tile, int level) {
+    return !(~tile & tw_low_bits(TW_LEVEL_BITS * (level + 1)));
+}
 
 // For each set bit k of `tile` on this warp's level, finds the sum of the 2^k tiles it stands for.
 template <class S> __device__ void read_level(tw_gpu_board board, unsigned tile, S total, S *runs) {
@@ -52,7 +69,7 @@ template <class S> __device__ void read_level(tw_gpu_board board, unsigned tile,
         return;
     const unsigned index = tile >> shift;
     const int place = static_cast<int>(index % TW_WARP);
-    const bool closes = !(~tile & tw_low_bits(shift + TW_LEVEL_BITS));
+    const bool closes = closes_run(tile, level);
     S sum = level == 0 && own_lane() == place ? total : S::nothing();
     if (own_lane() < place + (closes && level > 0))
         sum = Posting<S>(board, level, index - place + own_lane()).await();
@@ -66,13 +83,8 @@ template <class S> __device__ void read_level(tw_gpu_board board, unsigned tile,
         runs[shift + bit] = tree.siblings[bit];
 }
 
-// All threads of the block come here, each with the tile's total.
-template <class S> __device__ Around<S> look_back(tw_gpu_board board, unsigned tile, S total) {
-    __shared__ S runs[TW_LEVEL_BITS * TW_TILE_THREADS / TW_WARP];
-    if (gridDim.x == 1)
-        return {S::nothing(), total};
-    if (threadIdx.x == 0)
-        Posting<S>(board, 0, tile).post(total);
+template <class S> __device__ Around<S> add_in_order(tw_gpu_board board, unsigned tile, S total) {
+    __shared__ S runs[TW_LEVEL_BITS * tile_warps];
     read_level(board, tile, total, runs);
     __syncthreads();
     // The runs of the lowest set bits join this tile in one larger run.
@@ -88,14 +100,46 @@ template <class S> __device__ Around<S> look_back(tw_gpu_board board, unsigned t
     return {before, through};
 }
 
-// Gives each warp the sums around it, from its total. `place_tile` does the same for the tile.
-template <class S, class PlaceTile> __device__ Around<S> place_warp(S total, PlaceTile place_tile) {
-    constexpr int levels = 3;
-    static_assert(TW_WARP << levels == TW_TILE_THREADS, "the tree covers the block");
-    __shared__ S totals[1 << levels];
-    if (own_lane() == 0)
-        totals[own_warp()] = total;
+// The same for sums that may be taken in any order. Where the block has a thread for every tile,
+// all warps read level 0, which saves a trip through memory.
+template <class S> __device__ Around<S> add_freely(tw_gpu_board board, unsigned tile, S total) {
+    __shared__ S parts[tile_warps];
+    const bool flat = gridDim.x <= TW_TILE_THREADS;
+    const int level = flat ? 0 : own_warp();
+    const int shift = TW_LEVEL_BITS * level;
+    const unsigned index = shift < 32 ? tile >> shift : 0;
+    const unsigned first = flat ? own_warp() * TW_WARP : index - index % TW_WARP;
+    S part = S::nothing();
+    if (first < index) {
+        if (first + own_lane() < index)
+            part = Posting<S>(board, level, first + own_lane()).await();
+        part = LaneTree<S, TW_LEVEL_BITS>(part).total;
+    }
+    if (own_lane() == 0) {
+        parts[own_warp()] = part;
+        if (!flat && closes_run(tile, level))
+            Posting<S>(board, level + 1, index / TW_WARP)
+                .post(part + (level == 0 ? total : Posting<S>(board, level, index).await()));
+    }
     __syncthreads();
-    const LaneTree<S, levels> warps(totals[own_lane() % (1 << levels)]);
-    return warps.around(place_tile(warps.total), own_warp());
+    S before = parts[0];
+#pragma unroll
+    for (int warp = 1; warp < tile_warps; warp++)
+        before = before + parts[warp];
+    return {before, before + total};
+}
+
+// All threads of the block come here and then to look_back, each with the tile's total.
+template <class S> __device__ void post_tile(tw_gpu_board board, unsigned tile, S total) {
+    if (gridDim.x > 1 && threadIdx.x == 0)
+        Posting<S>(board, 0, tile).post(total);
+}
+
+template <class S> __device__ Around<S> look_back(tw_gpu_board board, unsigned tile, S total) {
+    if (gridDim.x == 1)
+        return {S::nothing(), total};
+    if constexpr (S::any_order)
+        return add_freely(board, tile, total);
+    else
+        return add_in_order(board, tile, total);
 }

@@ -5,6 +5,7 @@
 
 template <class Word> struct Integers {
     using Value = Word;
+    static constexpr bool any_order = true;
     static __device__ Value nothing() { return 0; }
     static __device__ Value add(Value a, Value b) { return a + b; }
 };
@@ -13,6 +14,7 @@ template <class Word> struct Integers {
 // there.
 template <class Arithmetic, bool Segmented> struct Sum {
     using Value = typename Arithmetic::Value;
+    static constexpr bool any_order = Arithmetic::any_order && !Segmented;
     Value value;
     bool head;
 

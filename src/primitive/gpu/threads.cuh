@@ -55,6 +55,21 @@ __device__ inline unsigned draw_tile(unsigned *tickets) {
     return tile;
 }
 
+// Asks the L2 cache for a tile that a block will soon draw, so that memory stays busy while blocks
+// wait for each other. Much further ahead, the tile would be evicted again. A small array has too
+// few waves of blocks to gain.
+__device__ inline void prefetch_tile(const void *array, int tile_bytes) {
+    constexpr unsigned ahead = 48;
+    constexpr unsigned few_tiles = 1024;
+    constexpr int line_bytes = 128;
+    if (!array || gridDim.x <= few_tiles || blockIdx.x + ahead >= gridDim.x - 1)
+        return;
+    const char *tile = static_cast<const char *>(array) + int64_t{blockIdx.x + ahead} * tile_bytes;
+#pragma unroll 1
+    for (unsigned at = threadIdx.x * line_bytes; at < tile_bytes; at += blockDim.x * line_bytes)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(tile + at));
+}
+
 // The first number from `low` on for which `holds` is false, or `high`. A whole warp searches.
 template <class Test> __device__ int64_t search_as_warp(int64_t low, int64_t high, Test holds) {
     while (low < high) {
@@ -76,4 +91,14 @@ template <class Word> __device__ Word word_of(tw_order order, Word rank) {
 
 template <class Word> __device__ Word sort_rank_of(tw_order order, Word word) {
     return sizeof word == 4 ? tw_sort_rank32(order, word) : tw_sort_rank64(order, word);
+}
+
+// Hides where a word came from. The compiler can then neither hold on, in registers, to what it
+// has worked out from it, nor work the word itself out again at each use.
+template <class Word> __device__ Word anew(Word word) {
+    if constexpr (sizeof word == 4)
+        asm volatile("" : "+r"(word));
+    else
+        asm volatile("" : "+l"(word));
+    return word;
 }

@@ -6,10 +6,16 @@
 
 #include "core/common.h"
 
-enum { TW_TILE_THREADS = 256, TW_TILE_BYTES = 128 * TW_TILE_THREADS, TW_LEVEL_BITS = 5 };
+enum { TW_TILE_THREADS = 256, TW_LEVEL_BITS = 5 };
 
-TW_SHARED int64_t tw_tile_count(int64_t items, int item_size) {
-    return TW_CEIL_DIV(items * item_size, TW_TILE_BYTES);
+/* A small tile is done sooner, and large ones keep more memory in flight. */
+enum { TW_SMALL_TILE_KIB = 8, TW_LARGE_TILE_KIB = 32 };
+/* clang-format off */
+#define TW_TILE_PARAMETER {"kib", {TW_SMALL_TILE_KIB, TW_LARGE_TILE_KIB}}
+/* clang-format on */
+
+TW_SHARED int64_t tw_tile_count(int64_t items, int item_size, int tile_kib) {
+    return (items * item_size + 1024 * tile_kib - 1) >> tw_log2(1024U * (uint32_t)tile_kib);
 }
 
 /* Where a level starts, counted in totals. */

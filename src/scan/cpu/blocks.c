@@ -1,7 +1,7 @@
 /* The scan on the CPU, tile by tile. One thread reads the input once. Of several, each takes a
  * block, posts its total, builds the carry from the totals before it, and scans the block from its
  * cache. So memory is still read once. */
-#include "primitive/streaming.h"
+#include "primitive/spout.h"
 #include "primitive/values.h"
 #include "scan/cpu/rows.h"
 #include "scan/cpu/tile.h"
@@ -10,6 +10,7 @@ typedef struct {
     const tw_scan_job *job;
     tw_scan_tiles tiles;
     int item_size, word_size;
+    bool bypasses;
     int tile_shift;       /* a tile has 2^tile_shift items */
     tw_scan_carry *carry; /* for a thread alone */
     tw_relay relay;       /* for several */
@@ -44,23 +45,34 @@ static void walk(const scanner *s, tw_scan_carry *carry, int64_t first, int64_t 
     const int64_t tile_items = INT64_C(1) << s->tile_shift;
     const int64_t *head = next_head(job, first);
     _Alignas(TW_CACHE_LINE) char heads[TW_SCAN_MAX_TILE_BYTES];
+    const bool pours = writes && s->bypasses;
+    tw_spout spout;
+    char *output = writes ? (char *)job->output + first * s->item_size : NULL;
+    if (pours)
+        output = tw_spout_open(&spout, output);
     for (; first < end; first += tile_items) {
         const int64_t items = TW_MIN(tile_items, end - first);
+        const size_t bytes = (size_t)(items * s->item_size);
         tw_scan_tile *tile = s->tiles.plain;
         if (*head < first + items) {
             head = mark_heads(s, head, first, first + items, heads);
             tile = s->tiles.segmented;
         }
         const char *input = (const char *)job->input + first * s->item_size;
-        char *output = writes ? (char *)job->output + first * s->item_size : NULL;
         if (items == tile_items) {
             tile(job, carry, first >> s->tile_shift, input, output, heads);
         } else if (writes) { /* the end of the array, whose total nobody needs */
             _Alignas(TW_CACHE_LINE) char padded[TW_SCAN_MAX_TILE_BYTES] = {0};
-            memcpy(padded, input, (size_t)(items * s->item_size));
+            memcpy(padded, input, bytes);
             tile(job, carry, first >> s->tile_shift, padded, padded, heads);
-            memcpy(output, padded, (size_t)(items * s->item_size));
+            memcpy(output, padded, bytes);
         }
+        if (writes)
+            output = pours ? tw_spout_pour(&spout, output + bytes) : output + bytes;
+    }
+    if (pours) {
+        tw_spout_drain(&spout, output);
+        tw_spout_fence();
     }
 }
 
@@ -115,6 +127,7 @@ tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_
                  .tiles = tiles_of[isa](job),
                  .item_size = size,
                  .word_size = tw_scan_word_size(tw_scan_kind_of(job), size),
+                 .bypasses = tw_bypasses(&plan->setting),
                  .tile_shift = TW_SCAN_TILE_LEVELS + tw_log2((uint32_t)items_per_vector(job, isa)),
                  .carry = &carry};
     const int threads = plan->cost.threads;
@@ -130,13 +143,13 @@ tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_
 
 tw_cost tw_scan_predict_blocks(const tw_machine *machine, tw_isa isa, const void *problem,
                                const tw_setting *setting) {
-    (void)setting;
     const tw_scan_job *job = problem;
     const double per_vector = tw_is_float(job->type) && job->op != TW_SCAN_SUM ? 22 : 12;
     const double vectors = 1.0 / items_per_vector(job, isa); /* these two are for each item */
     const double segments = (double)job->segments.count / (double)job->count;
     const double segmented_vectors = TW_MIN(vectors, segments * TW_SCAN_TILE_VECTORS);
-    return tw_streaming_cost(&machine->cpu, isa, job->count,
-                             per_vector * vectors + 14 * segmented_vectors + 3 * segments,
-                             2 * tw_type_size(job->type) + 8 * segments);
+    const int size = tw_type_size(job->type);
+    const tw_item_work work = {per_vector * vectors + 14 * segmented_vectors + 3 * segments,
+                               size + 8 * segments, size, job->input == job->output};
+    return tw_streaming_cost(&machine->cpu, isa, job->count, work, setting);
 }

@@ -15,6 +15,7 @@ template <class W> struct Wrapping : Integers<W> {
 template <class W> struct Ranks {
     using Word = W;
     using Value = W;
+    static constexpr bool any_order = true;
     static __device__ Value nothing() { return 0; }
     static __device__ Value add(Value a, Value b) { return TW_MAX(a, b); }
     static __device__ Value value(tw_order order, Word word) { return rank_of(order, word); }
@@ -24,6 +25,7 @@ template <class W> struct Ranks {
 template <class W, class Float> struct Floats {
     using Word = W;
     using Value = double;
+    static constexpr bool any_order = false;
     static __device__ Value nothing() { return -0.0; }
     static __device__ Value add(Value a, Value b) { return a + b; }
     static __device__ Value value(tw_order, Word word) {

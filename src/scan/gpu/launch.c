@@ -66,7 +66,7 @@ tw_cost tw_scan_predict_work_efficient(const tw_machine *machine, tw_isa isa, co
     double bytes = 1.5 * input_bytes(job);
     for (int64_t count = job->count, trees = 0; trees != 1; count = trees + 1, bytes = 0) {
         trees = tree_count(count);
-        tw_add_passes(&machine->gpu, (tw_passes){1 + (trees > 1), bytes, (double)trees, 1000, 8000},
+        tw_add_passes(&machine->gpu, (tw_passes){1 + (trees > 1), bytes, (double)trees, 2800, 6000},
                       &cost);
     }
     return cost;
@@ -101,35 +101,33 @@ tw_status tw_scan_run_work_efficient(tw_context *context, const void *problem,
 
 tw_cost tw_scan_predict_single_pass(const tw_machine *machine, tw_isa isa, const void *problem,
                                     const tw_setting *setting) {
-    (void)isa, (void)setting;
+    (void)isa;
     const tw_scan_job *job = problem;
-    const double tiles = (double)tw_tile_count(job->count, tw_type_size(job->type));
+    const int kib = setting->values[0];
+    const int64_t tiles = tw_tile_count(job->count, tw_type_size(job->type), kib);
     const double bytes = 2 * input_bytes(job) + 8 * (double)job->segments.count;
-    const double trips = tiles > 1 ? 6 : 2;
     tw_cost cost = tw_call_cost(&machine->gpu);
-    tw_add_passes(&machine->gpu,
-                  (tw_passes){1, bytes, tiles, 1500, trips * machine->gpu.memory_cycles}, &cost);
+    tw_add_single_pass(&machine->gpu, bytes, tiles, 95.0 * kib, &cost);
     return cost;
 }
 
-tw_status tw_scan_run_single_pass(tw_context *context, const void *problem, const tw_plan *plan) {
-    (void)plan;
-#define NAMES(kind)                                                                                \
-    {                                                                                              \
-        {#kind "32", #kind "32_segments"}, {                                                       \
-#kind "64", #kind "64_segments"                                                        \
-        }                                                                                          \
-    }
-    static const char *const names[][2][2] = {[TW_SCAN_ADD] = NAMES(add),
-                                              [TW_SCAN_HIGHEST_RANK] = NAMES(rank),
-                                              [TW_SCAN_ADD_FLOATS] = NAMES(float)};
+static const char *kernel_name(const tw_scan_job *job, int kib) {
+#define NAMES(stem) stem "_small", stem "_small_segments", stem "_large", stem "_large_segments"
+    static const char *const names[][2][4] = {
+        [TW_SCAN_ADD] = {{NAMES("add32")}, {NAMES("add64")}},
+        [TW_SCAN_HIGHEST_RANK] = {{NAMES("rank32")}, {NAMES("rank64")}},
+        [TW_SCAN_ADD_FLOATS] = {{NAMES("float32")}, {NAMES("float64")}}};
 #undef NAMES
+    return names[tw_scan_kind_of(job)][tw_type_size(job->type) == 8]
+                [2 * (kib == TW_LARGE_TILE_KIB) + (job->segments.count > 0)];
+}
+
+tw_status tw_scan_run_single_pass(tw_context *context, const void *problem, const tw_plan *plan) {
     const tw_scan_job *job = problem;
-    const int size = tw_type_size(job->type);
-    const tw_gpu_kernel kernel = {&tw_image_scan_single_pass,
-                                  names[tw_scan_kind_of(job)][size == 8][job->segments.count > 0],
+    const int kib = plan->setting.values[0];
+    const tw_gpu_kernel kernel = {&tw_image_scan_single_pass, kernel_name(job, kib),
                                   TW_TILE_THREADS, 0};
-    const int64_t tiles = tw_tile_count(job->count, size);
+    const int64_t tiles = tw_tile_count(job->count, tw_type_size(job->type), kib);
     tw_scan_pass_arguments arguments = {*job, {0}};
     if (tiles > 1)
         TW_TRY(tw_gpu_lend_board(context, tw_board_words(tiles), &arguments.board));

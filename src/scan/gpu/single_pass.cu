@@ -1,8 +1,8 @@
 // The scan that reads and writes each item once. Lanes, warps and tiles all add aligned blocks
 // pairwise and then from the left, so one kernel serves integers and the fixed order of floats.
 #include "primitive/gpu/look_back.cuh"
+#include "primitive/gpu/stage.cuh"
 #include "scan/gpu/arithmetic.cuh"
-#include "scan/gpu/stage.cuh"
 
 namespace {
 
@@ -30,10 +30,9 @@ template <int LaneItems> __device__ unsigned find_heads(tw_segments segments, in
 
 // A lane's items, taken in order. Every index is a constant once the loops are unrolled, so only
 // the few blocks that are still needed take registers.
-template <class A, bool Segmented> struct Walk {
+template <class A, bool Segmented, class Part> struct Walk {
     using S = Sum<A, Segmented>;
     using Word = typename A::Word;
-    using Part = Stage<Word>;
     Part stage;
     tw_order order;
     unsigned heads;
@@ -84,23 +83,41 @@ template <class A, bool Segmented> struct Walk {
     }
 };
 
-template <class A, bool Segmented> __device__ void scan(const tw_scan_pass_arguments &arguments) {
+// Gives each warp the sums around it, from its total.
+template <class S> __device__ Around<S> place_warp(tw_gpu_board board, unsigned tile, S total) {
+    constexpr int levels = 3;
+    static_assert(1 << levels == tile_warps, "the tree covers the block");
+    __shared__ S totals[tile_warps];
+    if (own_lane() == 0)
+        totals[own_warp()] = total;
+    __syncthreads();
+    const LaneTree<S, levels> warps(totals[own_lane() % tile_warps]);
+    post_tile(board, tile, warps.total);
+    return warps.around(look_back(board, tile, warps.total), own_warp());
+}
+
+template <class A, bool Segmented, int TileKib>
+__device__ void scan(const tw_scan_pass_arguments &arguments) {
     using S = Sum<A, Segmented>;
     using Word = typename A::Word;
-    using Part = Stage<Word>;
-    __shared__ uint4 chunks[TW_TILE_BYTES / sizeof(uint4)];
+    using Part = Stage<Word, TileKib, Reading::by_lanes>;
     const tw_scan_job &job = arguments.job;
+    prefetch_tile(job.input, Part::tile_bytes);
     const unsigned tile = draw_tile(arguments.board.tickets);
-    const int64_t first = (int64_t{tile} * (TW_TILE_THREADS / TW_WARP) + own_warp()) * Part::words;
-    const Part stage = {chunks + own_warp() * TW_WARP * lane_chunks};
+    const int64_t first = Part::first(tile);
+    const Part stage;
     stage.start_load(static_cast<const Word *>(job.input) + first, job.count - first);
     const unsigned heads = Segmented ? find_heads<Part::lane_words>(job.segments, first) : 0;
     await_copies();
 
-    Walk<A, Segmented> walk = {stage, tw_scan_order(&job), heads};
-    const LaneTree<S, 5> lanes(walk.total());
-    const Around<S> warp =
-        place_warp(lanes.total, [&](S total) { return look_back(arguments.board, tile, total); });
+    Walk<A, Segmented, Part> walk = {stage, tw_scan_order(&job), heads};
+    const S own = walk.total();
+    LaneTree<S, 5> lanes(own);
+    const Around<S> warp = place_warp(arguments.board, tile, lanes.total);
+    // The tree and the chunks' addresses are worked out again: to keep them would spill registers.
+    walk.stage.own = anew(stage.own);
+    if (sizeof own.value == 8)
+        lanes = LaneTree<S, 5>(own);
     walk.finish(job, lanes.around(warp, own_lane()), tile == 0 && threadIdx.x == 0);
     stage.store(static_cast<Word *>(job.output) + first, job.count - first);
 }
@@ -113,14 +130,17 @@ template <class A, bool Segmented> __device__ void scan(const tw_scan_pass_argum
 #define RESIDENT 2
 #endif
 
-#define KERNEL(name, arithmetic, segmented, resident)                                              \
+#define KERNEL(name, resident, ...)                                                                \
     extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, resident)                        \
         name(const __grid_constant__ tw_scan_pass_arguments arguments) {                           \
-        scan<arithmetic, segmented>(arguments);                                                    \
+        scan<__VA_ARGS__>(arguments);                                                              \
     }
+#define TILE_KERNELS(name, arithmetic, kib)                                                        \
+    KERNEL(name, RESIDENT, arithmetic, false, kib)                                                 \
+    KERNEL(name##_segments, TW_MIN(RESIDENT, 4), arithmetic, true, kib)
 #define KERNELS(name, arithmetic)                                                                  \
-    KERNEL(name, arithmetic, false, RESIDENT)                                                      \
-    KERNEL(name##_segments, arithmetic, true, TW_MIN(RESIDENT, 4))
+    TILE_KERNELS(name##_small, arithmetic, TW_SMALL_TILE_KIB)                                      \
+    TILE_KERNELS(name##_large, arithmetic, TW_LARGE_TILE_KIB)
 
 KERNELS(add32, Wrapping<uint32_t>)
 KERNELS(add64, Wrapping<uint64_t>)

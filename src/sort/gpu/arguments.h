@@ -100,7 +100,7 @@ TW_SHARED int tw_merge_steps(int64_t length, int tile_level) {
 enum { TW_RADIX = 256, TW_MOST_DIGITS = 8, TW_COUNTING_KEYS = 8 };
 
 #define TW_RADIX_THREAD_KEYS(key_size, ties)                                                       \
-    ((ties) ? ((key_size) == 4 ? 14 : 10) : 128 / (key_size))
+    ((ties) ? ((key_size) == 4 ? 18 : 10) : 128 / (key_size))
 
 /* It starts as zeros, and so do the statuses after it. */
 typedef struct tw_radix_tally {

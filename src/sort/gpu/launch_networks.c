@@ -44,11 +44,11 @@ static int64_t resident_blocks(const tw_context *context, const tw_gpu_kernel *k
 /* Passes in which every tile goes through `stages` of the network. */
 static void add_network(const tw_gpu_model *gpu, const tw_sort_job *job, tile shape, double passes,
                         double stages, double trips, tw_cost *cost) {
-    const double words = ldexp(shape.item_size / 4.0, shape.level);
-    const double busy = words / TW_WARP * (stages + 15) * (shape.item_size == 4 ? 0.8 : 1.2);
+    const double words = shape.item_size << (shape.level - 2);
+    const double busy = words / TW_WARP * (stages + 15) * (job->value_size ? 1.75 : 1.25);
     tw_add_passes(gpu,
                   (tw_passes){passes, tw_moved_bytes(job), (double)tile_count(job, shape), busy,
-                              trips * gpu->memory_cycles + 30 * stages},
+                              trips * gpu->memory_cycles},
                   cost);
 }
 
@@ -70,7 +70,7 @@ tw_cost tw_sort_predict_merge(const tw_machine *machine, tw_isa isa, const void 
     if (job->segments.offsets || !fits_tickets(job, shape))
         return TW_CANNOT_SORT;
     tw_cost cost = tw_call_cost(&machine->gpu);
-    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), 2, &cost);
+    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), 5, &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(job->count, shape.level) - 1, shape.level,
                 4, &cost);
     return cost;
@@ -168,7 +168,7 @@ tw_cost tw_sort_predict_bitonic(const tw_machine *machine, tw_isa isa, const voi
     const int merges = tw_merge_steps(job->count, shape.level) - 1;
     const double count = (double)job->count;
     tw_cost cost = tw_call_cost(gpu);
-    add_network(gpu, job, shape, 1, sorting_stages(shape.level), 2, &cost);
+    add_network(gpu, job, shape, 1, sorting_stages(shape.level), 5, &cost);
     add_network(gpu, job, shape, merges, shape.level, 4, &cost);
     tw_add_passes(gpu,
                   (tw_passes){sorting_stages(merges) + tw_sort_shows_ties(job),

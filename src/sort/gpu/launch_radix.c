@@ -27,18 +27,21 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     const int digits = tw_type_size(job->type);
     const double count = (double)job->count;
     const double rows = tile_keys(job, warps) / (double)TW_WARP;
-    const double row_cycles =
-        20 + 2 * (digits + job->value_size) + 20 * (setting->values[RANKING] == BALLOTS);
+    const double tiles = count / tile_keys(job, warps);
+    const double row_cycles = 19 + 2 * digits + 4 * job->value_size + 20 * tw_sort_shows_ties(job) +
+                              20 * (setting->values[RANKING] == BALLOTS);
+    /* Where a multiprocessor has room for only one block, nothing fills its waits. */
+    const bool alone =
+        2 * shared_bytes(job, warps) > gpu->shared_bytes && tiles > gpu->multiprocessors;
+    const double busy = (4500 + rows * row_cycles) * (alone ? 1.2 : 1);
     tw_cost cost = tw_call_cost(gpu);
     cost.seconds += gpu->queue_seconds;
     tw_add_passes(gpu,
                   (tw_passes){1, count * digits, count / COUNTING_TILE,
                               3.5 * digits * COUNTING_TILE / TW_WARP, 4 * gpu->memory_cycles},
                   &cost);
-    tw_add_passes(gpu,
-                  (tw_passes){digits, tw_moved_bytes(job), count / tile_keys(job, warps),
-                              1000 + rows * row_cycles, 8 * gpu->memory_cycles},
-                  &cost);
+    tw_add_passes(
+        gpu, (tw_passes){digits, tw_moved_bytes(job), tiles, busy, 8 * gpu->memory_cycles}, &cost);
     return cost;
 }
 

@@ -120,7 +120,7 @@ struct Statuses {
 template <class Keys> struct Tile {
     using Word = typename Keys::Word;
     static constexpr int K = TW_RADIX_THREAD_KEYS(sizeof(Word), Keys::ties);
-    static constexpr int batch = Keys::ties ? K / 2 : 8;
+    static constexpr int batch = Keys::ties ? (K % 3 ? K / 2 : K / 3) : 8;
     const tw_radix_arguments &arguments;
     const Keys kind;
     const tw_sort_arrays from, to;
@@ -211,15 +211,6 @@ template <class Keys> struct Tile {
         }
     }
 
-    // Keeps the compiler from holding on to every key's digit in a register of its own.
-    static __device__ Word anew(Word key) {
-        if constexpr (sizeof key == 4)
-            asm volatile("" : "+r"(key));
-        else
-            asm volatile("" : "+l"(key));
-        return key;
-    }
-
     // Whether the key at a place wrongly follows the one before it. Without ties, all that later
     // passes need is the order of the digits so far.
     __device__ bool misplaced(int place, Word key) const {
@@ -300,10 +291,14 @@ template <class Keys> __device__ void pass(const tw_radix_arguments &arguments) 
         return;
     const int later = __popc(passes >> arguments.digit) - 1;
     const bool first = later + 1 == __popc(passes);
-    const Tile<Keys> tile = {
-        arguments, Keys(job),
-        first ? tw_sort_input(&job) : tw_sort_destination(&job, arguments.spare, later + 1),
-        tw_sort_destination(&job, arguments.spare, later), draw_tile(&arguments.tally->tickets)};
+    const tw_sort_arrays from =
+        first ? tw_sort_input(&job) : tw_sort_destination(&job, arguments.spare, later + 1);
+    prefetch_tile(from.keys, Tile<Keys>::size() * sizeof(typename Keys::Word));
+    if (Keys::ties)
+        prefetch_tile(from.values, Tile<Keys>::size() * job.value_size);
+    const Tile<Keys> tile = {arguments, Keys(job), from,
+                             tw_sort_destination(&job, arguments.spare, later),
+                             draw_tile(&arguments.tally->tickets)};
     // The check cannot tell padding from a key with the same low digits.
     for (bool ballots = arguments.ballots || tile.count() < tile.size(); !tile.attempt(ballots);)
         ballots = true;

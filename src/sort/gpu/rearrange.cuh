@@ -1,9 +1,8 @@
 // Passes keys through the network, from one place in global memory to another or the same.
 //
 // A layout says which key each place of the network takes (`source`), and where what ends there
-// goes
-// (`target`). Where ties show, only ranks and places go through the network, and the keys and
-// values are then fetched by place.
+// goes (`target`). Where ties show, only ranks and places go through the network, and the keys
+// and values are then fetched by place.
 #pragma once
 
 #include "sort/gpu/kinds.cuh"
