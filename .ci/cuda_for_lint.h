@@ -41,5 +41,6 @@ __device__ bool __isGlobal(const void *);
 __device__ bool __syncthreads_or(bool);
 __device__ void __syncwarp();
 __device__ void __threadfence();
-__device__ void __nanosleep(unsigned);
 __device__ void *memcpy(void *, const void *, __SIZE_TYPE__);
+template <class T> __device__ void __stcs(T *, T);
+__device__ __SIZE_TYPE__ __cvta_generic_to_shared(const void *);

@@ -10,6 +10,7 @@ SIZES = [2**k for k in range(10, 29, 3)]
 SORT_SIZES = sorted([*SIZES, 2**12, 4800, 2**14, 2**15, 2**17])
 COMPACT_SIZES = sorted([*SIZES, 2**23, 2**24])
 SEGMENT_LENGTHS = [8, 32, 128, 512, 2048, 8192]
+AWKWARD_LENGTHS = [17, 65, 4500]  # just above a power of two, where CUB is also at its best
 SORT_KINDS = [
     *(Problem("sort", "float32", 2**k) for k in (16, 22, 28)),
     *(Problem("sort", "uint32", 2**k, value_size=4) for k in (16, 22, 28)),
@@ -100,6 +101,8 @@ def segments(machine: Machine, table: Table) -> None:
     gains = [add(f"{length:,}", str(length)) for length in SEGMENT_LENGTHS]
     if all(gains):
         table.add("Their geometric mean", "", "", "", ratio(statistics.geometric_mean(gains)), "")
+    for length in AWKWARD_LENGTHS:
+        add(f"{length:,}", str(length))
     add("1 to 1,000", "1-1000")
     add("Four of 2^23 among 2 million of 1 to 31", "skewed")
 

@@ -8,6 +8,8 @@ static tw_value from_integer(tw_type type, int64_t number) {
 
 static tw_value draw_value(tw_type type, spread kind, int64_t index, uint64_t bits) {
     static const double specials[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -NAN};
+    if (kind == RARELY_SPECIAL)
+        kind = bits % 101 == 0 ? FEW : bits % 10007 == 0 ? SPECIAL : UNIFORM;
     switch (kind) {
     case UNIFORM:
         if (!tw_is_float(type))
@@ -34,8 +36,10 @@ static void cut(call *job, cuts kind) {
         const bool due =
             kind == MIXED && huge < 3 && at > job->count / 16 + huge * (job->count / 16 + quarter);
         huge += due;
-        at += due ? quarter
-                  : (int64_t)(hash(job->segments) % (kind == LONG ? (uint64_t)quarter : 41));
+        const int64_t limit = kind == LONG   ? quarter
+                              : kind == TINY ? 9 + job->segments / 64 % 29
+                                             : 41;
+        at += due ? quarter : (int64_t)(hash(job->segments) % (uint64_t)limit);
     }
     job->offsets = offsets;
 }

@@ -10,11 +10,13 @@ typedef enum spread {
     SKEWED,  /* most are small */
     RISING,
     CONSTANT,
-    SPECIAL /* floats of any bits, among many zeros, infinities and NaNs of both signs */
+    SPECIAL,       /* floats of any bits, among many zeros, infinities and NaNs of both signs */
+    RARELY_SPECIAL /* uniform floats and +0, with long runs between the special ones */
 } spread;
 
 typedef enum cuts {
     WHOLE,
+    TINY,  /* runs of segments with a limit from 8 to 36 items */
     SHORT, /* segments of 0 to 40 items */
     LONG,  /* of up to a quarter of the array */
     MIXED  /* three that each have a quarter of the array, among short ones */

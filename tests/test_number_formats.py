@@ -50,6 +50,7 @@ class Text(FileTest):
     def test_headings(self):
         for heading in ["value", "Größe (m)", "Sales in 2024\n\ninfo", 'Sales\n""\nvalue']:
             self.assert_same(self.read(f"{heading}\n2\n1\n", warning="as a heading"), [2, 1])
+        self.assert_same(self.read("value\n2 1\n", warning="as a heading"), [2, 1])
 
     def test_no_numbers(self):
         self.assert_same(self.read("\n", warning="has no numbers"), np.zeros(0, "int64"))
@@ -81,6 +82,10 @@ class Text(FileTest):
             ),
             *((f"{gap}\n1\n", "line 1: '") for gap in ("NA", "#N/A", '""', "about 3.5", "4x")),
             ('1\n""\n2\n', "line 2: '' is a missing value"),
+            *((f"1\n{gap}\n", "is a missing value") for gap in ("#SPILL!", "#NV", "#N/A,5")),
+            ("#N/A,1,2", "'#N/A' is a missing value"),
+            ("1;\n;5\n2;\n", "line 2: '5' is not in the column"),
+            ("3,0,-1,25,000,7", "thousands separators"),
             ("1,,3", "'' is a missing value"),
             ("1,5\n2,5\n", "line 1: '1,5' is ambiguous"),
             ("1\n,5\n", "--decimal-comma"),
@@ -135,6 +140,11 @@ class Npy(FileTest):
                 with self.subTest(order + code):
                     values = np.array([-3, 0, 1, 100]).astype(order + code)
                     self.assert_same(self.read(npy(values)), values.astype(widened.get(code, code)))
+
+    def test_byte_order_changes_no_nan(self):
+        bits = np.array([0x7F800001, 0xFFC00005], ">u4")
+        found = self.array("sort", self.file("in", npy(bits.view(">f4"))))
+        self.assertEqual(found.view("u4").tolist(), bits.tolist())
 
     def test_every_float16(self):
         values = np.arange(2**16, dtype="u2").view("f2")

@@ -51,6 +51,8 @@ static void sorts(void **state) {
         {{"sort", .type = TW_UINT32}, CONSTANT, .indices = true},
         {{"sort", .type = TW_FLOAT32, .descending = true}, SPECIAL, .indices = true},
         {{"sort", .type = TW_FLOAT64}, .spread = SPECIAL},
+        {{"sort", .type = TW_FLOAT32}, .spread = RARELY_SPECIAL},
+        {{"sort", .type = TW_FLOAT64, .descending = true}, .spread = RARELY_SPECIAL},
     };
     check(recipes, TW_COUNT(recipes));
 }
@@ -58,6 +60,7 @@ static void sorts(void **state) {
 static void segmented_sorts(void **state) {
     const recipe recipes[] = {
         {{"sort", .type = TW_UINT32}, .cuts = MIXED},
+        {{"sort", .type = TW_INT32, .descending = true}, .cuts = TINY},
         {{"sort", .type = TW_FLOAT32}, SPECIAL, MIXED, .indices = true},
         {{"sort", .type = TW_INT64, .value_size = 4, .descending = true}, FEW, .cuts = LONG},
     };

@@ -6,7 +6,7 @@
 
 #include "recipe.h"
 
-enum { COUNT = 300007 };
+enum { COUNT = 500009 };
 
 static const recipe recipes[] = {
     {{"scan", .type = TW_INT32, .exclusive = true}, .spread = UNIFORM},
@@ -19,6 +19,7 @@ static const recipe recipes[] = {
     {{"sort", .type = TW_INT64, .value_size = 4}, .spread = SKEWED},
     {{"sort", .type = TW_FLOAT32}, SPECIAL, .indices = true},
     {{"sort", .type = TW_UINT32}, .cuts = MIXED},
+    {{"sort", .type = TW_INT32}, .cuts = TINY},
     {{"sort", .type = TW_FLOAT64}, .cuts = SHORT, .indices = true},
 };
 enum { RECIPES = TW_COUNT(recipes), STREAMS = 12 };

@@ -100,13 +100,21 @@ static long double from_half(uint64_t bits) {
     return bits >> 15 ? -size : size;
 }
 
+static void make_little_endian(const npy_file *file) {
+    const size_t size = file->item_size;
+    for (int64_t i = 0; i < file->count; i++) {
+        uint64_t item = 0;
+        memcpy(&item, file->items + (size_t)i * size, size);
+        item = be64toh(item) >> (64 - 8 * size);
+        memcpy(file->items + (size_t)i * size, &item, size);
+    }
+}
+
 static long double item_at(const npy_file *file, int64_t index) {
     const size_t size = file->item_size;
     const size_t unused = 64 - 8 * size;
     tw_value item = {0};
     memcpy(&item, file->items + (size_t)index * size, size);
-    if (file->big_endian)
-        item.uint64 = be64toh(item.uint64) >> unused;
     if (file->kind == 'f')
         return size == 2 ? from_half(item.uint64) : size == 4 ? item.float32 : item.float64;
     if (file->kind == 'i')
@@ -152,7 +160,9 @@ numbers npy_read(byte_source *source, const char *name, const numbers_options *o
     parse_shape(&file, header);
     read_items(&file);
     const tw_type type = options->typed ? options->type : own_type(&file);
-    if (file.big_endian || !has_type(&file, type))
+    if (file.big_endian)
+        make_little_endian(&file);
+    if (!has_type(&file, type))
         convert(&file, type);
     return (numbers){name, type, file.count, file.items};
 }

@@ -40,7 +40,9 @@ typedef struct {
     int64_t count;
     int headings;
     mark heading, list;
-    mark doubt; /* the last line above the numbers, if it could as well be a bad one of them */
+    bool table;     /* the last heading may name several columns */
+    int64_t indent; /* the empty cells before the first number */
+    mark doubt;     /* the last line above the numbers, if it could as well be a bad one of them */
     buffer respelled;
 } reader;
 
@@ -116,13 +118,16 @@ static bool add_number(reader *file, const char *text) {
 
 /* What programs write for a value that they lack. It is never a heading or a comment. */
 static bool is_missing_value(const char *text) {
-    static const char *const words[] = {"",        "NA",    "N/A",     "<NA>",   "null",
-                                        "None",    "nil",   "missing", "#N/A",   "#DIV/0!",
-                                        "#VALUE!", "#REF!", "#NUM!",   "#NAME?", "#NULL!"};
+    static const char *const words[] = {"", "NA", "N/A", "<NA>", "null", "None", "nil", "missing"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (!strcasecmp(text, words[i]))
             return true;
-    return false;
+    /* A first cell with a spreadsheet's error, in any language: #N/A, #NV, #DIV/0!, #NAME? */
+    const size_t length = strcspn(text, SEPARATORS " \"");
+    if (*text != '#' || length < 3 || text[length] == ' ')
+        return false;
+    return strchr("!?", text[length - 1]) || (length == 4 && !strncasecmp(text, "#N/", 3)) ||
+           (length == 3 && !strncasecmp(text, "#NV", 3));
 }
 
 /* It starts with a letter, but not with a number that is a word. */
@@ -146,13 +151,18 @@ static bool has_thousands_separators(const char *text) {
                          "[0-9]{3}([.,][0-9]*)?$");
 }
 
+/* As in "7,25,000,3". */
+static bool lists_thousands(const char *text) {
+    return strstr(text, ",0") && matches(text, "(^|[^0-9.])[1-9][0-9]{0,2},0[0-9]{2}(,|$)");
+}
+
 static const char *why_not_a_number(const reader *file, const char *text) {
     if (is_missing_value(text))
         return "is a missing value; remove it, or write nan";
     if (has_decimal_comma(text) && !file->options->decimal_comma)
         return "is ambiguous; for a decimal comma pass --decimal-comma, and otherwise give one "
                "number a line, without thousands separators";
-    if (has_thousands_separators(text))
+    if (has_thousands_separators(text) || lists_thousands(text))
         return "seems to have thousands separators; give one number a line, without them";
     if (file->options->decimal_comma && strchr(text, '.'))
         return "has a point, but --decimal-comma was given";
@@ -170,7 +180,8 @@ static char list_separator(const reader *file, const char *line) {
         file->options->decimal_comma || (strstr(line, ", ") && matches(line, "[0-9],[0-9]"));
     if (commas_in_numbers || !strchr(line, ','))
         return strchr(line, ' ') ? ' ' : 0;
-    return has_decimal_comma(line) || has_thousands_separators(line) ? 0 : ',';
+    return has_decimal_comma(line) || has_thousands_separators(line) || lists_thousands(line) ? 0
+                                                                                              : ',';
 }
 
 static void add_list(reader *file, char *line, char separator) {
@@ -185,6 +196,7 @@ static void add_list(reader *file, char *line, char separator) {
 static void add_heading(reader *file, const char *line) {
     if (!file->headings++)
         file->heading = mark_of(file, line);
+    file->table = strpbrk(line, SEPARATORS " ") != NULL;
     const char *last_word = line + strlen(line);
     while (last_word > line && !strchr(SEPARATORS " ", last_word[-1]))
         last_word--;
@@ -192,19 +204,32 @@ static void add_heading(reader *file, const char *line) {
     file->doubt = doubtful ? mark_of(file, line) : (mark){0};
 }
 
-static void read_line(reader *file, char *line) {
-    const bool quoted_gap = !strcmp(line, "\"\""); /* how CSV tells a gap from an empty row */
-    line = trimmed(line);
+/* Numbers that stand in different columns of a table are not one array. */
+static void check_column(reader *file, const char *row, const char *number) {
+    int64_t indent = 0;
+    for (; row < number; row++)
+        indent += strchr(SEPARATORS, *row) != NULL;
+    if (file->count > 1 && indent != file->indent)
+        refuse(file, mark_of(file, number),
+               "is not in the column of the numbers above it; give one column");
+    file->indent = indent;
+}
+
+static void read_line(reader *file, char *row) {
+    const bool quoted_gap = !strcmp(row, "\"\""); /* how CSV tells a gap from an empty row */
+    char *line = trimmed(row);
     if (*line ? *line == '#' && !is_missing_value(line) : !quoted_gap)
         return;
     if (file->list.line)
         refuse(file, file->list, why_not_a_number(file, file->list.text));
-    if (add_number(file, line))
+    if (add_number(file, line)) {
+        check_column(file, row, line);
         return;
+    }
     const char separator = list_separator(file, line);
     if (!file->count && file->headings < MOST_HEADINGS && (quoted_gap || is_heading(line)))
         add_heading(file, line);
-    else if (!file->count && !file->headings && separator)
+    else if (!file->count && !file->table && separator)
         add_list(file, line, separator);
     else
         refuse(file, mark_of(file, line), why_not_a_number(file, line));
@@ -219,7 +244,8 @@ static void report(const reader *file, const column *chosen) {
         refuse(file, file->heading, why_not_a_number(file, file->heading.text));
     if (chosen->misfit.line)
         fail("%s, line %" PRId64 ": '%s' does not fit %s%s", name, chosen->misfit.line,
-             chosen->misfit.text, type, file->all_integers ? "; see --type" : "");
+             chosen->misfit.text, type,
+             file->all_integers ? "; see --type, or give a .npy file" : "");
     if (!file->count)
         warn_user("%s: has no numbers", name);
     if (file->heading.line)

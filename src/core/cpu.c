@@ -20,6 +20,15 @@ tw_isa tw_detect_isa(void) {
 #endif
 }
 
+bool tw_bypasses_slowly(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") ||
+           __builtin_cpu_is("cooperlake");
+#else
+    return true; /* a spout has only ordinary stores there */
+#endif
+}
+
 const char *tw_isa_name(tw_isa isa) {
     static const char *const names[] = {"portable", "avx2", "avx512"};
     return names[isa];

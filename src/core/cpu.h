@@ -2,6 +2,7 @@
 #ifndef TW_CORE_CPU_H
 #define TW_CORE_CPU_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A CPU that runs one of these runs the ones before it. */
@@ -19,6 +20,9 @@ enum { TW_CACHE_LINE = 64 };
 
 tw_isa tw_detect_isa(void);
 const char *tw_isa_name(tw_isa isa);
+
+/* Whether a core writes more slowly past its caches than through them. */
+bool tw_bypasses_slowly(void);
 
 /* The 32-bit lanes of a vector. */
 static inline int tw_isa_lanes(tw_isa isa) {

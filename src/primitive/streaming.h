@@ -45,8 +45,8 @@ static inline tw_cost tw_streaming_cost(const tw_cpu_model *cpu, tw_isa isa, int
     double issuing = cycles / cpu->hertz;
     double cached = cache_bytes / TW_MAX(cache_bytes, (work.read + work.written) * (double)items);
     double missing = 1 - cached + cached / cache_speedup;
-    double bytes =
-        missing * work.read + (tw_bypasses(setting) ? 1 : missing * fetching) * work.written;
+    double bytes = missing * work.read +
+                   (tw_bypasses(setting) ? cpu->bypass_cost : missing * fetching) * work.written;
     double moving = bytes * (double)items / cpu->bytes_per_second;
     tw_cost cost = tw_share_among_threads(cpu, sqrt(issuing * issuing + moving * moving),
                                           (double)tw_block_count(items));

@@ -24,6 +24,7 @@ static const tw_machine defaults = {
 tw_machine tw_machine_of(const tw_context *context) {
     tw_machine machine = defaults;
     machine.cpu.threads = context->threads;
+    machine.cpu.bypass_cost = tw_bypasses_slowly() ? 2.5 : 1;
     if (context->gpu) {
         const tw_gpu_properties *properties = tw_gpu_describe(context);
         machine.gpu.multiprocessors = properties->multiprocessors;

@@ -9,6 +9,7 @@ typedef struct tw_cpu_model {
     double hertz;
     double issue_rate[TW_ISA_COUNT]; /* vector instructions a cycle */
     double bytes_per_second;         /* that one thread streams from memory */
+    double bypass_cost;              /* of a byte stored past the caches, in bytes streamed */
     double thread_seconds;           /* to wake one more thread and join it */
 } tw_cpu_model;
 

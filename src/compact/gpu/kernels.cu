@@ -7,14 +7,6 @@ namespace {
 
 using Count = Sum<Integers<uint64_t>, false>;
 
-__device__ int warp_sum(int own) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_add_sync(whole_warp, own);
-#else
-    return LaneTree<Sum<Integers<int>, false>, 5>({own, false}).total.value;
-#endif
-}
-
 // How many items the tile keeps, and how many of them in the warps before this one.
 struct Kept {
     int total, before;
@@ -100,17 +92,17 @@ template <class Word, int TileKib> struct Rows {
         __syncwarp();
     }
 
-    // Writes the packed items in whole lines of the cache.
+    // Writes the packed items in whole lines of the cache, which are the first to be evicted.
     __device__ void deliver(Word *output) const {
         const auto *packed = reinterpret_cast<const Word *>(stage.chunks);
         const auto skew =
             static_cast<int>(reinterpret_cast<uintptr_t>(output) / sizeof(Word) % TW_WARP);
         int i = own_lane() - skew;
         if (i >= 0 && i < total)
-            output[i] = packed[i];
+            __stcs(output + i, packed[i]);
 #pragma unroll 4
         for (i += TW_WARP; i < total; i += TW_WARP)
-            output[i] = packed[i];
+            __stcs(output + i, packed[i]);
     }
 
     // Writes item(row) of the chosen rows, for the whole warp, in order. Returns their end.

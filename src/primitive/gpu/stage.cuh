@@ -36,7 +36,8 @@ template <class Word, int TileKib, Reading Way> struct Stage {
     unsigned own; // where the first of the lane's consecutive chunks is
 
     __device__ Stage() {
-        __shared__ uint4 tile[tile_bytes / sizeof(uint4)];
+        // A copy to an address that is less aligned fetches its sectors twice.
+        alignas(128) __shared__ uint4 tile[tile_bytes / sizeof(uint4)];
         // A shuffle keeps the compiler from working out the address again for every row.
         const int warp =
             Way == Reading::by_rows ? __shfl_sync(whole_warp, own_warp(), 0) : own_warp();

@@ -30,6 +30,26 @@ __device__ inline int lanes_before(unsigned ballot) {
     return __popc(ballot & ((1U << own_lane()) - 1));
 }
 
+__device__ inline int warp_sum(int own) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(whole_warp, own);
+#else
+    for (int bit = 1; bit < TW_WARP; bit *= 2)
+        own += __shfl_xor_sync(whole_warp, own, bit);
+    return own;
+#endif
+}
+
+__device__ inline int warp_most(int own) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(whole_warp, own);
+#else
+    for (int bit = 1; bit < TW_WARP; bit *= 2)
+        own = max(own, __shfl_xor_sync(whole_warp, own, bit));
+    return own;
+#endif
+}
+
 // Of a pointer that is chosen at run time, the compiler must otherwise fear that it is to shared
 // memory.
 template <class T> __device__ T *in_global(void *array) {
@@ -59,7 +79,7 @@ __device__ inline unsigned draw_tile(unsigned *tickets) {
 // wait for each other. Much further ahead, the tile would be evicted again. A small array has too
 // few waves of blocks to gain.
 __device__ inline void prefetch_tile(const void *array, int tile_bytes) {
-    constexpr unsigned ahead = 48;
+    constexpr unsigned ahead = 64;
     constexpr unsigned few_tiles = 1024;
     constexpr int line_bytes = 128;
     if (!array || gridDim.x <= few_tiles || blockIdx.x + ahead >= gridDim.x - 1)

@@ -75,6 +75,7 @@ typedef struct tw_merge_arguments {
     int tile_level;
     /* The rest is for segments. */
     int warp_segments; /* how many each warp looks at */
+    bool by_lanes;     /* whether it may give each of them a lane, and has the room */
     tw_list_counts *counts;
     uint64_t *medium;
     tw_chunk *chunks;

@@ -17,6 +17,7 @@ template <class W, class I> struct Kind {
         order.floating &= ties;
     }
     __device__ Word rank(Word key) const { return sort_rank_of(order, key); }
+    static __device__ bool refuses(Word) { return false; }
     // The key that ranks highest.
     __device__ Word padding() const { return word_of(order, ~Word{0}); }
     __device__ Item item(Word key, uint64_t place) const {

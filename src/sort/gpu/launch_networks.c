@@ -134,11 +134,14 @@ tw_status tw_sort_run_segments(tw_context *context, const void *problem, const t
     const int64_t warps = (int64_t)TW_WARP * tw_gpu_describe(context)->multiprocessors;
     const int each = (int)TW_CLAMP(job->segments.count / warps, 1, TW_WARP);
     tw_merge_arguments arguments = {*job, .tile_level = shape.level, .warp_segments = each};
+    const int64_t mean = job->count / job->segments.count;
+    arguments.by_lanes = shape.item_size == 4 && each > TW_WARP / 4 &&
+                         mean > 1 << (TW_LANE_LEVEL - 1) && mean <= TW_WARP;
     TW_TRY(take_lists(context, &arguments));
 
     const tw_gpu_kernel warp =
         kernel_of(&tw_image_sort_segments, TW_SORT_KERNEL_NAME("sort_short", job), shape.item_size,
-                  TW_SHORT_THREADS, 1 << TW_LANE_LEVEL);
+                  TW_SHORT_THREADS, (1 << TW_LANE_LEVEL) + (arguments.by_lanes ? TW_WARP : 0));
     const int block_segments = each * TW_SHORT_THREADS / TW_WARP;
     TW_TRY(tw_gpu_launch(context, &warp, TW_CEIL_DIV(job->segments.count, block_segments),
                          &arguments));

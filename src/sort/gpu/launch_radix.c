@@ -7,11 +7,11 @@ enum { WARPS, RANKING };
 enum { BALLOTS = 2, COUNTING_TILE = TW_SORT_MOST_THREADS * TW_COUNTING_KEYS };
 
 static int tile_keys(const tw_sort_job *job, int warps) {
-    return warps * TW_WARP * TW_RADIX_THREAD_KEYS(tw_type_size(job->type), tw_sort_shows_ties(job));
+    return warps * TW_WARP * TW_RADIX_THREAD_KEYS(tw_type_size(job->type), job->value_size);
 }
 
 static int shared_bytes(const tw_sort_job *job, int warps) {
-    const int origin_size = tw_sort_shows_ties(job) ? sizeof(uint16_t) : 0;
+    const int origin_size = job->value_size ? sizeof(uint16_t) : 0;
     return warps * TW_RADIX * (int)sizeof(unsigned) +
            tile_keys(job, warps) * (tw_type_size(job->type) + origin_size + job->value_size);
 }
@@ -28,7 +28,7 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     const double count = (double)job->count;
     const double rows = tile_keys(job, warps) / (double)TW_WARP;
     const double tiles = count / tile_keys(job, warps);
-    const double row_cycles = 19 + 2 * digits + 4 * job->value_size + 20 * tw_sort_shows_ties(job) +
+    const double row_cycles = 19 + 2 * digits + 4 * job->value_size + (job->value_size ? 20 : 0) +
                               20 * (setting->values[RANKING] == BALLOTS);
     /* Where a multiprocessor has room for only one block, nothing fills its waits. */
     const bool alone =
@@ -43,6 +43,12 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     tw_add_passes(
         gpu, (tw_passes){digits, tw_moved_bytes(job), tiles, busy, 8 * gpu->memory_cycles}, &cost);
     return cost;
+}
+
+static const char *pass_name(const tw_sort_job *job) {
+    if (job->value_size || !tw_is_float(job->type))
+        return TW_SORT_KERNEL_NAME("pass", job);
+    return job->type == TW_FLOAT32 ? "pass_floats_32" : "pass_floats_64";
 }
 
 tw_status tw_sort_run_radix(tw_context *context, const void *problem, const tw_plan *plan) {
@@ -61,8 +67,8 @@ tw_status tw_sort_run_radix(tw_context *context, const void *problem, const tw_p
     const int resident = 3 * tw_gpu_describe(context)->multiprocessors;
     TW_TRY(tw_gpu_launch(context, &count, TW_MIN(TW_CEIL_DIV(job->count, COUNTING_TILE), resident),
                          &arguments));
-    const tw_gpu_kernel pass = {&tw_image_sort_radix, TW_SORT_KERNEL_NAME("pass", job),
-                                warps * TW_WARP, shared_bytes(job, warps)};
+    const tw_gpu_kernel pass = {&tw_image_sort_radix, pass_name(job), warps * TW_WARP,
+                                shared_bytes(job, warps)};
     for (; arguments.digit < tw_type_size(job->type); arguments.digit++)
         TW_TRY(tw_gpu_launch(context, &pass, tiles, &arguments));
     return TW_OK;

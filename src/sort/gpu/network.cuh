@@ -10,6 +10,7 @@
 
 template <class Item, int K> struct Network {
     Item items[K];
+    bool idle = false; // the warp has only padding, which a sort leaves in place
 
     // Items come and go in rows, as row_place has them, for the sake of global memory.
     __device__ void rows_to_runs() { transpose(own_lane(), TW_WARP, own_lane() * K, 1); }
@@ -19,6 +20,8 @@ template <class Item, int K> struct Network {
     __device__ void sort(int threads) {
 #pragma unroll
         for (int size = 2; size <= K; size *= 2) {
+            if (idle)
+                break;
             compare_own(size - 1);
             merge_own(size / 2);
         }
@@ -34,7 +37,8 @@ template <class Item, int K> struct Network {
 #pragma unroll 1
         for (int half = threads / 2; half > 0; half /= 2)
             compare_across<0>(half, half);
-        merge_own(K);
+        if (!idle)
+            merge_own(K);
     }
 
   private:
@@ -96,6 +100,8 @@ template <class Item, int K> struct Network {
     template <int Mirror> __device__ void compare_across(int partner_bits, int half) {
         const bool lower = !(own_thread() & half);
         if (half < TW_WARP) {
+            if (idle)
+                return;
             Item others[K];
 #pragma unroll
             for (int k = 0; k < K; k++)

@@ -117,6 +117,31 @@ struct Statuses {
     }
 };
 
+// Float keys without values.
+template <class W> struct Floats : Kind<W, W> {
+    explicit __device__ Floats(const tw_sort_job &job) : Kind<W, W>(job) {
+        this->order.floating = true;
+    }
+};
+
+// In a tile without -0 and NaN, equal keys have equal bits. So it can be treated like integers.
+template <class W> struct OrdinaryFloats : Floats<W> {
+    using Floats<W>::Floats;
+    __device__ W rank(W key) const {
+        return (sizeof key == 4 ? tw_unfold32(key) : tw_unfold64(key)) ^ this->order.flip;
+    }
+    static __device__ bool refuses(W key) {
+        const W sign = ~(~W{0} >> 1);
+        return key == sign || (key & ~sign) > (sizeof key == 4 ? TW_INFINITY32 : TW_INFINITY64);
+    }
+};
+
+// For each digit, from a place in the tile to one in the output. All kinds share the array.
+__device__ int64_t *tile_shifts() {
+    __shared__ int64_t shifts[TW_RADIX];
+    return shifts;
+}
+
 template <class Keys> struct Tile {
     using Word = typename Keys::Word;
     static constexpr int K = TW_RADIX_THREAD_KEYS(sizeof(Word), Keys::ties);
@@ -242,16 +267,21 @@ template <class Keys> struct Tile {
         return wrong;
     }
 
-    // Returns whether the tile is done. With ballots it always is.
+    // Returns whether the tile is done. With ballots it is, unless the kind refuses a key.
     __device__ bool attempt(bool ballots) const {
-        __shared__ int64_t shifts[TW_RADIX]; // from a place in the tile to one in the output
+        int64_t *shifts = tile_shifts();
         const int warps = static_cast<int>(blockDim.x / TW_WARP);
         const bool has_value = threadIdx.x < TW_RADIX; // of the digit, which it looks after
         const Statuses statuses = {arguments.statuses + threadIdx.x, arguments.digit + 1U};
         Word keys[K];
         load(keys);
         count_own(keys);
-        __syncthreads();
+        bool refused = false;
+#pragma unroll
+        for (const Word key : keys)
+            refused |= Keys::refuses(key);
+        if (__syncthreads_or(refused))
+            return false;
 
         unsigned total = 0;
         for (int warp = 0; has_value && warp < warps; warp++)
@@ -284,7 +314,9 @@ template <class Keys> struct Tile {
     }
 };
 
-template <class Keys> __device__ void pass(const tw_radix_arguments &arguments) {
+// A tile is first tried as `Hoped`, which is the same kind or a faster case of it.
+template <class Keys, class Hoped = Keys>
+__device__ void pass(const tw_radix_arguments &arguments) {
     const tw_sort_job &job = arguments.job;
     const unsigned passes = tw_radix_passes(&job, arguments.tally->varying);
     if (!(passes >> arguments.digit & 1))
@@ -300,11 +332,23 @@ template <class Keys> __device__ void pass(const tw_radix_arguments &arguments) 
                              tw_sort_destination(&job, arguments.spare, later),
                              draw_tile(&arguments.tally->tickets)};
     // The check cannot tell padding from a key with the same low digits.
-    for (bool ballots = arguments.ballots || tile.count() < tile.size(); !tile.attempt(ballots);)
-        ballots = true;
+    bool ballots = arguments.ballots || tile.count() < tile.size();
+    if constexpr (__is_same(Keys, Hoped)) {
+        while (!tile.attempt(ballots))
+            ballots = true;
+    } else if (ballots ||
+               !Tile<Hoped>{arguments, Hoped(job), from, tile.to, tile.index}.attempt(false)) {
+        tile.attempt(true);
+    }
+}
+
+template <class Word> __device__ void pass_floats(const tw_radix_arguments &arguments) {
+    pass<Floats<Word>, OrdinaryFloats<Word>>(arguments);
 }
 
 } // namespace
 
 TW_SORT_KERNELS(count_digits, tw_radix_arguments, TW_SORT_MOST_THREADS)
 TW_SORT_KERNELS(pass, tw_radix_arguments, TW_SORT_MOST_THREADS, 2)
+TW_SORT_KERNEL(pass_floats, 32, uint32_t, tw_radix_arguments, TW_SORT_MOST_THREADS, 2)
+TW_SORT_KERNEL(pass_floats, 64, uint64_t, tw_radix_arguments, TW_SORT_MOST_THREADS, 2)

@@ -38,6 +38,10 @@ struct Sorting {
 struct OneSegment : Sorting {
     Stretch segment;
 
+    template <class Item, int K> __device__ void run(Network<Item, K> &network) const {
+        network.idle = own_warp() * TW_WARP * K >= segment.end;
+        Sorting::run(network);
+    }
     __device__ Spot source(int place) const { return segment.at(place); }
     __device__ Spot target(int place) const { return segment.at(place); }
     static __device__ void meet() { __syncthreads(); }

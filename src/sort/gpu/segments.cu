@@ -57,15 +57,71 @@ __device__ void sort_together(const tw_sort_job &job, int level, bool goes, int 
                                         ShortSegments{{level}, own, first});
 }
 
+// Each lane sorts its own segment, of at most `Most` keys, in its registers. `room` has the ranks.
+template <int Most, class Room> __device__ void sort_own(Room room, int first, int length) {
+    Network<uint32_t, Most <= 16 ? 16 : 32> network;
+#pragma unroll
+    for (int k = 0; k < (Most <= 16 ? 16 : 32); k++)
+        network.items[k] = k < Most && k < length ? room(first + k) : UINT32_MAX;
+    network.sort(1);
+#pragma unroll
+    for (int k = 0; k < Most; k++)
+        if (k < length)
+            room(first + k) = network.items[k];
+}
+
+// The warp's segments follow each other from lane 0's `start` on. They pass through shared memory
+// as one run, so lengths that are mixed or far from a power of two waste little.
+__device__ void sort_by_lanes(const tw_sort_job &job, int64_t start, int length, int longest) {
+    const Plain32 kind(job);
+    const int64_t base = __shfl_sync(whole_warp, start, 0);
+    const int first = length ? static_cast<int>(start - base) : 0;
+    const int count = warp_most(first + length);
+    constexpr int networks = TW_SHORT_THREADS / TW_WARP * TW_WARP_ROOM(4, 1 << TW_LANE_LEVEL);
+    uint32_t *ranks = launch_shared<uint32_t>() + networks + own_warp() * TW_WARP_ROOM(4, TW_WARP);
+    const int gaps = longest % 2 ? 0 : ~0; // segments of an even length would share banks
+    const auto room = [&](unsigned i) -> uint32_t & { return ranks[i + (i / TW_WARP & gaps)]; };
+    const auto *keys = static_cast<const uint32_t *>(job.keys) + base;
+    constexpr int batch = 8;
+    for (int i = own_lane(); i < count; i += batch * TW_WARP) {
+        uint32_t loaded[batch];
+#pragma unroll
+        for (int k = 0; k < batch; k++)
+            loaded[k] = i + k * TW_WARP < count ? keys[i + k * TW_WARP] : 0;
+#pragma unroll
+        for (int k = 0; k < batch; k++)
+            room(i + k * TW_WARP) = kind.rank(loaded[k]);
+    }
+    __syncwarp();
+    if (longest <= 16)
+        sort_own<16>(room, first, length);
+    else if (longest <= 24)
+        sort_own<24>(room, first, length);
+    else
+        sort_own<32>(room, first, length);
+    __syncwarp();
+#pragma unroll 4
+    for (int i = own_lane(); i < count; i += TW_WARP)
+        static_cast<uint32_t *>(job.sorted)[base + i] = kind.key(room(i));
+}
+
 template <class Keys> __device__ void sort_short(const tw_merge_arguments &arguments) {
     const tw_sort_job &job = arguments.job;
     const int64_t index = thread_in_grid() / TW_WARP * arguments.warp_segments + own_lane();
     int64_t start = 0;
     int64_t length = 0;
+    bool bad = false;
     if (own_lane() < arguments.warp_segments && index < job.segments.count) {
         start = job.segments.offsets[index];
         const int64_t end = job.segments.offsets[index + 1];
-        length = start >= 0 && start <= end && end <= job.count ? end - start : 0;
+        bad = start < 0 || start > end || end > job.count;
+        length = bad ? 0 : end - start;
+    }
+    if (sizeof(typename Keys::Item) == 4 && arguments.by_lanes) {
+        const int longest =
+            warp_most(bad || length > TW_WARP ? INT32_MAX : static_cast<int>(length));
+        if (longest > 1 << TW_LANE_LEVEL && longest <= TW_WARP)
+            return sort_by_lanes(job, start, static_cast<int>(length), longest);
     }
     int own_level = length ? tw_level_of(TW_MAX(length, 1 << TW_LANE_LEVEL)) : 0; // 0 once done
 
