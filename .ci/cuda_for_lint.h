@@ -21,7 +21,7 @@ template <class T> __device__ T max(T, T);
 template <class T> __device__ T __ldg(const T *);
 template <class T, class U> __device__ T atomicAdd(T *, U);
 template <class T> __device__ T atomicInc(T *, T);
-template <class T> __device__ T atomicMax(T *, T);
+template <class T, class U> __device__ T atomicMax(T *, U);
 template <class T> __device__ T atomicOr(T *, T);
 template <class T> __device__ T __shfl_sync(unsigned, T, int);
 template <class T> __device__ T __shfl_up_sync(unsigned, T, unsigned);

@@ -174,14 +174,14 @@ template <class Word, int TileKib> __device__ void scatter(const tw_compact_argu
 
 } // namespace
 
-#define KERNEL(name, ...)                                                                          \
+#define KERNEL(name, function, bits, kib)                                                          \
     extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, 6)                               \
-        name(const __grid_constant__ tw_compact_arguments arguments) {                             \
-        __VA_ARGS__(arguments);                                                                    \
+        name##bits(const __grid_constant__ tw_compact_arguments arguments) {                       \
+        function<uint##bits##_t, (kib)>(arguments);                                                \
     }
 #define KERNELS(name, function, kib)                                                               \
-    KERNEL(name##32, function<uint32_t, kib>)                                                      \
-    KERNEL(name##64, function<uint64_t, kib>)
+    KERNEL(name, function, 32, kib)                                                                \
+    KERNEL(name, function, 64, kib)
 
 KERNELS(fuse_small, fuse, TW_SMALL_TILE_KIB)
 KERNELS(fuse_large, fuse, TW_LARGE_TILE_KIB)

@@ -158,7 +158,7 @@ template <class Keys> struct Tile {
         return launch_shared<unsigned>() + warp * TW_RADIX;
     }
     static __device__ Word *ordered() {
-        return reinterpret_cast<Word *>(counters(blockDim.x / TW_WARP));
+        return reinterpret_cast<Word *>(counters(static_cast<int>(blockDim.x / TW_WARP)));
     }
     static __device__ uint16_t *origins() {
         return reinterpret_cast<uint16_t *>(ordered() + size());
@@ -289,7 +289,8 @@ template <class Keys> struct Tile {
         if (has_value && index > 0)
             statuses.post(index, total, false);
         const unsigned start = sum_before(total);
-        for (unsigned warp = 0, place = start; has_value && warp < warps; warp++) {
+        unsigned place = start;
+        for (int warp = 0; has_value && warp < warps; warp++) {
             const unsigned own = counters(warp)[threadIdx.x];
             counters(warp)[threadIdx.x] = place;
             place += own;
