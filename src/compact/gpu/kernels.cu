@@ -174,19 +174,20 @@ template <class Word, int TileKib> __device__ void scatter(const tw_compact_argu
 
 } // namespace
 
-#define KERNEL(name, function, bits, kib)                                                          \
+#define KERNEL(name, ...)                                                                          \
     extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, 6)                               \
-        name##bits(const __grid_constant__ tw_compact_arguments arguments) {                       \
-        function<uint##bits##_t, (kib)>(arguments);                                                \
+        name(const __grid_constant__ tw_compact_arguments arguments) {                             \
+        __VA_ARGS__(arguments);                                                                    \
     }
-#define KERNELS(name, function, kib)                                                               \
-    KERNEL(name, function, 32, kib)                                                                \
-    KERNEL(name, function, 64, kib)
 
-KERNELS(fuse_small, fuse, TW_SMALL_TILE_KIB)
-KERNELS(fuse_large, fuse, TW_LARGE_TILE_KIB)
-KERNELS(count, count, TW_LARGE_TILE_KIB)
-KERNELS(scatter, scatter, TW_LARGE_TILE_KIB)
+KERNEL(fuse_small32, fuse<uint32_t, TW_SMALL_TILE_KIB>)
+KERNEL(fuse_small64, fuse<uint64_t, TW_SMALL_TILE_KIB>)
+KERNEL(fuse_large32, fuse<uint32_t, TW_LARGE_TILE_KIB>)
+KERNEL(fuse_large64, fuse<uint64_t, TW_LARGE_TILE_KIB>)
+KERNEL(count32, count<uint32_t, TW_LARGE_TILE_KIB>)
+KERNEL(count64, count<uint64_t, TW_LARGE_TILE_KIB>)
+KERNEL(scatter32, scatter<uint32_t, TW_LARGE_TILE_KIB>)
+KERNEL(scatter64, scatter<uint64_t, TW_LARGE_TILE_KIB>)
 
 // Between the scan and the scatter: `counts` points at the last tile's.
 extern "C" __global__ void report(const __grid_constant__ tw_compact_arguments arguments) {
