@@ -6,7 +6,7 @@
 
 #include <string.h>
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
 #include "core/common.h"
@@ -39,7 +39,9 @@ TW_ALWAYS_INLINE char *tw_spout_drain(tw_spout *spout, const char *end) {
 }
 
 TW_ALWAYS_INLINE void tw_bypass_line(char *output, const char *line) {
-#ifdef __SSE2__
+#if defined(__AVX512F__)
+    _mm512_stream_si512((__m512i *)output, _mm512_load_si512(line));
+#elif defined(__SSE2__)
 #pragma GCC unroll 4
     for (size_t i = 0; i < TW_CACHE_LINE / sizeof(__m128i); i++)
         _mm_stream_si128((__m128i *)output + i, _mm_load_si128((const __m128i *)line + i));

@@ -62,9 +62,11 @@ static void move_piece(const compactor *c, tw_compact_piece *piece, int64_t plac
 /* Returns the place after the blocks. */
 static int64_t compact_blocks(const compactor *c, int64_t block, int64_t end_block, int64_t place) {
     const int64_t end = tw_block_end(end_block - 1, c->job->count);
+    /* Under a mask the items are read only once, so they need not stay in the cache. */
+    const int length = (c->job->mask ? 4 : 1) * TW_COMPACT_SHORT_PIECE;
     tw_compact_piece piece;
-    for (int64_t first = block * TW_RELAY_BLOCK; first < end; first += TW_COMPACT_SHORT_PIECE) {
-        int kept = flag_piece(c, &piece, first, TW_COMPACT_SHORT_PIECE);
+    for (int64_t first = block * TW_RELAY_BLOCK; first < end; first += length) {
+        int kept = flag_piece(c, &piece, first, length);
         move_piece(c, &piece, place);
         place += kept;
     }

@@ -175,7 +175,7 @@ template <class Word, int TileKib> __device__ void scatter(const tw_compact_argu
 } // namespace
 
 #define KERNEL(name, ...)                                                                          \
-    extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, 6)                               \
+    extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, TW_RESIDENT_TILES)               \
         name(const __grid_constant__ tw_compact_arguments arguments) {                             \
         __VA_ARGS__(arguments);                                                                    \
     }

@@ -6,6 +6,12 @@
 #include "primitive/gpu/threads.cuh"
 #include "primitive/gpu/tiles.h"
 
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define TW_RESIDENT_TILES 6
+#else
+#define TW_RESIDENT_TILES 2
+#endif
+
 __device__ inline void start_copy(uint4 *shared, const uint4 *global) {
 #if __CUDA_ARCH__ >= 800
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));

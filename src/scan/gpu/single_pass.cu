@@ -124,20 +124,14 @@ __device__ void scan(const tw_scan_pass_arguments &arguments) {
 
 } // namespace
 
-#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define RESIDENT 6
-#else
-#define RESIDENT 2
-#endif
-
 #define KERNEL(name, resident, ...)                                                                \
     extern "C" __global__ void __launch_bounds__(TW_TILE_THREADS, resident)                        \
         name(const __grid_constant__ tw_scan_pass_arguments arguments) {                           \
         scan<__VA_ARGS__>(arguments);                                                              \
     }
 #define TILE_KERNELS(name, arithmetic, kib)                                                        \
-    KERNEL(name, RESIDENT, arithmetic, false, kib)                                                 \
-    KERNEL(name##_segments, TW_MIN(RESIDENT, 4), arithmetic, true, kib)
+    KERNEL(name, TW_RESIDENT_TILES, arithmetic, false, kib)                                        \
+    KERNEL(name##_segments, TW_MIN(TW_RESIDENT_TILES, 4), arithmetic, true, kib)
 #define KERNELS(name, arithmetic)                                                                  \
     TILE_KERNELS(name##_small, arithmetic, TW_SMALL_TILE_KIB)                                      \
     TILE_KERNELS(name##_large, arithmetic, TW_LARGE_TILE_KIB)
