@@ -6,6 +6,7 @@
 #include "primitive/gpu/threads.cuh"
 #include "primitive/gpu/tiles.h"
 
+// How many blocks the registers must leave room for, where the shared memory does.
 #if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 #define TW_RESIDENT_TILES 6
 #else
