@@ -9,7 +9,9 @@ typedef struct tile {
 } tile;
 
 static tile tile_of(int item_size, int warps) {
-    return (tile){item_size, tw_log2((uint32_t)(warps * TW_WARP * TW_THREAD_ITEMS(item_size)))};
+    enum { LEAST_LEVEL = 7 }; /* one warp of the widest items */
+    const int level = tw_log2((uint32_t)(warps * TW_WARP * TW_THREAD_ITEMS(item_size)));
+    return (tile){item_size, TW_MAX(level, LEAST_LEVEL)};
 }
 
 /* The same, but no larger than the job needs. */
