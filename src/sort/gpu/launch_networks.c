@@ -196,13 +196,14 @@ tw_status tw_sort_run_bitonic(tw_context *context, const void *problem, const tw
     if (tw_sort_shows_ties(job))
         TW_TRY(tw_gpu_scratch(context, (size_t)(job->count * shape.item_size), &arguments.items));
 
-    for (; !arguments.last; arguments.level++) {
-        arguments.first = arguments.level == shape.level;
-        arguments.last = arguments.level >= tw_level_of(job->count);
-        for (arguments.stride = arguments.level - 1; arguments.stride >= shape.level;
-             arguments.stride--) {
-            const int64_t pairs = (((job->count - 1) >> (arguments.stride + 1)) + 1)
-                                  << arguments.stride;
+    const int merges = tw_merge_steps(job->count, shape.level) - 1;
+    for (int turn = 0; turn <= merges; turn++) {
+        arguments.level = shape.level + turn;
+        arguments.first = turn == 0;
+        arguments.last = turn == merges;
+        for (int above = turn - 1; above >= 0; above--) {
+            const int stride = arguments.stride = shape.level + above;
+            const int64_t pairs = (((job->count - 1) >> (stride + 1)) + 1) << stride;
             TW_TRY(tw_gpu_launch(context, &across, pairs / across.threads, &arguments));
         }
         TW_TRY(tw_gpu_launch(context, &in_tiles, tile_count(job, shape), &arguments));
