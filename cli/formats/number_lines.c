@@ -146,14 +146,11 @@ static bool has_decimal_comma(const char *text) {
 
 #define GROUP_MARK "([,.'_]| +|\u202F|\u2019)"
 
+/* In a whole number, or given away by a leading zero in a list such as "7,25,000,3". */
 static bool has_thousands_separators(const char *text) {
     return matches(text, "^[-+]?[1-9][0-9]{0,2}(" GROUP_MARK "[0-9]{2,3})*" GROUP_MARK
-                         "[0-9]{3}([.,][0-9]*)?$");
-}
-
-/* As in "7,25,000,3". */
-static bool lists_thousands(const char *text) {
-    return strstr(text, ",0") && matches(text, "(^|[^0-9.])[1-9][0-9]{0,2},0[0-9]{2}(,|$)");
+                         "[0-9]{3}([.,][0-9]*)?$") ||
+           (strstr(text, ",0") && matches(text, "(^|[^0-9.])[1-9][0-9]{0,2},0[0-9]{2}(,|$)"));
 }
 
 static const char *why_not_a_number(const reader *file, const char *text) {
@@ -162,7 +159,7 @@ static const char *why_not_a_number(const reader *file, const char *text) {
     if (has_decimal_comma(text) && !file->options->decimal_comma)
         return "is ambiguous; for a decimal comma pass --decimal-comma, and otherwise give one "
                "number a line, without thousands separators";
-    if (has_thousands_separators(text) || lists_thousands(text))
+    if (has_thousands_separators(text))
         return "seems to have thousands separators; give one number a line, without them";
     if (file->options->decimal_comma && strchr(text, '.'))
         return "has a point, but --decimal-comma was given";
@@ -180,8 +177,7 @@ static char list_separator(const reader *file, const char *line) {
         file->options->decimal_comma || (strstr(line, ", ") && matches(line, "[0-9],[0-9]"));
     if (commas_in_numbers || !strchr(line, ','))
         return strchr(line, ' ') ? ' ' : 0;
-    return has_decimal_comma(line) || has_thousands_separators(line) || lists_thousands(line) ? 0
-                                                                                              : ',';
+    return has_decimal_comma(line) || has_thousands_separators(line) ? 0 : ',';
 }
 
 static void add_list(reader *file, char *line, char separator) {

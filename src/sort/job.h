@@ -22,6 +22,10 @@ TW_SHARED tw_order tw_sort_order(const tw_sort_job *job) {
     return tw_order_of(job->type, job->descending);
 }
 
+TW_SHARED bool tw_sorts_values_in_place(const tw_sort_job *job) {
+    return job->values && job->sorted_values == job->values;
+}
+
 /* Whether the order of equal keys could show: through values, or zeros and NaNs that differ. */
 TW_SHARED bool tw_sort_shows_ties(const tw_sort_job *job) {
     return job->value_size || tw_is_float(job->type);

@@ -12,11 +12,11 @@ struct Kept {
     int total, before;
 
     explicit __device__ Kept(int by_warp) {
-        __shared__ int totals[tile_warps];
+        __shared__ int totals[TW_TILE_WARPS];
         if (own_lane() == 0)
             totals[own_warp()] = by_warp;
         __syncthreads();
-        const int own = own_lane() < tile_warps ? totals[own_lane()] : 0;
+        const int own = own_lane() < TW_TILE_WARPS ? totals[own_lane()] : 0;
         total = warp_sum(own);
         before = warp_sum(own_lane() < own_warp() ? own : 0);
     }

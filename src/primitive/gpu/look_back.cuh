@@ -10,8 +10,6 @@
 #include "primitive/gpu/sum.cuh"
 #include "primitive/gpu/tiles.h"
 
-constexpr int tile_warps = TW_TILE_THREADS / TW_WARP;
-
 template <int Parts> struct Unsigned { using Type = uint32_t; };
 template <> struct Unsigned<2> { using Type = uint64_t; };
 
@@ -84,7 +82,7 @@ template <class S> __device__ void read_level(tw_gpu_board board, unsigned tile,
 }
 
 template <class S> __device__ Around<S> add_in_order(tw_gpu_board board, unsigned tile, S total) {
-    __shared__ S runs[TW_LEVEL_BITS * tile_warps];
+    __shared__ S runs[TW_LEVEL_BITS * TW_TILE_WARPS];
     read_level(board, tile, total, runs);
     __syncthreads();
     // The runs of the lowest set bits join this tile in one larger run.
@@ -103,7 +101,7 @@ template <class S> __device__ Around<S> add_in_order(tw_gpu_board board, unsigne
 // The same for sums that may be taken in any order. Where the block has a thread for every tile,
 // all warps read level 0, which saves a trip through memory.
 template <class S> __device__ Around<S> add_freely(tw_gpu_board board, unsigned tile, S total) {
-    __shared__ S parts[tile_warps];
+    __shared__ S parts[TW_TILE_WARPS];
     const bool flat = gridDim.x <= TW_TILE_THREADS;
     const int level = flat ? 0 : own_warp();
     const int shift = TW_LEVEL_BITS * level;
@@ -124,7 +122,7 @@ template <class S> __device__ Around<S> add_freely(tw_gpu_board board, unsigned 
     __syncthreads();
     S before = parts[0];
 #pragma unroll
-    for (int warp = 1; warp < tile_warps; warp++)
+    for (int warp = 1; warp < TW_TILE_WARPS; warp++)
         before = before + parts[warp];
     return {before, before + total};
 }

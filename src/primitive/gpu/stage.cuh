@@ -54,7 +54,7 @@ template <class Word, int TileKib, Reading Way> struct Stage {
 
     // The index of the warp's first word in the array.
     static __device__ int64_t first(unsigned tile) {
-        return (int64_t{tile} * (TW_TILE_THREADS / TW_WARP) + own_warp()) * words;
+        return (int64_t{tile} * TW_TILE_WARPS + own_warp()) * words;
     }
 
     // Each lane's chunks are permuted in its own way, so that neither order of access conflicts.

@@ -5,8 +5,9 @@
 #define TW_PRIMITIVE_GPU_TILES_H
 
 #include "core/common.h"
+#include "cuda/queue.h"
 
-enum { TW_TILE_THREADS = 256, TW_LEVEL_BITS = 5 };
+enum { TW_TILE_THREADS = 256, TW_TILE_WARPS = TW_TILE_THREADS / TW_WARP, TW_LEVEL_BITS = 5 };
 
 /* A small tile is done sooner, and large ones keep more memory in flight. */
 enum { TW_SMALL_TILE_KIB = 8, TW_LARGE_TILE_KIB = 32 };

@@ -86,12 +86,12 @@ template <class A, bool Segmented, class Part> struct Walk {
 // Gives each warp the sums around it, from its total.
 template <class S> __device__ Around<S> place_warp(tw_gpu_board board, unsigned tile, S total) {
     constexpr int levels = 3;
-    static_assert(1 << levels == tile_warps, "the tree covers the block");
-    __shared__ S totals[tile_warps];
+    static_assert(1 << levels == TW_TILE_WARPS, "the tree covers the block");
+    __shared__ S totals[TW_TILE_WARPS];
     if (own_lane() == 0)
         totals[own_warp()] = total;
     __syncthreads();
-    const LaneTree<S, levels> warps(totals[own_lane() % tile_warps]);
+    const LaneTree<S, levels> warps(totals[own_lane() % TW_TILE_WARPS]);
     post_tile(board, tile, warps.total);
     return warps.around(look_back(board, tile, warps.total), own_warp());
 }

@@ -123,8 +123,7 @@ typedef struct tw_radix_arguments {
 /* A bit for each digit that gets a pass. There is at least one, and in place an even number, as the
  * first must not write what it reads. */
 TW_SHARED unsigned tw_radix_passes(const tw_sort_job *job, unsigned varying) {
-    const bool in_place =
-        job->sorted == job->keys || (job->values && job->sorted_values == job->values);
+    const bool in_place = job->sorted == job->keys || tw_sorts_values_in_place(job);
     const unsigned passes = varying ? varying : 1;
     return in_place && tw_popcount(passes) % 2 ? passes | (passes + 1) : passes;
 }

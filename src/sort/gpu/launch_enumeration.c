@@ -11,10 +11,6 @@ static int64_t shared_bytes(const tw_sort_job *job) {
     return row_count(job) * TW_WARP * tw_type_size(job->type);
 }
 
-static bool values_in_place(const tw_sort_job *job) {
-    return job->values && job->values == job->sorted_values;
-}
-
 tw_cost tw_sort_predict_enumeration(const tw_machine *machine, tw_isa isa, const void *problem,
                                     const tw_setting *setting) {
     (void)isa, (void)setting;
@@ -24,7 +20,8 @@ tw_cost tw_sort_predict_enumeration(const tw_machine *machine, tw_isa isa, const
         return TW_CANNOT_SORT;
     const double key_cycles = tw_type_size(job->type) == 4 ? 1 : 1.5;
     tw_cost cost = tw_call_cost(gpu);
-    cost.seconds += gpu->queue_seconds * ((job->keys == job->sorted) + values_in_place(job));
+    cost.seconds +=
+        gpu->queue_seconds * ((job->keys == job->sorted) + tw_sorts_values_in_place(job));
     tw_add_passes(gpu,
                   (tw_passes){1, tw_moved_bytes(job), (double)row_count(job),
                               key_cycles * (double)job->count, 2 * gpu->memory_cycles},
@@ -46,7 +43,7 @@ tw_status tw_sort_run_enumeration(tw_context *context, const void *problem, cons
     tw_sort_job job = *(const tw_sort_job *)problem;
     if (job.keys == job.sorted)
         TW_TRY(move_aside(context, &job.keys, job.count * tw_type_size(job.type)));
-    if (values_in_place(&job))
+    if (tw_sorts_values_in_place(&job))
         TW_TRY(move_aside(context, &job.values, job.count * job.value_size));
     const tw_gpu_kernel kernel = {&tw_image_sort_enumeration,
                                   TW_SORT_KERNEL_NAME("enumerate", &job), TW_SORT_MOST_THREADS,

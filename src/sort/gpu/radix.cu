@@ -145,7 +145,8 @@ __device__ int64_t *tile_shifts() {
 template <class Keys> struct Tile {
     using Word = typename Keys::Word;
     static constexpr int K = TW_RADIX_THREAD_KEYS(sizeof(Word), Keys::ties);
-    static constexpr int batch = Keys::ties ? (K % 3 ? K / 2 : K / 3) : 8;
+    static constexpr int batch = !Keys::ties ? 8 : sizeof(Word) == 4 ? 6 : 5;
+    static_assert(K % batch == 0, "batches cover the rows");
     const tw_radix_arguments &arguments;
     const Keys kind;
     const tw_sort_arrays from, to;

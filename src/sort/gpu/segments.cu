@@ -59,9 +59,10 @@ __device__ void sort_together(const tw_sort_job &job, int level, bool goes, int 
 
 // Each lane sorts its own segment, of at most `Most` keys, in its registers. `room` has the ranks.
 template <int Most, class Room> __device__ void sort_own(Room room, int first, int length) {
-    Network<uint32_t, Most <= 16 ? 16 : 32> network;
+    constexpr int places = Most <= 16 ? 16 : 32;
+    Network<uint32_t, places> network;
 #pragma unroll
-    for (int k = 0; k < (Most <= 16 ? 16 : 32); k++)
+    for (int k = 0; k < places; k++)
         network.items[k] = k < Most && k < length ? room(first + k) : UINT32_MAX;
     network.sort(1);
 #pragma unroll
