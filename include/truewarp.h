@@ -303,6 +303,88 @@ TW_API tw_status tw_sort_indices(tw_context *context, tw_memory memory, tw_type 
                                  const void *keys, void *sorted, int64_t *indices,
                                  const tw_sort_options *options);
 
+/* ---- Pair counts on the sky ----
+ * Angles are in degrees. docs/pairs.md defines the bin of a pair and the rounding of weights. */
+
+#define TW_MAX_POINTS 2000000000 /* in a catalogue */
+#define TW_MAX_WEIGHT 1e100      /* in magnitude */
+#define TW_MAX_BINS 100000
+#define TW_MAX_PATCHES 10000
+#define TW_MAX_PATCH_BINS 10000000 /* patches times bins */
+
+/* A point that breaks the rules here is refused, with its index. */
+typedef struct tw_catalogue {
+    size_t size;
+    int64_t count;
+    const double *ra;       /* any finite angle */
+    const double *dec;      /* from -90 to 90 */
+    const double *weights;  /* of either sign, or zero; NULL makes each 1 */
+    const int32_t *patches; /* from 0 to the number of patches - 1; unused if that number is 0 */
+} tw_catalogue;
+#define TW_CATALOGUE_INIT                                                                          \
+    { sizeof(tw_catalogue), 0, NULL, NULL, NULL, NULL }
+
+typedef struct tw_pair_options {
+    size_t size;
+    /* bins + 1 rising angles from 0 to 180. Bin b runs from edges[b] up to edges[b + 1], and
+     * includes that end only if it is 180. */
+    const double *edges;
+    int bins;
+    int patches; /* how many the jackknife has, or 0 for no jackknife */
+} tw_pair_options;
+#define TW_PAIR_OPTIONS_INIT                                                                       \
+    { sizeof(tw_pair_options), NULL, 0, 0 }
+
+/* Each array has 1 + patches rows, and may be NULL. Row 0 is for all points, and row 1 + p for all
+ * but those of patch p. */
+typedef struct tw_pair_counts {
+    size_t size;
+    int64_t *pairs;   /* a row has the number of pairs in each bin */
+    double *weighted; /* a row has, for each bin, the sum of the products of its pairs' weights */
+    double *norms;    /* a row has one number: that sum over all pairs, in a bin or not */
+} tw_pair_counts;
+#define TW_PAIR_COUNTS_INIT                                                                        \
+    { sizeof(tw_pair_counts), NULL, NULL, NULL }
+
+/* Counts the pairs of a point of `first` and a point of `second`. If `second` is NULL, counts each
+ * pair of points of `first` once. `memory` says where the catalogues' arrays are: the edges and the
+ * counts are always in host memory. On GPU memory the work is ordered on the context's stream. The
+ * counts are complete on return. */
+TW_API tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_catalogue *first,
+                                const tw_catalogue *second, const tw_pair_options *options,
+                                const tw_pair_counts *counts);
+
+/* Arrays in host memory, any of which may be NULL. What cannot be estimated is NaN: w where RR or
+ * a norm is 0, and the errors where that is so with any one patch left out, or with under two
+ * patches. */
+typedef struct tw_correlation {
+    size_t size;
+    double *w;          /* in rows, as the counts are */
+    double *errors;     /* for each bin, the jackknife's standard error */
+    double *covariance; /* bins x bins */
+} tw_correlation;
+#define TW_CORRELATION_INIT                                                                        \
+    { sizeof(tw_correlation), NULL, NULL, NULL }
+
+/* The Landy-Szalay estimate w = (DD - DR - RD + RR) / RR, with each count divided by its norm. The
+ * counts were made with `options`, and have `weighted` and `norms`. For an autocorrelation `rd` is
+ * NULL, which stands for `dr`. */
+TW_API tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *options,
+                                 const tw_pair_counts *dd, const tw_pair_counts *dr,
+                                 const tw_pair_counts *rd, const tw_pair_counts *rr,
+                                 const tw_correlation *correlation);
+
+/* Finds the centres of `patches` compact patches by k-means on the positions of a catalogue in host
+ * memory. The same catalogue and seed always give the same centres. */
+TW_API tw_status tw_find_patches(tw_context *context, const tw_catalogue *catalogue, int patches,
+                                 uint64_t seed, double *centre_ra, double *centre_dec);
+
+/* Gives each point of a catalogue in host memory the number of the nearest centre, or the lowest of
+ * several that are as near. */
+TW_API tw_status tw_assign_patches(tw_context *context, const tw_catalogue *catalogue, int patches,
+                                   const double *centre_ra, const double *centre_dec,
+                                   int32_t *labels);
+
 /* ---- Looking inside ----
  * The names of variants, their parameters and the wording of steps may change between releases. */
 
@@ -349,10 +431,10 @@ typedef struct tw_variant_info {
  * Lasts until the next call on this context. */
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
-/* Makes later calls of `operation` ("edit", "scan", "compact" or "sort") use one variant, for tests
- * and measurements: "avx2-strips", "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The
- * planner still chooses the parameters that are left out. A NULL `variant` frees the operation
- * again. */
+/* Makes later calls of `operation` ("edit", "pairs", "scan", "compact" or "sort") use one variant,
+ * for tests and measurements: "avx2-strips", "cuda-wavefront:words=2,ends=1",
+ * "avx2-pipeline:threads=4". The planner still chooses the parameters that are left out. A NULL
+ * `variant` frees the operation again. */
 TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
 
 typedef enum tw_verdict { TW_PASSED = 0, TW_FAILED = 1, TW_SKIPPED = 2 } tw_verdict;
