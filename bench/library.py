@@ -79,9 +79,13 @@ class Strings:
 @dataclass
 class Step:
     name: str
-    is_variant: bool
+    work: str
     predicted_seconds: float
     seconds: float
+
+    @property
+    def is_variant(self) -> bool:
+        return " " in self.work
 
 
 class Context:
@@ -123,7 +127,7 @@ class Context:
 
     def steps(self) -> list[Step]:
         return [
-            Step(step.name.decode(), b" " in step.work, step.predicted_seconds, step.seconds)
+            Step(step.name.decode(), step.work.decode(), step.predicted_seconds, step.seconds)
             for step in self.listed("tw_get_step")
         ]
 
