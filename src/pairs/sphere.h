@@ -51,7 +51,7 @@ TW_SHARED tw_turn tw_small_turn(double degrees) {
 
 /* Quarter turns come off exactly, so 360 is 0, and a pole is one point whatever its RA. */
 TW_SHARED tw_turn tw_turn_of(double degrees) {
-    const double angle = fabs(degrees) <= 360 ? degrees : fmod(degrees, 360);
+    const double angle = fabs(degrees) <= 360 ? degrees : fmod(degrees, 360.0);
     const int quarters = (int)(tw_times(angle, 1.0 / 90) + 4.5) - 4;
     const tw_turn rest = tw_small_turn(angle - 90 * quarters);
     const double sine = quarters & 1 ? rest.cosine : rest.sine;
