@@ -25,19 +25,20 @@ test: all
 	@TRUEWARP_DATA=$(abspath $(TRUEWARP_DATA)) ctest --test-dir $(BUILD) --output-on-failure
 
 bench: all
-	@scripts/install-packages venv
+	@scripts/install-packages venv peers
 	python3 -m venv $(BUILD)/bench
-	$(BUILD)/bench/bin/pip install --quiet -r bench/requirements.txt
+	$(BUILD)/bench/bin/pip install --quiet -r bench/requirements.txt -r bench/requirements-pairs.txt
 	$(BUILD)/bench/bin/python bench/highway.py $(BUILD)
 	$(if $(NVCC),$(MAKE) $(BUILD)/libbench.so)
 	$(BUILD)/bench/bin/python bench/run.py --build $(BUILD) $(if $(TABLES),--only $(TABLES))
 
-# The benchmark's calls of CUB and Thrust, and the code that times them and truewarp alike.
-$(BUILD)/libbench.so: $(BUILD)/bench_harness.o $(BUILD)/bench_peers.o
+# The benchmark's calls of CUB and Thrust, the code that times them and truewarp alike, and the
+# accuracy study's pair counter.
+$(BUILD)/libbench.so: $(BUILD)/bench_harness.o $(BUILD)/bench_peers.o $(BUILD)/bench_all_pairs.o
 	$(NVCC) -arch=$(BENCH_ARCH) -shared -o $@ $^ -L$(BUILD) -l:libtruewarp.so
 
-$(BUILD)/bench_%.o: bench/native/%.cu $(wildcard bench/native/*.cuh)
-	$(NVCC) -arch=$(BENCH_ARCH) -std=c++17 -O3 -Xcompiler=-fPIC -Iinclude -c -o $@ $<
+$(BUILD)/bench_%.o: bench/native/%.cu $(wildcard bench/native/*.cuh) src/pairs/sphere.h
+	$(NVCC) -arch=$(BENCH_ARCH) -std=c++17 -O3 -Xcompiler=-fPIC -Iinclude -Isrc -c -o $@ $<
 
 clean:
 	rm -rf $(BUILD)

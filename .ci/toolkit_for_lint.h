@@ -1,11 +1,18 @@
 // Stands in for bench/native/toolkit.cuh, whose headers clang cannot parse. The benchmark launches
-// no kernel of its own, so with these declarations it reads as plain C++.
+// its kernel by a function call, so with these declarations it reads as plain C++.
 #pragma once
 #define BENCH_TOOLKIT_CUH
 
 #include <cstddef>
 
 #define __device__
+#define __global__
+#define __shared__ static
+
+extern const struct Index { unsigned x; } blockIdx, threadIdx;
+
+template <class T> T atomicAdd(T *, T);
+void __syncthreads();
 
 enum cudaError_t { cudaSuccess, cudaErrorNotSupported };
 using cudaEvent_t = struct CUevent_st *;
@@ -16,6 +23,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *);
 cudaError_t cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 cudaError_t cudaEventRecord(cudaEvent_t);
 cudaError_t cudaEventSynchronize(cudaEvent_t);
+template <class T> cudaError_t cudaLaunchKernel(T *, int, int, void **);
 cudaError_t cudaMemset(void *, int, size_t);
 
 namespace cub {

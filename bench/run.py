@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import edit
+import pairs
+import pairs_study
 import primitives_cpu
 import primitives_gpu
 import studies
@@ -18,6 +20,10 @@ TABLES = {
     "edit-cpu": (edit.one_thread, False),
     "edit-genome": (edit.genome, False),
     "edit-threads": (edit.all_threads, False),
+    "pairs-gpu": (pairs.gpu, True),
+    "pairs-cpu": (pairs.one_thread, False),
+    "pairs-jackknife": (pairs.jackknife, False),
+    "pairs-study": (pairs_study.study, True),
     "scan-gpu": (primitives_gpu.scan, True),
     "compact-gpu": (primitives_gpu.compact, True),
     "sort-gpu": (primitives_gpu.sort, True),

@@ -4,6 +4,7 @@
 #include <exception>
 #include <string>
 
+#include "all_pairs.cuh"
 #include "job.cuh"
 
 namespace {
@@ -181,6 +182,10 @@ tw_status bench_close(tw_type type, const void *found, const void *expected, int
 
 tw_status bench_peer_scratch(const Job *job, size_t *bytes) {
     return guarded([&] { check(call_peer(*job, nullptr, *bytes)); });
+}
+
+tw_status bench_all_pairs(const AllPairs *job, Bins kind) {
+    return guarded([&] { check(count_all_pairs(*job, kind)); });
 }
 
 // Times up to `runs` calls, each alone, but starts no more once they have taken `budget` seconds.

@@ -1,0 +1,76 @@
+"""Corrfunc and TreeCorr, exact, on one thread, each at the best of a short list of settings.
+
+They are imported late, so that the other tables run without them.
+"""
+
+import time
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from pairs_calls import Catalogue, Counts, Floats
+
+CORRFUNC_REFINEMENTS = [3, 4, 6]  # of RA and Dec alike
+# With 20 top layers each point is a cell, so narrow bins spare the walk down the tree.
+TREECORR_SETTINGS: list[dict[str, Any]] = [
+    {"angle_slop": 10},
+    {"angle_slop": 10, "min_top": 20, "max_top": 20},
+    {"brute": True, "min_top": 20, "max_top": 20},
+]
+TREECORR_TRIAL_POINTS = 4000
+
+
+@dataclass
+class PeerResult:
+    name: str
+    setting: dict[str, Any]
+    seconds: float
+    pairs: Floats
+    weighted: Floats
+
+    def agrees_with(self, counts: Counts) -> bool:
+        """The peers add weights in floating point."""
+        close = np.allclose(self.weighted, counts.weighted[0], rtol=1e-6, atol=0)
+        return close and np.array_equal(self.pairs, counts.pairs[0])
+
+
+def run_corrfunc(points: Catalogue, edges: Floats, setting: dict[str, Any]) -> PeerResult:
+    from Corrfunc.mocks import DDtheta_mocks
+
+    kind = None if points.weights is None else "pair_product"
+    start = time.perf_counter()
+    found = DDtheta_mocks(
+        True, 1, edges, points.ra, points.dec, points.weights, weight_type=kind, **setting
+    )
+    seconds = time.perf_counter() - start
+    pairs = found["npairs"] / 2  # it reports each pair twice
+    weighted = pairs * found["weightavg"] if kind else pairs
+    return PeerResult(f"Corrfunc {version('Corrfunc')}", setting, seconds, pairs, weighted)
+
+
+def corrfunc(points: Catalogue, edges: Floats) -> PeerResult:
+    settings = [{"ra_refine_factor": k, "dec_refine_factor": k} for k in CORRFUNC_REFINEMENTS]
+    runs = [run_corrfunc(points, edges, setting) for setting in settings]
+    return min(runs, key=lambda run: run.seconds)
+
+
+def run_treecorr(points: Catalogue, edges: Floats, setting: dict[str, Any]) -> PeerResult:
+    from treecorr import Catalog, NNCorrelation
+
+    bins = {"min_sep": edges[0], "max_sep": edges[-1], "nbins": len(edges) - 1, "sep_units": "deg"}
+    start = time.perf_counter()
+    catalog = Catalog(ra=points.ra, dec=points.dec, ra_units="deg", dec_units="deg")
+    found = NNCorrelation(bin_type="Linear", bin_slop=0, **bins, **setting)
+    found.process(catalog, metric="Arc", num_threads=1)
+    seconds = time.perf_counter() - start
+    name = f"TreeCorr {version('TreeCorr')}"
+    return PeerResult(name, setting, seconds, found.npairs, found.weight)
+
+
+def treecorr(points: Catalogue, edges: Floats) -> PeerResult:
+    """For linear bins. A run takes minutes, so a sample chooses the setting."""
+    sample = points[:TREECORR_TRIAL_POINTS]
+    trials = [run_treecorr(sample, edges, setting) for setting in TREECORR_SETTINGS]
+    return run_treecorr(points, edges, min(trials, key=lambda run: run.seconds).setting)
