@@ -4,7 +4,7 @@ set(instruction_sets portable)
 set(flags_portable "")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND instruction_sets avx2 avx512)
-  set(flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(flags_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
 

@@ -69,6 +69,15 @@ tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device dev
 tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
                        tw_device device);
 
+/* A caller that runs many small steps can forget those since an earlier count, and record one. */
+static inline int tw_step_count(const tw_context *context) {
+    return context->planner->record_count;
+}
+
+static inline void tw_forget_steps(tw_context *context, int count) {
+    context->planner->record_count = count;
+}
+
 /* Records a step that is no variant, and began at the time `began`. */
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
                     tw_cost predicted, double began);

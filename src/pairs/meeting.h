@@ -1,0 +1,150 @@
+/* What can be proved of the pairs between one cell, the home, and a node of a tree: whether an edge
+ * passes among them, and how far float32 may be wrong about one of them. */
+#ifndef TW_PAIRS_MEETING_H
+#define TW_PAIRS_MEETING_H
+
+#include "pairs/tally.h"
+#include "pairs/tree.h"
+
+/* The edges from `from` up to `to`. */
+typedef struct tw_span {
+    int from, to;
+} tw_span;
+
+/* One pass of every home over a tree, for some of the edges. */
+typedef struct tw_pass {
+    tw_tree homes, others;
+    bool same;
+    const double *edges;
+    tw_span span;
+    tw_ledger ledger;
+} tw_pass;
+
+typedef struct tw_home {
+    tw_vector centre;
+    double radius;
+    int64_t weight;
+    int first, count, patch;
+    /* Within one catalogue a home meets only later points, which lie beyond this place. Between two
+     * catalogues it is -TW_FAN. */
+    int own;
+} tw_home;
+
+TW_SHARED tw_home tw_home_of(const tw_pass *pass, int cell) {
+    const tw_tree *tree = &pass->homes;
+    const tw_home home = {tw_centre_of(tree, cell),
+                          tree->radius[cell],
+                          tree->weight[cell],
+                          tree->first[cell],
+                          tree->count[cell],
+                          tree->patch[cell],
+                          pass->same ? tree->first[cell] : -TW_FAN};
+    return home;
+}
+
+/* A bit for each point of the home that pairs with the other tree's point at `place`. */
+TW_SHARED uint32_t tw_partners(const tw_home *home, int place) {
+    return tw_low_bits(TW_MIN(place - home->own, home->count));
+}
+
+TW_SHARED bool tw_is_before(const tw_tree *tree, int node, const tw_home *home) {
+    return tree->first[node] + tree->count[node] <= home->own;
+}
+
+/* Only some of the pairs with such a node count, so they cannot be multiplied out. */
+TW_SHARED bool tw_starts_by_home(const tw_tree *tree, int node, const tw_home *home) {
+    return tree->first[node] <= home->own;
+}
+
+TW_SHARED tw_tally tw_pairs_with(const tw_home *home, int64_t count, int64_t weight) {
+    const tw_tally tally = {count * home->count, (tw_wide)weight * home->weight};
+    return tally;
+}
+
+/* The first edge of a span that is above a squared chord, or the end of the span. */
+TW_SHARED int tw_slot_of(const double *edges, tw_span span, double chord2) {
+    int slot = span.from;
+    for (int rest = span.to - span.from; rest > 0; rest /= 2)
+        slot += edges[slot + rest / 2] <= chord2 ? rest - rest / 2 : 0;
+    return slot;
+}
+
+/* The edges of a span that may pass among a node's pairs. The pairs are all at or above the earlier
+ * edges, and all below the later ones. */
+TW_SHARED tw_span tw_straddled(const tw_pass *pass, const tw_home *home, int node, tw_span span) {
+    const tw_tree *tree = &pass->others;
+    const double apart = sqrt(tw_chord2(tw_centre_of(tree, node), home->centre));
+    const double radii = tree->radius[node] + home->radius;
+    const double near = TW_MAX(apart - radii, 0);
+    span.from =
+        tw_is_before(tree, node, home) ? span.to : tw_slot_of(pass->edges, span, near * near);
+    if (!tw_starts_by_home(tree, node, home))
+        span.to = tw_slot_of(pass->edges, span, (apart + radii) * (apart + radii));
+    return span;
+}
+
+/* The same for a single edge, of length `chord`, and without a square root. */
+typedef struct tw_standing {
+    bool reached; /* some pairs may be below it */
+    bool inside;  /* all are */
+} tw_standing;
+
+TW_SHARED tw_standing tw_standing_of(const tw_tree *tree, int node, const tw_home *home,
+                                     double chord) {
+    const double apart2 = tw_chord2(tw_centre_of(tree, node), home->centre);
+    const double radii = tree->radius[node] + home->radius;
+    const tw_standing standing = {
+        (bool)((apart2 < (chord + radii) * (chord + radii)) & !tw_is_before(tree, node, home)),
+        (bool)((apart2 < (chord - radii) * fabs(chord - radii)) &
+               !tw_starts_by_home(tree, node, home))};
+    return standing;
+}
+
+TW_SHARED float tw_multiply_add(float a, float b, float c) {
+#if defined(__CUDACC__) || defined(__FP_FAST_FMAF)
+    return fmaf(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* With a and b the offsets of two points in their cells, and d the way from a's centre to b's,
+ *
+ *     chord2 = d.d + (b.b + 2 d.b) + (a.a - 2 a.(d + b)).
+ *
+ * The first term stays in float64 until an edge has been taken from it. All the rest are within
+ * twice `reach`, which is at least |d| + radii, times `radii`, the sum of the cells' radii. Adding
+ * up every rounding of float32, fused or not, gives under 52 * 2^-24 of reach * radii. The second
+ * term here covers float64's own. */
+TW_SHARED double tw_error_bound(double reach, double radii) {
+    return reach * (0x1p-18 * radii + 0x1p-49 * reach);
+}
+
+/* A cell as the home sees it: 2d, and what is to be added to each of its points' terms. */
+typedef struct tw_view {
+    float x, y, z, base;
+} tw_view;
+
+/* A point of that cell: d + b, and base + b.b + 2 d.b. */
+TW_SHARED tw_view tw_point_view(tw_view view, float x, float y, float z, float square) {
+    const float rest = tw_multiply_add(view.y, y, tw_multiply_add(view.z, z, square));
+    const tw_view point = {tw_multiply_add(view.x, 0.5F, x), tw_multiply_add(view.y, 0.5F, y),
+                           tw_multiply_add(view.z, 0.5F, z),
+                           tw_multiply_add(view.x, x, rest) + view.base};
+    return point;
+}
+
+/* A point of the home: -2a and a.a, times `scale`. */
+TW_SHARED tw_view tw_home_view(const tw_cell *cell, int point, float scale) {
+    const tw_view view = {-2 * scale * cell->x[point], -2 * scale * cell->y[point],
+                          -2 * scale * cell->z[point], scale * cell->square[point]};
+    return view;
+}
+
+/* The sum of a pair's terms. */
+TW_SHARED float tw_pair_terms(tw_view home, tw_view point) {
+    const float rest = tw_multiply_add(home.z, point.z, home.base + point.base);
+    return tw_multiply_add(home.x, point.x, tw_multiply_add(home.y, point.y, rest));
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* The plain count, which defines the answer. Of the trees it uses only the unordered points. */
+#include "pairs/variants.h"
+
+static int patch_of(const tw_side *side, int64_t point) {
+    return side->catalogue.patches ? side->catalogue.patches[point] : 0;
+}
+
+static int64_t weight_of(const tw_side *side, int64_t point) {
+    return tw_fixed_weight(side->catalogue.weights, point, side->shift);
+}
+
+tw_status tw_pairs_run_reference(tw_context *context, const void *problem, const tw_plan *plan) {
+    (void)plan;
+    const tw_pairs_job *job = problem;
+    const tw_side *a = &job->sides[0];
+    const tw_side *b = tw_second_side(job);
+    for (int64_t i = 0; i < a->catalogue.count; i++) {
+        if (!tw_progress_report(&context->progress, (double)i / (double)a->catalogue.count))
+            break;
+        for (int64_t j = job->same ? i + 1 : 0; j < b->catalogue.count; j++) {
+            const double chord2 = tw_chord2(a->tree.points[i], b->tree.points[j]);
+            const int slot = tw_slot_of(job->edges, (tw_span){0, job->edge_count}, chord2);
+            if (slot == 0 || slot == job->edge_count)
+                continue;
+            const tw_wide weight = job->weighted ? (tw_wide)weight_of(a, i) * weight_of(b, j) : 0;
+            tw_credit(tw_account_of(&job->ledger, 0, patch_of(a, i), patch_of(b, j)), slot,
+                      (tw_tally){1, weight});
+        }
+    }
+    return TW_OK;
+}
+
+tw_cost tw_pairs_predict_reference(const tw_machine *machine, tw_isa isa, const void *problem,
+                                   const tw_setting *setting) {
+    (void)isa, (void)setting;
+    const tw_pairs_job *job = problem;
+    const double cycles = 30 + 10 * log2(job->edge_count) + 100 * job->weighted;
+    return (tw_cost){(200 + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency", 1};
+}

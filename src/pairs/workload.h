@@ -1,0 +1,25 @@
+/* How much work a count is, as far as a small sample of its points can tell. */
+#ifndef TW_PAIRS_WORKLOAD_H
+#define TW_PAIRS_WORKLOAD_H
+
+#include "pairs/job.h"
+#include "pairs/workshop.h"
+
+/* Sets the job's workload. The workshop is on the device that has the catalogues. */
+tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);
+
+/* The windows of at most `most` edges that a count by lookup takes. */
+int tw_count_windows(const tw_pairs_job *job, int most);
+
+/* The pairs that it looks up: a pair is met in every window that crosses its cells. */
+double tw_lookups(const tw_pairs_job *job, int windows);
+
+static inline double tw_home_count(const tw_pairs_job *job) {
+    return ceil((double)job->sides[0].catalogue.count / TW_FAN) + 0.5 * job->patches;
+}
+
+/* The walks of a home through a region, for one edge each. Beyond its own region, a ring enters
+ * another for about as many tests as would cross one. */
+double tw_walks(const tw_pairs_job *job);
+
+#endif

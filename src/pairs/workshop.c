@@ -1,0 +1,115 @@
+#include "pairs/workshop.h"
+
+#include <stdlib.h>
+
+#include "cuda/gpu.h"
+
+extern const tw_gpu_image tw_image_pairs_stages;
+
+static bool on_gpu(const tw_workshop *workshop) {
+    return workshop->device == TW_DEVICE_CUDA;
+}
+
+tw_status tw_open_workshop(tw_context *context, tw_device device, tw_memory memory,
+                           tw_workshop *workshop) {
+    *workshop = (tw_workshop){.context = context, .device = device};
+    return on_gpu(workshop) ? tw_gpu_begin(context, memory) : TW_OK;
+}
+
+tw_status tw_close_workshop(tw_workshop *workshop, tw_status status) {
+    while (workshop->block_count)
+        free(workshop->blocks[--workshop->block_count]);
+    return on_gpu(workshop) ? tw_gpu_end(workshop->context, status) : status;
+}
+
+tw_status tw_take(tw_workshop *workshop, size_t bytes, void *pointer) {
+    if (on_gpu(workshop))
+        return tw_gpu_scratch(workshop->context, bytes, pointer);
+    void *block = workshop->block_count < TW_MAX_BLOCKS
+                      ? aligned_alloc(TW_CACHE_LINE, (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE)
+                      : NULL;
+    if (!block)
+        return TW_OUT_OF_MEMORY(workshop->context);
+    workshop->blocks[workshop->block_count++] = block;
+    memcpy(pointer, &block, sizeof block);
+    return TW_OK;
+}
+
+static void *pointer_at(const void *pointer) {
+    void *value;
+    memcpy(&value, pointer, sizeof value);
+    return value;
+}
+
+tw_status tw_take_zeros(tw_workshop *workshop, size_t bytes, void *pointer) {
+    TW_TRY(tw_take(workshop, bytes, pointer));
+    if (on_gpu(workshop))
+        return tw_gpu_zero(workshop->context, pointer_at(pointer), bytes);
+    memset(pointer_at(pointer), 0, bytes);
+    return TW_OK;
+}
+
+tw_status tw_send(tw_workshop *workshop, void *to, const void *host, size_t bytes) {
+    if (on_gpu(workshop))
+        return tw_gpu_copy_in(workshop->context, to, host, bytes);
+    memcpy(to, host, bytes);
+    return TW_OK;
+}
+
+tw_status tw_fetch(tw_workshop *workshop, void *host, const void *from, size_t bytes) {
+    if (on_gpu(workshop))
+        return tw_gpu_copy_out(workshop->context, host, from, bytes);
+    memcpy(host, from, bytes);
+    return TW_OK;
+}
+
+tw_status tw_bring(tw_workshop *workshop, size_t bytes, void *pointer) {
+    const void *host = pointer_at(pointer);
+    if (!host || !on_gpu(workshop))
+        return TW_OK;
+    TW_TRY(tw_take(workshop, bytes, pointer));
+    return tw_send(workshop, pointer_at(pointer), host, bytes);
+}
+
+#define LOOP(stage, cycles)                                                                        \
+    static void stage(const void *shared, void *scratch, int64_t first, int64_t end) {             \
+        (void)scratch;                                                                             \
+        const tw_build build = *(const tw_build *)shared;                                          \
+        for (int64_t item = first; item < end; item++)                                             \
+            tw_stage_##stage(&build, build.first_item + item);                                     \
+    }
+TW_FOR_EACH_STAGE(LOOP)
+
+#define ROW(stage, cycles) {#stage, stage, cycles},
+static const struct {
+    const char *kernel;
+    tw_loop_body *loop;
+    double cycles;
+} stages[] = {TW_FOR_EACH_STAGE(ROW)};
+
+tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *build, int64_t first,
+                       int64_t end) {
+    tw_context *context = workshop->context;
+    build->first_item = first;
+    build->items = end - first;
+    if (on_gpu(workshop)) {
+        const tw_gpu_kernel kernel = {&tw_image_pairs_stages, stages[stage].kernel, 2 * TW_WARP, 0};
+        return tw_gpu_launch(context, &kernel, TW_CEIL_DIV(build->items, kernel.threads), build);
+    }
+    const tw_cpu_model cpu = tw_machine_of(context).cpu;
+    const double items = (double)build->items;
+    const tw_plan plan = {
+        .cost = tw_share_among_threads(&cpu, items * stages[stage].cycles / cpu.hertz, items)};
+    const tw_loop loop = tw_planned_loop(&plan, build->items, stages[stage].loop, build);
+    TW_TRY(tw_parallel_for(context, &loop));
+    return tw_progress_cancelled(&context->progress) ? TW_FAIL(context, TW_CANCELLED, "cancelled")
+                                                     : TW_OK;
+}
+
+tw_status tw_run_primitive(tw_workshop *workshop, const tw_operation *operation, const void *job) {
+    const int mark = on_gpu(workshop) ? tw_gpu_scratch_mark(workshop->context) : 0;
+    TW_TRY(tw_run_inner(workshop->context, operation, job, workshop->device));
+    if (on_gpu(workshop))
+        tw_gpu_scratch_release(workshop->context, mark);
+    return TW_OK;
+}

@@ -1,0 +1,42 @@
+/* Memory, copies and stages on either device, so that trees are built by one piece of code. */
+#ifndef TW_PAIRS_WORKSHOP_H
+#define TW_PAIRS_WORKSHOP_H
+
+#include "pairs/stages.h"
+#include "tune/planner.h"
+
+enum { TW_MAX_BLOCKS = 32 };
+
+typedef struct tw_workshop {
+    tw_context *context;
+    tw_device device;
+    void *blocks[TW_MAX_BLOCKS]; /* of host memory */
+    int block_count;
+} tw_workshop;
+
+tw_status tw_open_workshop(tw_context *context, tw_device device, tw_memory memory,
+                           tw_workshop *workshop);
+/* Follows every successful opening. Frees all that was taken, and passes `status` on. */
+tw_status tw_close_workshop(tw_workshop *workshop, tw_status status);
+
+/* `pointer` is the address of a pointer of any type. */
+tw_status tw_take(tw_workshop *workshop, size_t bytes, void *pointer);
+tw_status tw_take_zeros(tw_workshop *workshop, size_t bytes, void *pointer);
+
+/* Copies from and to host memory. */
+tw_status tw_send(tw_workshop *workshop, void *to, const void *host, size_t bytes);
+tw_status tw_fetch(tw_workshop *workshop, void *host, const void *from, size_t bytes);
+
+/* Repoints a pointer to host memory, unless it is NULL, at a copy that the device can read. */
+tw_status tw_bring(tw_workshop *workshop, size_t bytes, void *pointer);
+
+#define TW_STAGE_NAME(stage, cycles) TW_STAGE_##stage,
+typedef enum tw_build_stage { TW_FOR_EACH_STAGE(TW_STAGE_NAME) } tw_build_stage;
+
+tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *build, int64_t first,
+                       int64_t end);
+
+/* Runs a sort or a scan. */
+tw_status tw_run_primitive(tw_workshop *workshop, const tw_operation *operation, const void *job);
+
+#endif
