@@ -121,7 +121,7 @@ TW_SHARED double tw_error_bound(double reach, double radii) {
 }
 
 /* A cell as the home sees it: 2d, and what is to be added to each of its points' terms. */
-typedef struct tw_view {
+typedef struct __attribute__((aligned(16))) tw_view {
     float x, y, z, base;
 } tw_view;
 

@@ -1,0 +1,138 @@
+/* The launches of the GPU's variants, and what they cost. */
+#include "cuda/gpu.h"
+#include "pairs/gpu/arguments.h"
+#include "pairs/variants.h"
+#include "pairs/workload.h"
+#include "scan/variants.h"
+#include "tune/planner.h"
+
+extern const tw_gpu_image tw_image_pairs_shares, tw_image_pairs_rings, tw_image_pairs_lookup;
+
+enum { SHARES, EDGES };
+enum { RESIDENT_BLOCKS = 3 }; /* that the registers allow a multiprocessor */
+
+static int lookup_shared_bytes(const tw_window *window, bool weighted) {
+    return TW_ENTRIES * (int)sizeof(int32_t) +
+           TW_PAIRS_WARPS * ((int)sizeof(tw_lookup_home) +
+                             tw_bin_words(window, weighted) * (int)sizeof(unsigned));
+}
+
+/* Passes that issue `instructions` in all, counted by the warp. */
+static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructions,
+                           const tw_setting *setting) {
+    const double ticket_instructions = 600;
+    const double schedulers = gpu->multiprocessors * gpu->schedulers;
+    const double warps = gpu->multiprocessors * RESIDENT_BLOCKS * TW_PAIRS_WARPS;
+    const double shares = setting->values[SHARES];
+    instructions += passes * warps * shares * ticket_instructions;
+    /* The warps end up to a ticket apart. */
+    const double issuing = instructions / schedulers / gpu->hertz * (1 + 0.7 / shares);
+    const double launching = passes * 8 * gpu->launch_seconds;
+    return (tw_cost){issuing + launching, issuing > launching ? "issue rate" : "launch", 0};
+}
+
+tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const void *problem,
+                                   const tw_setting *setting) {
+    (void)isa;
+    const tw_pairs_job *job = problem;
+    const double tests = job->workload.tests / TW_WARP * (job->weighted ? 13 : 10);
+    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * 600, setting);
+}
+
+tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const void *problem,
+                                    const tw_setting *setting) {
+    (void)isa;
+    const tw_pairs_job *job = problem;
+    const tw_window widest = {.span.to = TW_MIN(setting->values[EDGES], job->edge_count)};
+    const int blocks = machine->gpu.shared_bytes / lookup_shared_bytes(&widest, job->weighted);
+    if (blocks == 0)
+        return (tw_cost){INFINITY, "shared memory", 0};
+    const int windows = tw_count_windows(job, setting->values[EDGES]);
+    const double pair = (job->weighted ? 120 : 22) *
+                        sqrt((double)RESIDENT_BLOCKS / TW_MIN(blocks, RESIDENT_BLOCKS));
+    /* A home meets its own cell in float64, in every window. */
+    return passes_cost(
+        &machine->gpu, windows,
+        tw_lookups(job, windows) / TW_WARP * pair + tw_home_count(job) * windows * 5000, setting);
+}
+
+/* Enough to keep every warp busy to the end, and for a cancelled call to stop soon. */
+static uint32_t tickets_for(const tw_context *context, const tw_plan *plan) {
+    const double longest_ticket = 0.02;
+    const double warps =
+        tw_gpu_describe(context)->multiprocessors * RESIDENT_BLOCKS * TW_PAIRS_WARPS;
+    const double shares = fmax(plan->setting.values[SHARES], plan->cost.seconds / longest_ticket);
+    return (uint32_t)fmin(warps * shares, TW_MAX_TICKETS);
+}
+
+static tw_status begin(tw_context *context, const tw_pairs_job *job, const tw_plan *plan,
+                       tw_pairs_arguments *arguments) {
+    *arguments = (tw_pairs_arguments){tw_pass_of(job), .tickets = tickets_for(context, plan)};
+    tw_pass *pass = &arguments->pass;
+    const size_t edge_bytes = (size_t)job->edge_count * sizeof(double);
+    const size_t ledger_bytes = (size_t)tw_ledger_size(&job->ledger) * sizeof(tw_total);
+    TW_TRY(tw_gpu_scratch(context, edge_bytes, &pass->edges));
+    TW_TRY(tw_gpu_scratch(context, ledger_bytes, &pass->ledger.totals));
+    TW_TRY(tw_gpu_scratch(context, ((size_t)pass->homes.starts[TW_BUNCHES] + 1) * sizeof(uint64_t),
+                          &arguments->line));
+    TW_TRY(tw_gpu_zero(context, pass->ledger.totals, ledger_bytes));
+    return tw_gpu_copy_in(context, (void *)pass->edges, job->edges, edge_bytes);
+}
+
+/* The pass is `share` of the call's progress. */
+static tw_status run_pass(tw_context *context, const tw_gpu_kernel *kernel,
+                          tw_pairs_arguments *arguments, double share) {
+    const tw_gpu_kernel estimate = {&tw_image_pairs_shares, "estimate", 2 * TW_WARP, 0};
+    const tw_scan_job scan = {.input = arguments->line,
+                              .output = arguments->line,
+                              .count = arguments->pass.homes.starts[TW_BUNCHES] + 1,
+                              .type = TW_UINT64,
+                              .exclusive = true};
+    const int mark = tw_gpu_scratch_mark(context);
+    const int steps = tw_step_count(context);
+    TW_TRY(tw_gpu_launch(context, &estimate, TW_CEIL_DIV(scan.count, estimate.threads), arguments));
+    TW_TRY(tw_run_inner(context, &tw_scan_operation, &scan, TW_DEVICE_CUDA));
+    tw_forget_steps(context, steps);
+    tw_gpu_scratch_release(context, mark);
+    tw_progress_next_span(&context->progress, share);
+    return tw_gpu_run_queue(context, kernel, 0, arguments->tickets, arguments, &arguments->queue);
+}
+
+static tw_status finish(tw_context *context, const tw_pairs_job *job, const tw_pass *pass) {
+    return tw_gpu_copy_out(context, job->ledger.totals, pass->ledger.totals,
+                           (size_t)tw_ledger_size(&job->ledger) * sizeof(tw_total));
+}
+
+tw_status tw_pairs_run_gpu_rings(tw_context *context, const void *problem, const tw_plan *plan) {
+    const tw_pairs_job *job = problem;
+    const tw_gpu_kernel kernel = {&tw_image_pairs_rings, job->weighted ? "weighted" : "plain",
+                                  TW_PAIRS_THREADS, 0};
+    tw_pairs_arguments arguments;
+    TW_TRY(begin(context, job, plan, &arguments));
+    TW_TRY(run_pass(context, &kernel, &arguments, tw_progress_reclaim_span(&context->progress)));
+    return finish(context, job, &arguments.pass);
+}
+
+tw_status tw_pairs_run_gpu_lookup(tw_context *context, const void *problem, const tw_plan *plan) {
+    const tw_pairs_job *job = problem;
+    const double width = tw_progress_reclaim_span(&context->progress);
+    tw_pairs_arguments arguments;
+    tw_window *window = &arguments.window;
+    int32_t table[TW_ENTRIES];
+    int32_t *sent;
+    TW_TRY(begin(context, job, plan, &arguments));
+    TW_TRY(tw_gpu_scratch(context, sizeof table, &sent));
+    for (tw_span rest = arguments.pass.span; rest.from < rest.to; rest.from = window->span.to) {
+        *window = tw_next_window(job->edges, rest, plan->setting.values[EDGES]);
+        tw_fill_table(window, job->edges, table);
+        TW_TRY(tw_gpu_copy_in(context, sent, table, (size_t)window->entries * sizeof *table));
+        window->table = sent;
+        arguments.pass.span = window->span;
+        const tw_gpu_kernel kernel = {&tw_image_pairs_lookup, job->weighted ? "weighted" : "plain",
+                                      TW_PAIRS_THREADS, lookup_shared_bytes(window, job->weighted)};
+        TW_TRY(run_pass(context, &kernel, &arguments,
+                        width * (window->span.to - rest.from) / job->edge_count));
+        tw_progress_report(&context->progress, 1);
+    }
+    return finish(context, job, &arguments.pass);
+}
