@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static void print_line(const char *prefix, const char *format, va_list arguments) {
     fputs(prefix, stderr);
@@ -29,4 +30,9 @@ void *resize(void *memory, size_t count, size_t item_size) {
     if (!resized)
         fail("out of memory");
     return resized;
+}
+
+char *copy_text(const char *text) {
+    const size_t size = strlen(text) + 1;
+    return memcpy(resize(NULL, size, 1), text, size);
 }

@@ -14,5 +14,7 @@ void warn_user(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* realloc for `count` items that fails when memory runs out. */
 void *resize(void *memory, size_t count, size_t item_size) __attribute__((returns_nonnull));
+/* strdup that fails likewise. */
+char *copy_text(const char *text) __attribute__((returns_nonnull));
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include "failure.h"
@@ -99,6 +100,13 @@ size_t bytes_fill(byte_source *source, char *block, size_t size) {
     for (size_t count = 1; count && filled < size; filled += count)
         count = bytes_read(source, block + filled, (unsigned)MIN(size - filled, INT_MAX));
     return filled;
+}
+
+int64_t bytes_size_in_place(const byte_source *source) {
+    struct stat facts;
+    if (source->gzipped || source->file == stdin || fstat(fileno(source->file), &facts))
+        return -1;
+    return S_ISREG(facts.st_mode) && facts.st_nlink ? facts.st_size : -1;
 }
 
 bool bytes_start_with(byte_source *source, const char *magic) {

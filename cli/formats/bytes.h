@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct byte_source byte_source;
 
@@ -14,6 +15,9 @@ size_t bytes_read(byte_source *source, char *block, unsigned size);
 /* Returns less than `size` only at the end. */
 size_t bytes_fill(byte_source *source, char *block, size_t size);
 void bytes_close(byte_source *source);
+
+/* The size of a file that a library can open again by its path and read as it is, or else -1. */
+int64_t bytes_size_in_place(const byte_source *source);
 
 /* Looks at up to 8 bytes without taking them. Call it before any are read. */
 bool bytes_start_with(byte_source *source, const char *magic);

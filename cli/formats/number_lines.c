@@ -2,26 +2,24 @@
  * number. Whatever else is not a number, or may be read in two ways, is refused. */
 #include "formats/number_lines.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <utf8proc.h>
 
 #include "failure.h"
 #include "formats/buffer.h"
+#include "formats/excerpt.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
 
 #define SEPARATORS ",;|\t"
-#define NO_BREAK_SPACE "\u00A0"
-#define TYPESET_MINUS "\u2212"
 
 enum { MOST_HEADINGS = 20 };
 
 /* The first line of some kind, kept for a message. */
 typedef struct {
     int64_t line; /* 0 if there is none */
-    char text[48];
+    excerpt shown;
 } mark;
 
 /* The numbers so far, in one type. */
@@ -46,21 +44,12 @@ typedef struct {
     buffer respelled;
 } reader;
 
-/* Cuts the text at the start of a character, and hides what would disturb a terminal. */
 static mark mark_of(const reader *file, const char *text) {
-    mark made = {file->in->number, ""};
-    size_t length = strnlen(text, sizeof made.text - sizeof "...");
-    while (length && (text[length] & 0xC0) == 0x80)
-        length--;
-    snprintf(made.text, sizeof made.text, "%.*s%s", (int)length, text, text[length] ? "..." : "");
-    for (char *c = made.text; *c; c++)
-        if (iscntrl((unsigned char)*c) && *c != '\t')
-            *c = '?';
-    return made;
+    return (mark){file->in->number, excerpt_of(text)};
 }
 
 _Noreturn static void refuse(const reader *file, mark at, const char *cause) {
-    fail("%s, line %" PRId64 ": '%s' %s", file->in->name, at.line, at.text, cause);
+    fail("%s, line %" PRId64 ": '%s' %s", file->in->name, at.line, at.shown.text, cause);
 }
 
 /* Takes off spaces, quotes and the empty cells that spreadsheets add. A comma in front stays, as it
@@ -114,20 +103,6 @@ static bool add_number(reader *file, const char *text) {
     store(file, &file->general, number, text);
     file->count++;
     return true;
-}
-
-/* What programs write for a value that they lack. It is never a heading or a comment. */
-static bool is_missing_value(const char *text) {
-    static const char *const words[] = {"", "NA", "N/A", "<NA>", "null", "None", "nil", "missing"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (!strcasecmp(text, words[i]))
-            return true;
-    /* A first cell with a spreadsheet's error, in any language: #N/A, #NV, #DIV/0!, #NAME? */
-    const size_t length = strcspn(text, SEPARATORS " \"");
-    if (*text != '#' || length < 3 || text[length] == ' ')
-        return false;
-    return strchr("!?", text[length - 1]) || (length == 4 && !strncasecmp(text, "#N/", 3)) ||
-           (length == 3 && !strncasecmp(text, "#NV", 3));
 }
 
 /* It starts with a letter, but not with a number that is a word. */
@@ -217,7 +192,7 @@ static void read_line(reader *file, char *row) {
     if (*line ? *line == '#' && !is_missing_value(line) : !quoted_gap)
         return;
     if (file->list.line)
-        refuse(file, file->list, why_not_a_number(file, file->list.text));
+        refuse(file, file->list, why_not_a_number(file, file->list.shown.text));
     if (add_number(file, line)) {
         check_column(file, row, line);
         return;
@@ -235,21 +210,21 @@ static void report(const reader *file, const column *chosen) {
     const char *name = file->in->name;
     const char *type = facts_of(chosen->type)->name;
     if (file->doubt.line && file->count)
-        refuse(file, file->doubt, why_not_a_number(file, file->doubt.text));
+        refuse(file, file->doubt, why_not_a_number(file, file->doubt.shown.text));
     if (file->heading.line && !file->count)
-        refuse(file, file->heading, why_not_a_number(file, file->heading.text));
+        refuse(file, file->heading, why_not_a_number(file, file->heading.shown.text));
     if (chosen->misfit.line)
         fail("%s, line %" PRId64 ": '%s' does not fit %s%s", name, chosen->misfit.line,
-             chosen->misfit.text, type,
+             chosen->misfit.shown.text, type,
              file->all_integers ? "; see --type, or give a .npy file" : "");
     if (!file->count)
         warn_user("%s: has no numbers", name);
     if (file->heading.line)
         warn_user("%s, line %" PRId64 ": '%s' is taken as a heading", name, file->heading.line,
-                  file->heading.text);
+                  file->heading.shown.text);
     if (chosen->rounded.line)
         warn_user("%s, line %" PRId64 ": '%s' is the first integer that %s rounds", name,
-                  chosen->rounded.line, chosen->rounded.text, type);
+                  chosen->rounded.line, chosen->rounded.shown.text, type);
 }
 
 numbers read_number_lines(input *in, const numbers_options *options) {

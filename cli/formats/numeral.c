@@ -40,6 +40,19 @@ bool parse_numeral(const char *text, tw_type type, numeral *number) {
     return number->value || !strcasecmp(text, "false");
 }
 
+bool is_missing_value(const char *text) {
+    static const char *const words[] = {"", "NA", "N/A", "<NA>", "null", "None", "nil", "missing"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (!strcasecmp(text, words[i]))
+            return true;
+    /* A first cell with a spreadsheet's error, in any language: #N/A, #NV, #DIV/0!, #NAME? */
+    const size_t length = strcspn(text, ",;|\t \"");
+    if (*text != '#' || length < 3 || text[length] == ' ')
+        return false;
+    return strchr("!?", text[length - 1]) || (length == 4 && !strncasecmp(text, "#N/", 3)) ||
+           (length == 3 && !strncasecmp(text, "#NV", 3));
+}
+
 void print_numeral(FILE *file, tw_type type, long double number) {
     if (!is_float(type)) {
         if (number < 0)

@@ -6,6 +6,9 @@
 
 #include "formats/types.h"
 
+#define NO_BREAK_SPACE "\u00A0"
+#define TYPESET_MINUS "\u2212"
+
 typedef struct {
     long double value; /* finite unless the text says inf or nan */
     bool integer;      /* written with digits alone, or as true or false */
@@ -14,6 +17,9 @@ typedef struct {
 /* Whether all of the text is a number. For a float `type`, anything but an integer of up to 64 bits
  * is rounded to it here, as rounding twice could miss the nearest float. */
 bool parse_numeral(const char *text, tw_type type, numeral *number);
+
+/* What programs write for a value that they lack. It is never a heading or a comment. */
+bool is_missing_value(const char *text);
 
 /* Writes a line. A float reads back as the same bits, and never as an integer. */
 void print_numeral(FILE *file, tw_type type, long double number);

@@ -1,0 +1,29 @@
+/* How a text table is laid out, judged by its first lines. */
+#ifndef CLI_FORMATS_TEXT_LAYOUT_H
+#define CLI_FORMATS_TEXT_LAYOUT_H
+
+#include "formats/collector.h"
+
+typedef struct {
+    int64_t number;
+    char *text;
+    bool comment;
+} text_line;
+
+typedef struct {
+    text_line *lines; /* without the blank ones */
+    int64_t count;
+} text_head;
+
+typedef struct {
+    int64_t first_row; /* among the lines of the head; their count if there is none */
+    bool named;        /* whether the columns have names */
+    char separator;
+    int64_t least, most; /* cells in a row, of which empty ones at the end may be extra */
+    int64_t model_line;  /* the number of the line that has so many */
+} text_layout;
+
+/* Also chooses the columns and their units, unless there is no row. */
+text_layout find_layout(text_head head, collector *points);
+
+#endif
