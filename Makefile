@@ -1,6 +1,6 @@
 # A front for CMake.
 #   make         build/truewarp and the libraries
-#   make demo    compare two mitochondrial genomes
+#   make demo    compare two mitochondrial genomes, and measure the clustering of mock galaxies
 #   make test    run the tests; TRUEWARP_DATA=FOLDER adds those on real genomes
 #   make bench   time truewarp beside its peers and rewrite the tables in docs/benchmarks.md
 # Options go to CMake, and stay in force:  make OPTIONS=-DTRUEWARP_CUDA_ARCHITECTURES=90
@@ -20,6 +20,8 @@ all:
 
 demo: all
 	$(BUILD)/truewarp edit examples/data/MT-human.fa.gz examples/data/MT-orang.fa.gz
+	$(BUILD)/truewarp wtheta examples/data/galaxies.csv.gz --randoms examples/data/randoms.csv.gz \
+	    --bins log:0.01:1:10 --patches 20 --plot $(BUILD)/wtheta.svg
 
 test: all
 	@TRUEWARP_DATA=$(abspath $(TRUEWARP_DATA)) ctest --test-dir $(BUILD) --output-on-failure

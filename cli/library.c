@@ -51,7 +51,7 @@ static void explain(tw_context *context) {
     fprintf(stderr, "%-6s %-50s %12.3f %12.3f\n", "", "total", 1e3 * predicted, 1e3 * taken);
 }
 
-void conclude(tw_context *context, tw_status status, const common_options *options) {
+void conclude_quietly(tw_context *context, tw_status status) {
     if (progress_calls)
         fputs("\r\033[K", stderr);
     progress_calls = 0;
@@ -59,6 +59,10 @@ void conclude(tw_context *context, tw_status status, const common_options *optio
         fail("%s", tw_message(context));
     if (tw_message(context)[0])
         warn_user("%s", tw_message(context));
+}
+
+void conclude(tw_context *context, tw_status status, const common_options *options) {
+    conclude_quietly(context, status);
     if (options->explain)
         explain(context);
 }

@@ -12,5 +12,7 @@ void force_variant(tw_context *context, const char *operation, const char *varia
 
 /* Follows a computation. Fails if it did; otherwise prints its warning, and its steps if asked. */
 void conclude(tw_context *context, tw_status status, const common_options *options);
+/* The same for one that has no steps to explain. */
+void conclude_quietly(tw_context *context, tw_status status);
 
 #endif

@@ -46,6 +46,16 @@ class Linking(unittest.TestCase):
             ],
         )
 
+    def test_wtheta_example(self):
+        self.assertEqual(
+            output(BUILD / "tests/example_wtheta").splitlines(),
+            [
+                "0 to 0.1 degrees: 4499 pairs, w = 0.82 +- 0.05",
+                "0.1 to 0.3 degrees: 19764 pairs, w = 0.04 +- 0.03",
+                "0.3 to 1 degrees: 207496 pairs, w = -0.01 +- 0.00",
+            ],
+        )
+
     def test_primitives_example(self):
         self.assertEqual(
             output(BUILD / "tests/example_primitives").splitlines(),

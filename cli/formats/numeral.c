@@ -53,6 +53,20 @@ bool is_missing_value(const char *text) {
            (length == 3 && !strncasecmp(text, "#NV", 3));
 }
 
+static spelling spell_float(tw_type type, double number) {
+    const int most = type == TW_FLOAT32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+    spelling spelled;
+    for (int digits = type == TW_FLOAT32 ? FLT_DIG : DBL_DIG;; digits++) {
+        snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, number);
+        if (digits == most || parse_float(spelled.text, type, NULL) == number)
+            return spelled;
+    }
+}
+
+spelling spell_double(double number) {
+    return spell_float(TW_FLOAT64, number);
+}
+
 void print_numeral(FILE *file, tw_type type, long double number) {
     if (!is_float(type)) {
         if (number < 0)
@@ -61,13 +75,7 @@ void print_numeral(FILE *file, tw_type type, long double number) {
             fprintf(file, "%" PRIu64 "\n", (uint64_t)number);
         return;
     }
-    const int most = type == TW_FLOAT32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    char text[32];
-    for (int digits = type == TW_FLOAT32 ? FLT_DIG : DBL_DIG;; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, (double)number);
-        if (digits == most || parse_float(text, type, NULL) == number)
-            break;
-    }
-    fputs(text, file);
-    fputs(is_integer(text) ? ".0\n" : "\n", file);
+    const spelling spelled = spell_float(type, (double)number);
+    fputs(spelled.text, file);
+    fputs(is_integer(spelled.text) ? ".0\n" : "\n", file);
 }

@@ -21,6 +21,13 @@ bool parse_numeral(const char *text, tw_type type, numeral *number);
 /* What programs write for a value that they lack. It is never a heading or a comment. */
 bool is_missing_value(const char *text);
 
+typedef struct {
+    char text[32];
+} spelling;
+
+/* With no more digits than it needs to read back as the same bits. */
+spelling spell_double(double number);
+
 /* Writes a line. A float reads back as the same bits, and never as an integer. */
 void print_numeral(FILE *file, tw_type type, long double number);
 

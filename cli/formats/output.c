@@ -6,7 +6,6 @@
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,9 +43,31 @@ static bool find_target(const char *path) {
 }
 
 void output_check(const char *path) {
+    struct stat status;
+    if (path && !stat(path, &status) && S_ISDIR(status.st_mode)) {
+        errno = EISDIR;
+        cannot_write(path);
+    }
     if (path && ((access(path, W_OK) && errno != ENOENT) ||
                  (find_target(path) && access(dirname(strdupa(target)), W_OK))))
         cannot_write(path);
+}
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool output_replaces(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    const bool piped = strcmp(other, "-") == 0;
+    if (!(path ? stat(path, &first) : fstat(STDOUT_FILENO, &first)))
+        return S_ISREG(first.st_mode) &&
+               !(piped ? fstat(STDIN_FILENO, &second) : stat(other, &second)) &&
+               same_file(&first, &second);
+    return path && !strcmp(basename(strdupa(path)), basename(strdupa(other))) &&
+           !stat(dirname(strdupa(path)), &first) && !stat(dirname(strdupa(other)), &second) &&
+           same_file(&first, &second);
 }
 
 /* It gets the owner and the permissions of the file that it replaces, where that is allowed. */

@@ -3,6 +3,7 @@
 #ifndef CLI_FORMATS_OUTPUT_H
 #define CLI_FORMATS_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* `path` is NULL for standard output. These fail with a message that names the file. Checking
@@ -11,5 +12,9 @@
 void output_check(const char *path);
 FILE *output_open(const char *path);
 void output_close(FILE *output, const char *path);
+
+/* Whether writing to `path` would replace the file `other`, which need not exist yet and is "-" for
+ * standard input. */
+bool output_replaces(const char *path, const char *other);
 
 #endif

@@ -1,6 +1,9 @@
 #include "formats/table.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+#include "formats/numeral.h"
 
 void table_text(FILE *table, const char *text, size_t length, char separator) {
     for (size_t i = 0; i < length; i++) {
@@ -18,4 +21,8 @@ void table_count(FILE *table, int64_t count, char separator) {
         fprintf(table, "NA%c", separator);
     else
         fprintf(table, "%" PRId64 "%c", count, separator);
+}
+
+void table_real(FILE *table, double value, char separator) {
+    fprintf(table, "%s%c", isnan(value) ? "NA" : spell_double(value).text, separator);
 }

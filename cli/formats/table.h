@@ -11,5 +11,7 @@
 void table_text(FILE *table, const char *text, size_t length, char separator);
 /* A negative count is written as NA. */
 void table_count(FILE *table, int64_t count, char separator);
+/* It reads back as the same bits. NaN is written as NA. */
+void table_real(FILE *table, double value, char separator);
 
 #endif

@@ -1,0 +1,27 @@
+/* The frame of an SVG chart: its titles, axes and grid. The caller draws what goes inside. */
+#ifndef CLI_FORMATS_CHART_H
+#define CLI_FORMATS_CHART_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *label;
+    bool logarithmic;
+    double low, high; /* finite, with low below high, and above 0 if logarithmic */
+} chart_axis;
+
+/* Its texts may hold any bytes. */
+typedef struct {
+    const char *title, *subtitle;
+    chart_axis x, y;
+} chart;
+
+void chart_begin(FILE *svg, const chart *frame);
+void chart_end(FILE *svg);
+
+/* Where a value is drawn. One that is past the end of its axis is drawn at that end. */
+double chart_x(const chart *frame, double value);
+double chart_y(const chart *frame, double value);
+
+#endif

@@ -1,0 +1,115 @@
+/* Comments and empty rows are skipped anywhere, and lines that start with a word above the first
+ * number. Edges must rise and bins must touch, which gives away most misreadings. */
+#include "formats/edges.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "failure.h"
+#include "formats/excerpt.h"
+#include "formats/input.h"
+#include "formats/numeral.h"
+#include "formats/pattern.h"
+
+#define WRAPPING " \t\"'[]()"
+
+enum { MOST_HEADINGS = 20 };
+
+typedef struct {
+    input in;
+    double *edges;
+    int count;
+    int columns; /* of the first row */
+    int headings;
+} reader;
+
+static char *unwrapped(char *cell) {
+    size_t length = strlen(cell);
+    while (length && strchr(WRAPPING, cell[length - 1]))
+        length--;
+    cell[length] = '\0';
+    return cell + strspn(cell, WRAPPING);
+}
+
+/* Beside another separator a comma is not one, so that "0,5;7" is refused. */
+static const char *separators_of(const char *line) {
+    if (strpbrk(line, ";|"))
+        return ";|";
+    return strchr(line, ',') && (!strchr(line, '\t') || strstr(line, ",\t")) ? "," : " \t";
+}
+
+static double parse_edge(const reader *file, const char *cell) {
+    numeral edge;
+    if (!parse_numeral(cell, TW_FLOAT64, &edge) || !strpbrk(cell, "0123456789") ||
+        !isfinite((double)edge.value))
+        input_fail(&file->in, "'%s' is not an angle%s", excerpt_of(cell).text,
+                   strchr(cell, ',') ? "; write decimals with a point" : "");
+    if (edge.value < 0)
+        input_fail(&file->in, "the edge %.40s is negative", cell);
+    return fabs((double)edge.value);
+}
+
+static void add_edge(reader *file, const char *cell, bool starts_bin) {
+    const double edge = parse_edge(file, cell);
+    double *last = file->edges + file->count - (file->count > 0);
+    /* Bins that were made as lo + width may miss each other by a rounding error. */
+    if (starts_bin && (fabs(edge - *last) > 1e-14 * edge || edge <= last[-1]))
+        input_fail(&file->in,
+                   "the bin starts at %.40s, but the one before ends at %s; give one edge a line, "
+                   "or rows of 'lo hi' that touch, with decimal points",
+                   cell, spell_double(*last).text);
+    if (starts_bin) {
+        *last = edge;
+        return;
+    }
+    if (file->count && edge <= *last)
+        input_fail(&file->in, "the edge %.40s is not above %s, the one before it", cell,
+                   spell_double(*last).text);
+    if (file->count > TW_MAX_BINS)
+        input_fail(&file->in, "more than the limit of %d bins", TW_MAX_BINS);
+    file->edges[file->count++] = edge;
+}
+
+static bool is_heading(const char *cell) {
+    return (isalpha((unsigned char)*cell) || *cell & 0x80) && !is_missing_value(cell) &&
+           !matches(cell, "^(nan|inf|infinity)$|^" TYPESET_MINUS);
+}
+
+static void read_row(reader *file, char *line) {
+    line = unwrapped(line);
+    if (*line == '#' && is_missing_value(line))
+        input_fail(&file->in, "'%s' is not an angle", excerpt_of(line).text);
+    line[strcspn(line, "#")] = '\0';
+    for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
+        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    line = unwrapped(line);
+    const char *separators = separators_of(line);
+    int cells = 0;
+    for (char *cell; (cell = strsep(&line, separators));) {
+        cell = unwrapped(cell);
+        if (!*cell)
+            continue;
+        if (!file->count && is_heading(cell) && file->headings++ < MOST_HEADINGS)
+            return;
+        if (file->columns > 2 || (file->columns && cells == file->columns))
+            input_fail(&file->in, "give one edge a line, one row of edges, or rows of 'lo hi'");
+        add_edge(file, cell, file->columns == 2 && !cells);
+        cells++;
+    }
+    if (cells && cells < file->columns)
+        input_fail(&file->in, "has one number, but the rows above have 'lo hi'");
+    if (!file->columns)
+        file->columns = cells;
+}
+
+double *read_edges(const char *path, int *bins) {
+    reader file = {input_open(path), .edges = resize(NULL, TW_MAX_BINS + 1, sizeof(double))};
+    while (input_next(&file.in))
+        read_row(&file, file.in.line);
+    if (file.count < 2)
+        fail("%s: has %s, but a bin needs two", file.in.name, file.count ? "one edge" : "no edges");
+    input_close(&file.in);
+    *bins = file.count - 1;
+    return file.edges;
+}

@@ -1,0 +1,23 @@
+/* Pair counts in a JSON file, with what they were counted from. docs/wtheta.md defines it. */
+#ifndef CLI_WTHETA_SAVED_H
+#define CLI_WTHETA_SAVED_H
+
+#include "wtheta/measurement.h"
+
+typedef struct {
+    const char *name; /* for messages */
+    struct json_t *root;
+} saved_counts;
+
+void save_counts(const char *path, const survey *all, const measurement *result);
+
+/* Fails if the file is damaged, of a later version, or for other bins. */
+saved_counts read_saved(const char *path, const bins *edges);
+
+/* Fills in each term that was saved for the same catalogues. Fails unless that is so for RR, or for
+ * DD where the run or the file has no randoms. */
+void reuse_saved(const saved_counts *saved, const survey *all, measurement *result);
+
+void free_saved(saved_counts *saved);
+
+#endif
