@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=0)
     parser.add_argument("--match", default="", help="a pattern for the settings, and 'planner'")
     parser.add_argument("--seconds", type=float, default=0.05, help="to spend on each")
-    parser.add_argument("--limit", type=float, default=1, help="seconds that no count should pass")
+    parser.add_argument("--limit", type=float, default=2, help="seconds that no count should pass")
     arguments = parser.parse_args()
     header = "shape points choice agrees setting work predicted_ms taken_ms call_ms"
     print(*header.split(), "other steps, predicted_ms/taken_ms", sep="\t")
