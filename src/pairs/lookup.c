@@ -1,7 +1,7 @@
 #include "pairs/lookup.h"
 
 /* Edges are this many entries apart, so that none is in doubt in the entry of the next. */
-static const double least_gap = 1.125;
+static const double least_gap = 1.26;
 
 /* Any narrower, and float64 could not place an edge to a key, or float32 hold the scale. */
 static double narrowest_entry(double edge) {

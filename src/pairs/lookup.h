@@ -14,8 +14,7 @@ enum {
     TW_ENTRY_BITS = 16,
     TW_SLOT_SHIFT = TW_ENTRY_BITS + 1,
     TW_PAST_EDGE = (1 << TW_SLOT_SHIFT) - 1,
-    /* The most keys past an edge that may be in doubt. It also keeps a pair's terms under 2^30. */
-    TW_MOST_DOUBT = 1 << 11
+    TW_MOST_DOUBT = 1 << 14 /* keys past an edge */
 };
 
 typedef struct tw_window {
@@ -42,12 +41,15 @@ TW_SHARED tw_tile tw_tile_of(const tw_tree *tree, int cell, const tw_home *home,
     const tw_vector way = tw_minus(tw_centre_of(tree, cell), home->centre);
     const double apart2 = tw_dot(way, way);
     const double radii = tree->radius[cell] + home->radius;
-    /* Four more keys cover those that are lost in making integers. */
-    const double error = tw_error_bound(sqrt(apart2) + radii, radii) * window->scale + 4;
+    const tw_arc apart = tw_arc_of(apart2);
+    const tw_range range = tw_range_of(apart, radii);
+    /* The keys added here cover those that are lost in making integers. */
+    const double error = tw_error_bound(apart.chord + radii, radii) * window->scale + 2;
     tw_tile tile = {{2 * (float)way.x, 2 * (float)way.y, 2 * (float)way.z, 0}, 0, 2 * TW_PAST_EDGE};
-    if (2 * error < TW_MOST_DOUBT && !tw_starts_by_home(tree, cell, home)) {
+    const double breadth = TW_MAX(range.high, window->origin) - TW_MIN(range.low, window->origin);
+    if (2 * error + 2 < TW_MOST_DOUBT && breadth * window->scale < 0x1.fp30) {
         tile.base = (int)((apart2 - window->origin) * window->scale + error);
-        tile.doubt = (int)(2 * error);
+        tile.doubt = (int)(2 * error + 2);
     }
     return tile;
 }

@@ -44,7 +44,8 @@ TW_SHARED tw_home tw_home_of(const tw_pass *pass, int cell) {
 
 /* A bit for each point of the home that pairs with the other tree's point at `place`. */
 TW_SHARED uint32_t tw_partners(const tw_home *home, int place) {
-    return tw_low_bits(TW_MIN(place - home->own, home->count));
+    const int partners = TW_MIN(place - home->own, home->count);
+    return ~0U >> ((TW_FAN - partners) & (TW_FAN - 1)) & -(uint32_t)(partners > 0);
 }
 
 TW_SHARED bool tw_is_before(const tw_tree *tree, int node, const tw_home *home) {
@@ -69,35 +70,73 @@ TW_SHARED int tw_slot_of(const double *edges, tw_span span, double chord2) {
     return slot;
 }
 
+/* An angle t, as its chord 2 sin(t/2) and the cosine of t/2. */
+typedef struct tw_arc {
+    double chord, cosine;
+} tw_arc;
+
+/* The terms of 2^-46 here are for float64's rounding, and for points being not quite on the sphere.
+ */
+TW_SHARED tw_arc tw_arc_of(double chord2) {
+    const tw_arc arc = {sqrt(chord2), sqrt(TW_MAX(1 - chord2 / 4, 0) + 0x1p-46)};
+    return arc;
+}
+
+/* Bounds on the chord of an arc whose ends move by chords that add up to `radii`. They come from
+ * the sine of a sum, and past 90 degrees are much closer than chord + radii and chord - radii. */
+TW_SHARED double tw_longest(tw_arc arc, double radii) {
+    return arc.chord + 0x1p-46 + arc.cosine * radii;
+}
+
+TW_SHARED double tw_shortest(tw_arc arc, double radii) {
+    return arc.chord - 0x1p-46 - (arc.cosine + arc.chord / 4 * radii) * radii;
+}
+
+/* The squared chords between a home and a node lie strictly below `high`, and from `low` on. */
+typedef struct tw_range {
+    double low, high;
+} tw_range;
+
+TW_SHARED tw_range tw_range_of(tw_arc apart, double radii) {
+    const double shortest = TW_MAX(tw_shortest(apart, radii), 0);
+    const tw_range range = {shortest * shortest,
+                            tw_longest(apart, radii) * tw_longest(apart, radii)};
+    return range;
+}
+
 /* The edges of a span that may pass among a node's pairs. The pairs are all at or above the earlier
  * edges, and all below the later ones. */
 TW_SHARED tw_span tw_straddled(const tw_pass *pass, const tw_home *home, int node, tw_span span) {
     const tw_tree *tree = &pass->others;
-    const double apart = sqrt(tw_chord2(tw_centre_of(tree, node), home->centre));
-    const double radii = tree->radius[node] + home->radius;
-    const double near = TW_MAX(apart - radii, 0);
-    span.from =
-        tw_is_before(tree, node, home) ? span.to : tw_slot_of(pass->edges, span, near * near);
+    const tw_range range = tw_range_of(tw_arc_of(tw_chord2(tw_centre_of(tree, node), home->centre)),
+                                       tree->radius[node] + home->radius);
+    span.from = tw_is_before(tree, node, home) ? span.to : tw_slot_of(pass->edges, span, range.low);
     if (!tw_starts_by_home(tree, node, home))
-        span.to = tw_slot_of(pass->edges, span, (apart + radii) * (apart + radii));
+        span.to = tw_slot_of(pass->edges, span, range.high);
     return span;
 }
 
-/* The same for a single edge, of length `chord`, and without a square root. */
+/* The same for a single edge, without a square root. */
 typedef struct tw_standing {
     bool reached; /* some pairs may be below it */
     bool inside;  /* all are */
 } tw_standing;
 
 TW_SHARED tw_standing tw_standing_of(const tw_tree *tree, int node, const tw_home *home,
-                                     double chord) {
+                                     tw_arc edge) {
     const double apart2 = tw_chord2(tw_centre_of(tree, node), home->centre);
     const double radii = tree->radius[node] + home->radius;
+    const double longest = tw_longest(edge, radii);
+    const double shortest = tw_shortest(edge, radii);
     const tw_standing standing = {
-        (bool)((apart2 < (chord + radii) * (chord + radii)) & !tw_is_before(tree, node, home)),
-        (bool)((apart2 < (chord - radii) * fabs(chord - radii)) &
-               !tw_starts_by_home(tree, node, home))};
+        (bool)((apart2 < longest * longest) & !tw_is_before(tree, node, home)),
+        (bool)((apart2 < shortest * fabs(shortest)) & !tw_starts_by_home(tree, node, home))};
     return standing;
+}
+
+/* The last edge of a pass. */
+TW_SHARED tw_arc tw_reach_of(const tw_pass *pass) {
+    return tw_arc_of(pass->edges[pass->span.to - 1]);
 }
 
 TW_SHARED float tw_multiply_add(float a, float b, float c) {

@@ -9,17 +9,17 @@
 #include "pairs/meeting.h"
 
 typedef struct tw_ring {
-    double edge, chord;
+    double edge;
+    tw_arc arc;
     /* A point's terms below `inner` put it inside for the whole home, and from `outer` outside. */
     float inner, outer;
 } tw_ring;
 
 TW_SHARED tw_ring tw_ring_of(const tw_home *home, double edge) {
-    const double chord = sqrt(edge);
-    const double radius = home->radius;
-    const tw_ring ring = {edge, chord,
-                          chord > radius ? (float)(radius * (radius - 2 * chord)) : -INFINITY,
-                          (float)(radius * (radius + 2 * chord))};
+    const tw_arc arc = tw_arc_of(edge);
+    const tw_range range = tw_range_of(arc, home->radius);
+    const tw_ring ring = {edge, arc, range.low > 0 ? (float)(range.low - edge) : -INFINITY,
+                          (float)(range.high - edge)};
     return ring;
 }
 
@@ -35,7 +35,7 @@ TW_SHARED tw_crossing tw_crossing_of(const tw_tree *tree, int cell, const tw_hom
                                      const tw_ring *ring) {
     const tw_vector way = tw_minus(tw_centre_of(tree, cell), home->centre);
     const double radii = tree->radius[cell] + home->radius;
-    const double error = tw_error_bound(ring->chord + 2 * radii, radii);
+    const double error = tw_error_bound(ring->arc.chord + 2 * radii, radii);
     const tw_crossing crossing = {{2 * (float)way.x, 2 * (float)way.y, 2 * (float)way.z,
                                    (float)(tw_dot(way, way) - ring->edge + error)},
                                   2 * (float)error,

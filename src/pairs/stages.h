@@ -115,6 +115,15 @@ TW_SHARED tw_vector tw_middle_of(tw_box box) {
     return middle;
 }
 
+/* The point of the sphere that is above the middle. */
+TW_SHARED tw_vector tw_centre_over(tw_box box) {
+    const tw_vector middle = tw_middle_of(box);
+    const double length = sqrt(tw_dot(middle, middle));
+    const tw_vector anywhere = {0, 0, 1};
+    const tw_vector above = {middle.x / length, middle.y / length, middle.z / length};
+    return length < 1e-9 ? anywhere : above;
+}
+
 /* Chooses the longest of a part's three extents: east, north and up, as seen from its middle. Those
  * change little from one cut to the next, so that cells come out close to square. */
 TW_SHARED void tw_stage_aim(const tw_build *build, int64_t part) {
@@ -184,7 +193,7 @@ TW_SHARED void tw_stage_fill(const tw_build *build, int64_t cell) {
     tw_box box = tw_empty_box();
     for (int i = 0; i < count; i++)
         box = tw_box_with(box, tw_point_at(tree, first + i), 0);
-    const tw_vector centre = tw_middle_of(box);
+    const tw_vector centre = tw_centre_over(box);
 
     double farthest = 0;
     for (int i = 0; i < TW_FAN; i++) {
@@ -215,7 +224,7 @@ TW_SHARED void tw_stage_bound(const tw_build *build, int64_t node) {
     tw_box box = tw_empty_box();
     for (int child = first; child < end; child++)
         box = tw_box_with(box, tw_centre_of(tree, child), tree->radius[child]);
-    const tw_vector centre = tw_middle_of(box);
+    const tw_vector centre = tw_centre_over(box);
     double radius = 0;
     for (int child = first; child < end; child++) {
         const double far = sqrt(tw_chord2(tw_centre_of(tree, child), centre)) + tree->radius[child];

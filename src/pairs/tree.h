@@ -27,7 +27,7 @@ typedef struct tw_tree {
     int64_t *running; /* the sum of the weights before each ordered point; NULL without weights */
     tw_cell *cells;
 
-    /* For each node. A radius is a chord, with room for the rounding of all that is done with it.
+    /* For each node. A centre is on the sphere, and a radius is a chord, with room for rounding.
      */
     double *x, *y, *z, *radius;
     int64_t *weight;

@@ -2,8 +2,8 @@
 #ifndef TW_PAIRS_CPU_FLOATS_H
 #define TW_PAIRS_CPU_FLOATS_H
 
-#include "core/simd.h"
 #include "pairs/meeting.h"
+#include "primitive/words.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -11,16 +11,15 @@
 
 enum { TW_CELL_VECTORS = TW_FAN / TW_LANES };
 
-typedef float tw_f32v __attribute__((vector_size(4 * TW_LANES), may_alias));
-typedef int32_t tw_i32v __attribute__((vector_size(4 * TW_LANES), may_alias));
+typedef float tw_f32v __attribute__((vector_size(sizeof(tw_u32v))));
 
-/* The tw_view of each point of a cell. */
+/* A tw_view for each lane. */
 typedef struct tw_views {
-    _Alignas(tw_f32v) float x[TW_FAN], y[TW_FAN], z[TW_FAN], base[TW_FAN];
+    tw_f32v x, y, z, base;
 } tw_views;
 
-static inline tw_f32v tw_vector_at(const float *aligned, int vector) {
-    return ((const tw_f32v *)aligned)[vector];
+static inline tw_f32v tw_floats_at(const void *unaligned, int vector) {
+    return (tw_f32v)tw_load((const uint32_t *)unaligned + vector * TW_LANES);
 }
 
 static inline tw_f32v tw_scaled_sum(tw_f32v a, float b, tw_f32v c) {
@@ -57,35 +56,21 @@ static inline tw_u32v tw_lesser(tw_u32v a, tw_u32v b) {
 #endif
 }
 
-static inline void tw_view_home(const tw_cell *cell, float scale, tw_views *home) {
-    for (int point = 0; point < TW_FAN; point++) {
-        const tw_view view = tw_home_view(cell, point, scale);
-        home->x[point] = view.x;
-        home->y[point] = view.y;
-        home->z[point] = view.z;
-        home->base[point] = view.base;
-    }
+/* tw_point_view for one vector of a cell's points. */
+static inline tw_views tw_point_views(const tw_cell *cell, int vector, tw_view view) {
+    const tw_f32v x = tw_floats_at(cell->x, vector);
+    const tw_f32v y = tw_floats_at(cell->y, vector);
+    const tw_f32v z = tw_floats_at(cell->z, vector);
+    const tw_f32v rest =
+        tw_scaled_sum(y, view.y, tw_scaled_sum(z, view.z, tw_floats_at(cell->square, vector)));
+    return (tw_views){x + view.x / 2, y + view.y / 2, z + view.z / 2,
+                      tw_scaled_sum(x, view.x, rest) + view.base};
 }
 
-static inline void tw_view_points(const tw_cell *restrict cell, tw_view view,
-                                  tw_views *restrict points) {
-    for (int i = 0; i < TW_FAN; i++) {
-        const tw_view point =
-            tw_point_view(view, cell->x[i], cell->y[i], cell->z[i], cell->square[i]);
-        points->x[i] = point.x;
-        points->y[i] = point.y;
-        points->z[i] = point.z;
-        points->base[i] = point.base;
-    }
-}
-
-/* tw_pair_terms for a vector of the home's points and one other point. */
-static inline tw_f32v tw_terms_with(const tw_views *home, int vector, const tw_views *points,
-                                    int point) {
-    tw_f32v sum = tw_vector_at(home->base, vector) + points->base[point];
-    sum = tw_scaled_sum(tw_vector_at(home->z, vector), points->z[point], sum);
-    sum = tw_scaled_sum(tw_vector_at(home->y, vector), points->y[point], sum);
-    return tw_scaled_sum(tw_vector_at(home->x, vector), points->x[point], sum);
+/* tw_pair_terms for a point of the home and a vector of others. */
+static inline tw_f32v tw_terms_with(const tw_view *home, tw_views points) {
+    const tw_f32v rest = tw_scaled_sum(points.z, home->z, points.base + home->base);
+    return tw_scaled_sum(points.x, home->x, tw_scaled_sum(points.y, home->y, rest));
 }
 
 #endif

@@ -7,7 +7,10 @@
 #include "core/parallel.h"
 #include "pairs/lookup.h"
 
-enum { TW_CPU_WINDOW = 4000 }; /* edges */
+enum {
+    TW_CPU_WINDOW = 4000, /* edges */
+    TW_BIN_COPIES = 8     /* so that an addition seldom waits for the last one to the same bin */
+};
 
 typedef struct tw_cpu_pass {
     tw_pass pass;
@@ -19,7 +22,7 @@ typedef struct tw_cpu_pass {
  * most 2^20 pairs with a home. */
 typedef struct tw_cpu_bins {
     unsigned __int128 weights[TW_CPU_WINDOW + 1];
-    uint32_t pairs[TW_CPU_WINDOW + 1];
+    uint32_t pairs[TW_CPU_WINDOW + 1][TW_BIN_COPIES];
 } tw_cpu_bins;
 
 #define TW_DECLARE_KERNELS(name, isa) tw_loop_body tw_pairs_rings_##name, tw_pairs_lookup_##name;
@@ -33,7 +36,7 @@ TW_ALWAYS_INLINE void tw_visit_regions(const tw_pass *pass, const tw_home *home,
                                        tw_region_visitor *visit, void *state) {
     const tw_tree *tree = &pass->others;
     const int copy = omp_get_thread_num() % pass->ledger.copies;
-    const double reach = sqrt(pass->edges[pass->span.to - 1]);
+    const tw_arc reach = tw_reach_of(pass);
     for (int zone = tree->starts[TW_ZONES]; zone < tree->starts[TW_LEVELS]; zone++) {
         if (!tw_standing_of(tree, zone, home, reach).reached)
             continue;

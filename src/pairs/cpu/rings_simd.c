@@ -1,22 +1,34 @@
-/* Counting by rings. The lanes hold the home's points, and each point of a ring is tested against
- * all of them. The signs of the results are a mask of the home: its bits are the count, and its
- * bytes look up sums of weights. A cell with any pair in doubt is done again in float64. */
+/* Counting by rings. The points of a ring are packed onto a stack, so that every lane has one to
+ * test against the 32 of the home. A lane gathers the signs of its results into a mask of the home:
+ * its bits are the count, and its bytes look up sums of weights. */
 #include "pairs/cpu/floats.h"
 #include "pairs/cpu/kernels.h"
 #include "pairs/rings.h"
+#include "primitive/append.h"
+
+/* The points that are tested together, and the most that wait. Tests come in long runs, because
+ * the branch that starts one cannot be predicted. */
+enum { BATCH_VECTORS = 2, BATCH = BATCH_VECTORS * TW_LANES, ROOM = 512 };
 
 typedef struct {
     const tw_pass *pass;
+    bool weighted;
     tw_home home;
-    tw_views views;
+    tw_view views[TW_FAN];
     int64_t subset_weights[TW_FAN / 8][256]; /* of each eight points of the home */
+    struct {
+        float x[ROOM], y[ROOM], z[ROOM], base[ROOM], doubt[ROOM];
+        int32_t place[ROOM];
+    } stack;
 } visit;
 
-/* What a walk has found so far. */
+/* One edge through one region. */
 typedef struct {
+    tw_ring ring;
+    int waiting;
     int64_t points, weight; /* that are below the edge from the whole home */
     tw_tally tested;
-} findings;
+} walk;
 
 static void weigh_subsets(visit *v) {
     for (int point = 0; point < TW_FAN; point++) {
@@ -29,86 +41,96 @@ static void weigh_subsets(visit *v) {
     }
 }
 
-TW_ALWAYS_INLINE void add_point(const visit *v, int place, uint32_t below, bool weighted,
-                                tw_tally *tally) {
-    tally->pairs += tw_popcount(below);
-    if (!weighted)
-        return;
-    int64_t weight = 0;
-    for (int byte = 0; byte < TW_FAN / 8; byte++)
-        weight += v->subset_weights[byte][below >> 8 * byte & 255];
-    tally->weight += (tw_wide)weight * tw_weight_at(&v->pass->others, place);
-}
+#define WITH_SIGN(rest, sum, sign) ((rest) | ((sum) & (sign)))
 
-static tw_tally test_exactly(const visit *v, const tw_ring *ring, int first, uint32_t in_ring,
-                             bool weighted) {
-    tw_tally tally = {0};
-    for (; in_ring; in_ring &= in_ring - 1) {
-        const int place = first + __builtin_ctz(in_ring);
-        const uint32_t below =
-            tw_exactly_below(v->pass, v->home.first, v->home.count, place, ring->edge);
-        add_point(v, place, below & tw_partners(&v->home, place), weighted, &tally);
+/* Gives each of a batch of points its mask. Returns a bit for each that is in doubt. */
+static inline uint32_t make_masks(const visit *v, int first, uint32_t masks[BATCH]) {
+    tw_views points[BATCH_VECTORS];
+    tw_u32v below[BATCH_VECTORS] = {0};
+    tw_u32v lowest[BATCH_VECTORS]; /* as unsigned words, the sums in doubt are the lowest */
+    for (int k = 0; k < BATCH_VECTORS; k++) {
+        points[k] =
+            (tw_views){tw_floats_at(v->stack.x + first, k), tw_floats_at(v->stack.y + first, k),
+                       tw_floats_at(v->stack.z + first, k), tw_floats_at(v->stack.base + first, k)};
+        lowest[k] = tw_splat(INT32_MAX);
     }
-    return tally;
-}
-
-TW_ALWAYS_INLINE tw_tally test_points(const visit *v, const tw_ring *ring,
-                                      const tw_crossing *crossing, const tw_views *points,
-                                      uint32_t in_ring, bool weighted, bool own_cell) {
-    const uint32_t whole_home = tw_low_bits(v->home.count);
-    tw_tally tally = {0};
-    /* As unsigned words, the sums in doubt are the lowest. */
-    tw_u32v lowest = tw_splat(INT32_MAX);
-    for (uint32_t rest = in_ring; rest; rest &= rest - 1) {
-        const int point = __builtin_ctz(rest);
-        uint32_t below = 0;
-        for (int vector = 0; vector < TW_CELL_VECTORS; vector++) {
-            const tw_f32v sum = tw_terms_with(&v->views, vector, points, point);
-            below |= tw_signs(sum) << vector * TW_LANES;
-            lowest = tw_lesser(lowest, (tw_u32v)sum);
+#pragma GCC unroll 8
+    for (int i = 0; i < TW_FAN; i++) {
+        for (int k = 0; k < BATCH_VECTORS; k++) {
+            const tw_u32v sum = (tw_u32v)tw_terms_with(&v->views[i], points[k]);
+            below[k] = TW_LOGIC(WITH_SIGN, below[k] >> 1, sum, tw_splat(1U << 31));
+            lowest[k] = tw_lesser(lowest[k], sum);
         }
-        below &= own_cell ? tw_low_bits(point) : whole_home;
-        add_point(v, crossing->first + point, below, weighted, &tally);
     }
-    uint32_t doubt;
-    memcpy(&doubt, &crossing->doubt, sizeof doubt);
-    if (tw_signs((tw_f32v)(lowest - doubt)))
-        return test_exactly(v, ring, crossing->first, in_ring, weighted);
-    return tally;
+    memcpy(masks, below, sizeof below);
+    uint32_t doubtful = 0;
+    for (int k = 0; k < BATCH_VECTORS; k++)
+        doubtful |=
+            tw_signs((tw_f32v)(lowest[k] - (tw_u32v)tw_floats_at(v->stack.doubt + first, k)))
+            << k * TW_LANES;
+    return doubtful;
 }
 
-TW_ALWAYS_INLINE void cross_cell(const visit *v, const tw_ring *ring, int cell, bool weighted,
-                                 findings *found) {
-    const tw_tree *tree = &v->pass->others;
-    const tw_crossing crossing = tw_crossing_of(tree, cell, &v->home, ring);
-    tw_views points;
-    tw_view_points(&tree->cells[cell], crossing.view, &points);
-    uint32_t inside = 0;
-    uint32_t reached = 0;
-    for (int vector = 0; vector < TW_CELL_VECTORS; vector++) {
-        const tw_f32v terms = tw_vector_at(points.base, vector);
-        inside |= tw_signs(terms - crossing.inner) << vector * TW_LANES;
-        reached |= tw_signs(terms - (ring->outer + crossing.doubt)) << vector * TW_LANES;
-    }
-    inside &= tw_low_bits(crossing.count);
-    found->points += tw_popcount(inside);
-    if (weighted) {
+/* Tests the top `count` points of the stack, which are a whole batch unless they are its last. */
+TW_ALWAYS_INLINE void test_batch(const visit *v, walk *w, int count, bool weighted) {
+    const int first = w->waiting -= count;
+    const int32_t *places = v->stack.place + first;
+    uint32_t masks[BATCH];
+    for (uint32_t rest = make_masks(v, first, masks) & tw_low_bits(count); rest; rest &= rest - 1)
+        masks[__builtin_ctz(rest)] = tw_exactly_below(v->pass, v->home.first, v->home.count,
+                                                      places[__builtin_ctz(rest)], w->ring.edge);
+    for (int i = 0; i < BATCH; i++)
+        masks[i] &= tw_partners(&v->home, places[i]) & -(uint32_t)(i < count);
+    uint64_t twos[BATCH / 2];
+    memcpy(twos, masks, sizeof twos);
+    for (int i = 0; i < BATCH / 2; i++)
+        w->tested.pairs += __builtin_popcountll(twos[i]);
+    tw_wide products = 0;
+    for (int i = 0; weighted && i < count; i++) {
         int64_t weight = 0;
-        for (int64_t point = 0; point < TW_FAN; point++)
-            weight += tw_weight_at(tree, crossing.first + point) & -((int64_t)inside >> point & 1);
-        found->weight += weight;
+        for (int byte = 0; byte < TW_FAN / 8; byte++)
+            weight += v->subset_weights[byte][masks[i] >> 8 * byte & 255];
+        products += (tw_wide)weight * tw_weight_at(&v->pass->others, places[i]);
     }
-    const uint32_t in_ring = reached & ~inside & tw_low_bits(crossing.count);
-    const tw_tally tested =
-        crossing.first == v->home.own
-            ? test_points(v, ring, &crossing, &points, in_ring, weighted, true)
-            : test_points(v, ring, &crossing, &points, in_ring, weighted, false);
-    found->tested = tw_plus(found->tested, tested);
+    w->tested.weight += products;
+}
+
+TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, bool weighted) {
+    static const uint32_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const tw_tree *tree = &v->pass->others;
+    const tw_crossing crossing = tw_crossing_of(tree, cell, &v->home, &w->ring);
+    const uint32_t real = ~0U >> (TW_FAN - crossing.count);
+    const tw_f32v doubts = (tw_f32v){0} + crossing.doubt;
+    uint32_t all_inside = 0;
+    for (int vector = 0; vector < TW_CELL_VECTORS; vector++) {
+        const int shift = vector * TW_LANES;
+        const tw_views points = tw_point_views(&tree->cells[cell], vector, crossing.view);
+        const uint32_t inside = tw_signs(points.base - crossing.inner);
+        const uint32_t in_ring =
+            tw_signs(points.base - (w->ring.outer + crossing.doubt)) & ~inside & real >> shift;
+        const int top = w->waiting;
+        tw_append_words(4, (char *)(v->stack.x + top), (tw_u32v)points.x, in_ring);
+        tw_append_words(4, (char *)(v->stack.y + top), (tw_u32v)points.y, in_ring);
+        tw_append_words(4, (char *)(v->stack.z + top), (tw_u32v)points.z, in_ring);
+        tw_append_words(4, (char *)(v->stack.base + top), (tw_u32v)points.base, in_ring);
+        tw_append_words(4, (char *)(v->stack.place + top),
+                        tw_load(lanes) + (uint32_t)(crossing.first + shift), in_ring);
+        memcpy(v->stack.doubt + top, &doubts, sizeof doubts);
+        w->waiting += tw_popcount(in_ring);
+        all_inside |= inside << shift & real;
+    }
+    w->points += tw_popcount(all_inside);
+    int64_t weight = 0;
+    for (int64_t point = 0; weighted && point < TW_FAN; point++)
+        weight += tw_weight_at(tree, crossing.first + point) & -((int64_t)all_inside >> point & 1);
+    w->weight += weight;
+    if (w->waiting > ROOM - TW_FAN)
+        while (w->waiting >= BATCH)
+            test_batch(v, w, BATCH, weighted);
 }
 
 /* Takes the children of a node that are inside the edge, and returns those that it may cross. */
-TW_ALWAYS_INLINE uint32_t sift(const visit *v, const tw_ring *ring, int node, bool weighted,
-                               findings *found) {
+TW_ALWAYS_INLINE uint32_t sift(const visit *v, walk *w, int node, bool weighted) {
     const tw_tree *tree = &v->pass->others;
     const int first = tree->child[node];
     const int children = tree->children[node];
@@ -116,53 +138,51 @@ TW_ALWAYS_INLINE uint32_t sift(const visit *v, const tw_ring *ring, int node, bo
     int points = 0;
     int64_t weight = 0;
     for (int i = 0; i < TW_FAN; i++) {
-        const tw_standing standing = tw_standing_of(tree, first + i, &v->home, ring->chord);
+        const tw_standing standing = tw_standing_of(tree, first + i, &v->home, w->ring.arc);
         const int inside = standing.inside & (i < children);
         crossed |= (uint32_t)(standing.reached & !standing.inside) << i;
         points += tree->count[first + i] & -inside;
         weight += weighted ? tree->weight[first + i] & -(int64_t)inside : 0;
     }
-    found->points += points;
-    found->weight += weight;
+    w->points += points;
+    w->weight += weight;
     return crossed & tw_low_bits(children);
 }
 
-TW_ALWAYS_INLINE void walk(const visit *v, int region, tw_span straddled, tw_account account,
-                           bool weighted) {
+TW_ALWAYS_INLINE tw_tally count_below(visit *v, int region, int edge, bool weighted) {
     const tw_tree *tree = &v->pass->others;
-    for (int edge = straddled.from; edge < straddled.to; edge++) {
-        const tw_ring ring = tw_ring_of(&v->home, v->pass->edges[edge]);
-        findings found = {0};
-        for (uint32_t bunches = sift(v, &ring, region, weighted, &found); bunches;
-             bunches &= bunches - 1) {
-            const int bunch = tree->child[region] + __builtin_ctz(bunches);
-            for (uint32_t cells = sift(v, &ring, bunch, weighted, &found); cells;
-                 cells &= cells - 1)
-                cross_cell(v, &ring, tree->child[bunch] + __builtin_ctz(cells), weighted, &found);
-        }
-        tw_credit_below(account, edge, edge + 1,
-                        tw_plus(found.tested, tw_pairs_with(&v->home, found.points, found.weight)));
+    walk w = {.ring = tw_ring_of(&v->home, v->pass->edges[edge])};
+    for (uint32_t bunches = sift(v, &w, region, weighted); bunches; bunches &= bunches - 1) {
+        const int bunch = tree->child[region] + __builtin_ctz(bunches);
+        for (uint32_t cells = sift(v, &w, bunch, weighted); cells; cells &= cells - 1)
+            cross_cell(v, &w, tree->child[bunch] + __builtin_ctz(cells), weighted);
     }
+    while (w.waiting)
+        test_batch(v, &w, TW_MIN(w.waiting, BATCH), weighted);
+    return tw_plus(w.tested, tw_pairs_with(&v->home, w.points, w.weight));
 }
 
-static void walk_plain(void *state, int region, tw_span straddled, tw_account account) {
-    walk(state, region, straddled, account, false);
-}
-
-static void walk_weighted(void *state, int region, tw_span straddled, tw_account account) {
-    walk(state, region, straddled, account, true);
+static void count_region(void *state, int region, tw_span straddled, tw_account account) {
+    visit *v = state;
+    for (int edge = straddled.to - 1; edge >= straddled.from; edge--) {
+        const tw_tally below =
+            v->weighted ? count_below(v, region, edge, true) : count_below(v, region, edge, false);
+        if (!below.pairs) /* nor can any be below a lower edge */
+            return;
+        tw_credit_below(account, edge, edge + 1, below);
+    }
 }
 
 void TW_SIMD_NAME(tw_pairs_rings)(const void *shared, void *scratch, int64_t first, int64_t end) {
     (void)scratch;
     const tw_cpu_pass *work = shared;
-    visit v;
-    v.pass = &work->pass;
+    visit v = {.pass = &work->pass, .weighted = work->weighted};
     for (int cell = (int)first; cell < end; cell++) {
         v.home = tw_home_of(v.pass, cell);
-        tw_view_home(&v.pass->homes.cells[cell], 1, &v.views);
+        for (int point = 0; point < TW_FAN; point++)
+            v.views[point] = tw_home_view(&v.pass->homes.cells[cell], point, 1);
         if (work->weighted)
             weigh_subsets(&v);
-        tw_visit_regions(v.pass, &v.home, work->weighted ? walk_weighted : walk_plain, &v);
+        tw_visit_regions(v.pass, &v.home, count_region, &v);
     }
 }

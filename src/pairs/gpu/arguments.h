@@ -57,7 +57,7 @@ TW_SHARED uint64_t tw_estimate_home(const tw_pass *pass, int cell, bool lookup) 
     const float for_a_walk = 150;
     const tw_tree *tree = &pass->others;
     const tw_home home = tw_home_of(pass, cell);
-    const double reach = sqrt(pass->edges[pass->span.to - 1]);
+    const tw_arc reach = tw_reach_of(pass);
     float work = for_a_walk;
     for (int zone = tree->starts[TW_ZONES]; zone < tree->starts[TW_LEVELS]; zone++) {
         if (!tw_standing_of(tree, zone, &home, reach).reached)

@@ -58,10 +58,10 @@ template <bool Weighted> struct lookup {
     }
 
     // Returns a bit for each point of the home whose pair is in doubt.
-    __device__ unsigned look_up(const tw_view point, int64_t weight, const tw_tile &tile) {
+    __device__ unsigned look_up(const tw_view point, int64_t weight, const tw_tile &tile,
+                                int count) {
         // Several pairs share a branch, and their loads need not wait for each other's additions.
         constexpr int together = 8;
-        const int count = home.count;
         int i = 0;
 #pragma unroll
         for (; !Weighted && i < TW_FAN; i += together) {
@@ -100,8 +100,9 @@ template <bool Weighted> struct lookup {
         if (lane >= tree.count[cell])
             return;
         const int64_t weight = Weighted ? tw_weight_at(&tree, place) : 0;
+        const unsigned partners = tw_partners(&home, place);
         const unsigned doubtful =
-            tile.doubt <= TW_MOST_DOUBT ? look_up(point, weight, tile) : tw_partners(&home, place);
+            tile.doubt <= TW_MOST_DOUBT ? look_up(point, weight, tile, __popc(partners)) : partners;
         for_each_bit(doubtful, [&](int i) {
             const double chord2 =
                 tw_chord2(tw_point_at(&pass.homes, home.first + i), tw_point_at(&tree, place));

@@ -110,7 +110,7 @@ template <bool Weighted> struct walk {
         const tw_tree &tree = pass.others;
         if (own_lane() >= tree.children[node])
             return false;
-        const tw_standing standing = tw_standing_of(&tree, child, &memory.home, ring.chord);
+        const tw_standing standing = tw_standing_of(&tree, child, &memory.home, ring.arc);
         if (standing.inside) {
             inside += tree.count[child];
             inside_weight += Weighted ? tree.weight[child] : 0;
@@ -168,13 +168,15 @@ template <bool Weighted> struct rings {
 
     __device__ void count_region(const share &part, int region, tw_span straddled) {
 #pragma unroll 1
-        for (int edge = straddled.from; edge < straddled.to; edge++) {
+        for (int edge = straddled.to - 1; edge >= straddled.from; edge--) {
             if (!part.owns(region, edge))
                 continue;
             tw_ring ring = tw_ring_of(&home, pass.edges[edge]);
             ring.outer = __uint_as_float(anew(__float_as_uint(ring.outer)));
             walk<Weighted> around = {pass, memory, ring};
             const tw_tally below = around.through_region(region);
+            if (!below.pairs) // nor can any be below a lower edge
+                return;
             if (own_lane() < 2)
                 tw_credit(account_with(pass, home, region), edge + own_lane(),
                           own_lane() ? tw_negated(below) : below);

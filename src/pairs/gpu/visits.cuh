@@ -74,7 +74,7 @@ __device__ __forceinline__ void visit_homes(const tw_pairs_arguments &arguments,
             for (int first = tree.starts[TW_ZONES]; first < tree.starts[TW_LEVELS];
                  first += TW_WARP) {
                 const int zone = first + own_lane();
-                const double reach = sqrt(pass.edges[pass.span.to - 1]);
+                const tw_arc reach = tw_reach_of(&pass);
                 const bool reached = zone < tree.starts[TW_LEVELS] &&
                                      tw_standing_of(&tree, zone, &method.home, reach).reached;
                 for_each_bit(__ballot_sync(whole_warp, reached),
