@@ -13,7 +13,7 @@
 
 /* The heights at which parts are cut. Many slabs at a time save rounds, and few keep them square.
  */
-static const int heights[] = {0, 1, 3, 5, 7, 10, 13, 16, 19, 22, 26};
+static const int heights[] = {0, 1, 2, 4, 5, 7, 10, 13, 16, 19, 22, 26};
 
 enum { NODE_INTEGERS = 5, NODE_DOUBLES = 5 };
 

@@ -56,6 +56,30 @@ static inline tw_u32v tw_lesser(tw_u32v a, tw_u32v b) {
 #endif
 }
 
+/* Each lane has the high half of `low` in its low half, and that of `high` in its high half. */
+static inline tw_u32v tw_high_halves(tw_u32v low, tw_u32v high) {
+#if defined(__AVX512F__)
+    const __m512i moves = _mm512_set4_epi32(0x0F0E, 0x0B0A, 0x0706, 0x0302);
+    return (tw_u32v)_mm512_mask_shuffle_epi8((__m512i)high, 0x3333333333333333, (__m512i)low,
+                                             moves);
+#elif defined(__AVX2__) && TW_LANES == 8
+    return (tw_u32v)_mm256_blend_epi16((__m256i)(low >> 16), (__m256i)high, 0xAA);
+#else
+    return low >> 16 | (high & 0xFFFF0000);
+#endif
+}
+
+static inline tw_u32v tw_lesser_halves(tw_u32v a, tw_u32v b) {
+#if defined(__AVX512F__)
+    return (tw_u32v)_mm512_min_epu16((__m512i)a, (__m512i)b);
+#elif defined(__AVX2__) && TW_LANES == 8
+    return (tw_u32v)_mm256_min_epu16((__m256i)a, (__m256i)b);
+#else
+    typedef uint16_t halves __attribute__((vector_size(sizeof a)));
+    return b ^ ((a ^ b) & (tw_u32v)((halves)a < (halves)b));
+#endif
+}
+
 /* tw_point_view for one vector of a cell's points. */
 static inline tw_views tw_point_views(const tw_cell *cell, int vector, tw_view view) {
     const tw_f32v x = tw_floats_at(cell->x, vector);

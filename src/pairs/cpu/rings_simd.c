@@ -52,22 +52,26 @@ static inline uint32_t make_masks(const visit *v, int first, uint32_t masks[BATC
         points[k] =
             (tw_views){tw_floats_at(v->stack.x + first, k), tw_floats_at(v->stack.y + first, k),
                        tw_floats_at(v->stack.z + first, k), tw_floats_at(v->stack.base + first, k)};
-        lowest[k] = tw_splat(INT32_MAX);
+        lowest[k] = tw_splat(0x7FFF7FFF);
     }
-#pragma GCC unroll 8
-    for (int i = 0; i < TW_FAN; i++) {
+    /* The high half of a sum has its sign and tells if it is in doubt, so two share a word. */
+#pragma GCC unroll 4
+    for (int i = 0; i < TW_FAN / 2; i++) {
         for (int k = 0; k < BATCH_VECTORS; k++) {
-            const tw_u32v sum = (tw_u32v)tw_terms_with(&v->views[i], points[k]);
-            below[k] = TW_LOGIC(WITH_SIGN, below[k] >> 1, sum, tw_splat(1U << 31));
-            lowest[k] = tw_lesser(lowest[k], sum);
+            const tw_u32v sums =
+                tw_high_halves((tw_u32v)tw_terms_with(&v->views[i], points[k]),
+                               (tw_u32v)tw_terms_with(&v->views[i + TW_FAN / 2], points[k]));
+            below[k] = TW_LOGIC(WITH_SIGN, below[k] >> 1, sums, tw_splat(0x80008000));
+            lowest[k] = tw_lesser_halves(lowest[k], sums);
         }
     }
     memcpy(masks, below, sizeof below);
     uint32_t doubtful = 0;
-    for (int k = 0; k < BATCH_VECTORS; k++)
-        doubtful |=
-            tw_signs((tw_f32v)(lowest[k] - (tw_u32v)tw_floats_at(v->stack.doubt + first, k)))
-            << k * TW_LANES;
+    for (int k = 0; k < BATCH_VECTORS; k++) {
+        const tw_u32v doubts = (tw_u32v)tw_floats_at(v->stack.doubt + first, k);
+        doubtful |= tw_signs((tw_f32v)(tw_lesser_halves(lowest[k], lowest[k] << 16) - doubts))
+                    << k * TW_LANES;
+    }
     return doubtful;
 }
 
@@ -95,10 +99,9 @@ TW_ALWAYS_INLINE void test_batch(const visit *v, walk *w, int count, bool weight
     w->tested.weight += products;
 }
 
-TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, bool weighted) {
+TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, tw_crossing crossing, bool weighted) {
     static const uint32_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const tw_tree *tree = &v->pass->others;
-    const tw_crossing crossing = tw_crossing_of(tree, cell, &v->home, &w->ring);
     const uint32_t real = ~0U >> (TW_FAN - crossing.count);
     const tw_f32v doubts = (tw_f32v){0} + crossing.doubt;
     uint32_t all_inside = 0;
@@ -149,14 +152,35 @@ TW_ALWAYS_INLINE uint32_t sift(const visit *v, walk *w, int node, bool weighted)
     return crossed & tw_low_bits(children);
 }
 
-TW_ALWAYS_INLINE tw_tally count_below(visit *v, int region, int edge, bool weighted) {
+TW_ALWAYS_INLINE void cross_bunch(visit *v, walk *w, int bunch, bool weighted) {
     const tw_tree *tree = &v->pass->others;
-    walk w = {.ring = tw_ring_of(&v->home, v->pass->edges[edge])};
-    for (uint32_t bunches = sift(v, &w, region, weighted); bunches; bunches &= bunches - 1) {
-        const int bunch = tree->child[region] + __builtin_ctz(bunches);
-        for (uint32_t cells = sift(v, &w, bunch, weighted); cells; cells &= cells - 1)
-            cross_cell(v, &w, tree->child[bunch] + __builtin_ctz(cells), weighted);
+    const int first = tree->child[bunch];
+    uint32_t cells = sift(v, w, bunch, weighted);
+    if (!cells)
+        return;
+    /* Vectors make these for all the cells sooner than plain code would for a few. */
+    float x[TW_FAN], y[TW_FAN], z[TW_FAN], base[TW_FAN], doubt[TW_FAN];
+    for (int i = 0; i < TW_FAN; i++) {
+        const tw_crossing crossing = tw_crossing_of(tree, first + i, &v->home, &w->ring);
+        x[i] = crossing.view.x;
+        y[i] = crossing.view.y;
+        z[i] = crossing.view.z;
+        base[i] = crossing.view.base;
+        doubt[i] = crossing.doubt;
     }
+    for (; cells; cells &= cells - 1) {
+        const int i = __builtin_ctz(cells);
+        tw_crossing crossing = tw_crossing_of(tree, first + i, &v->home, &w->ring);
+        crossing.view = (tw_view){x[i], y[i], z[i], base[i]};
+        crossing.doubt = doubt[i];
+        cross_cell(v, w, first + i, crossing, weighted);
+    }
+}
+
+TW_ALWAYS_INLINE tw_tally count_below(visit *v, int region, int edge, bool weighted) {
+    walk w = {.ring = tw_ring_of(&v->home, v->pass->edges[edge])};
+    for (uint32_t bunches = sift(v, &w, region, weighted); bunches; bunches &= bunches - 1)
+        cross_bunch(v, &w, v->pass->others.child[region] + __builtin_ctz(bunches), weighted);
     while (w.waiting)
         test_batch(v, &w, TW_MIN(w.waiting, BATCH), weighted);
     return tw_plus(w.tested, tw_pairs_with(&v->home, w.points, w.weight));
