@@ -59,7 +59,7 @@ class Bins(SmallSurvey):
             "0.5 1\t2.5   4\n",
             "[0.5, 1, 2.5, 4e0]\n",
             "# lo hi\n  0.5  1 # the first\n  1  2.5\n  2.5  4\n",
-            'My bins, 2024\n"lo","hi"\n"0.5","1",\n,,\n1, 2.5\n2.5,4\n',
+            'Bins, 2024 survey\n"lo","hi"\n"0.5","1",\n,,\n1, 2.5\n2.5,4\n',
             "\u03b8 min;\u03b8 max\n0.5;1.0000000000000002\n1;2.5\n2.5;4\n",
         ]:
             for how, content in resavings(text):
@@ -76,6 +76,8 @@ class Bins(SmallSurvey):
             ("-1\n1\n", "line 1", "negative"),
             ("nan\n1\n2\n", "line 1", "'nan'"),
             ("#N/A\n1\n2\n", "line 1", "'#N/A'"),
+            ("about 1\n2\n3\n", "line 1", "start a title with #"),
+            ("\uff11\n2\n3\n", "line 1", "not an angle"),
             ("1\n2\ntotal\n", "line 3", "'total'"),
             ("1\n181\n", "181 deg is past 180"),
             ("1 2\n3 4\n", "line 2", "ends at 2"),

@@ -2,7 +2,6 @@
  * number. Edges must rise and bins must touch, which gives away most misreadings. */
 #include "formats/edges.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -44,7 +43,9 @@ static double parse_edge(const reader *file, const char *cell) {
     if (!parse_numeral(cell, TW_FLOAT64, &edge) || !strpbrk(cell, "0123456789") ||
         !isfinite((double)edge.value))
         input_fail(&file->in, "'%s' is not an angle%s", excerpt_of(cell).text,
-                   strchr(cell, ',') ? "; write decimals with a point" : "");
+                   strchr(cell, ',') ? "; write decimals with a point"
+                   : file->count     ? ""
+                                     : "; start a title with #");
     if (edge.value < 0)
         input_fail(&file->in, "the edge %.40s is negative", cell);
     return fabs((double)edge.value);
@@ -71,9 +72,11 @@ static void add_edge(reader *file, const char *cell, bool starts_bin) {
     file->edges[file->count++] = edge;
 }
 
-static bool is_heading(const char *cell) {
-    return (isalpha((unsigned char)*cell) || *cell & 0x80) && !is_missing_value(cell) &&
-           !matches(cell, "^(nan|inf|infinity)$|^" TYPESET_MINUS);
+/* Words that end in a number may as well be a bad first edge, and so are no heading. */
+static bool is_heading(const char *line) {
+    const char *text = line + strspn(line, WRAPPING ",;|");
+    return starts_with_letter(text) && !is_missing_value(text) &&
+           !matches(text, "^(nan|inf|infinity)$|[ \t,;|=:\"][.0-9]+(e[-+]?[0-9]+)?[,;|]*$");
 }
 
 static void read_row(reader *file, char *line) {
@@ -84,14 +87,14 @@ static void read_row(reader *file, char *line) {
     for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
         memset(space, ' ', strlen(NO_BREAK_SPACE));
     line = unwrapped(line);
+    if (!file->count && is_heading(line) && file->headings++ < MOST_HEADINGS)
+        return;
     const char *separators = separators_of(line);
     int cells = 0;
     for (char *cell; (cell = strsep(&line, separators));) {
         cell = unwrapped(cell);
         if (!*cell)
             continue;
-        if (!file->count && is_heading(cell) && file->headings++ < MOST_HEADINGS)
-            return;
         if (file->columns > 2 || (file->columns && cells == file->columns))
             input_fail(&file->in, "give one edge a line, one row of edges, or rows of 'lo hi'");
         add_edge(file, cell, file->columns == 2 && !cells);

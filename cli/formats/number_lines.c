@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "failure.h"
 #include "formats/buffer.h"
@@ -107,11 +106,7 @@ static bool add_number(reader *file, const char *text) {
 
 /* It starts with a letter, but not with a number that is a word. */
 static bool is_heading(const char *text) {
-    utf8proc_int32_t first = 0;
-    utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &first);
-    const utf8proc_category_t category = utf8proc_category(first);
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO &&
-           !is_missing_value(text) &&
+    return starts_with_letter(text) && !is_missing_value(text) &&
            !matches(text, "^(nan|inf|infinity|true|false)[ " SEPARATORS "]");
 }
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 static bool is_integer(const char *text) {
     text += *text == '-' || *text == '+';
@@ -51,6 +52,13 @@ bool is_missing_value(const char *text) {
         return false;
     return strchr("!?", text[length - 1]) || (length == 4 && !strncasecmp(text, "#N/", 3)) ||
            (length == 3 && !strncasecmp(text, "#NV", 3));
+}
+
+bool starts_with_letter(const char *text) {
+    utf8proc_int32_t first = 0;
+    utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &first);
+    const utf8proc_category_t category = utf8proc_category(first);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
 
 static spelling spell_float(tw_type type, double number) {

@@ -21,6 +21,9 @@ bool parse_numeral(const char *text, tw_type type, numeral *number);
 /* What programs write for a value that they lack. It is never a heading or a comment. */
 bool is_missing_value(const char *text);
 
+/* In any script, as a heading does. */
+bool starts_with_letter(const char *text);
+
 typedef struct {
     char text[32];
 } spelling;

@@ -12,8 +12,8 @@ typedef struct {
     const char *name; /* NULL if the run has no such term */
     int sides;        /* 1 for the pairs within a catalogue */
     role roles[2];
-    tw_pair_counts counts;
     bool reused;
+    tw_pair_counts counts;
 } term;
 
 typedef struct {

@@ -13,6 +13,10 @@ enum { VERSION = 1 };
 
 static const char *const role_names[ROLES] = {"data", "randoms", "data2", "randoms2"};
 
+/* The parts of a catalogue's fingerprint. */
+typedef enum { POINTS, POSITIONS, WEIGHTS, PATCHES, NO_PART } fingerprint_part;
+static const char *const part_names[] = {"points", "positions", "weights", "patches"};
+
 /* A digest as text, or null for an array that is absent. */
 static json_t *digest_text(bool present, uint64_t digest) {
     return present ? json_sprintf("%016" PRIx64, digest) : json_null();
@@ -123,21 +127,21 @@ static const json_t *member(const saved_counts *saved, const char *group, const 
     return json_object_get(object, key);
 }
 
-/* The first part of a fingerprint that is not as it was saved, or NULL. */
-static const char *difference(const saved_counts *saved, const survey *all, role which) {
-    static const char *const parts[] = {"points", "positions", "weights", "patches"};
+/* The first part of a fingerprint that is not as it was saved. */
+static fingerprint_part difference(const saved_counts *saved, const survey *all, role which) {
     const json_t *then = member(saved, "catalogues", role_names[which]);
     if (!then || !all->files[which].name)
-        return parts[0];
+        return POINTS;
     json_t *now = fingerprint(all, which);
-    const char *differing = NULL;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts && !differing; i++) {
-        require(saved, json_object_get(then, parts[i]), "catalogues");
-        if (!json_equal(json_object_get(then, parts[i]), json_object_get(now, parts[i])))
-            differing = parts[i];
+    fingerprint_part part = POINTS;
+    for (; part < NO_PART; part++) {
+        const json_t *value = json_object_get(then, part_names[part]);
+        require(saved, value, "catalogues");
+        if (!json_equal(value, json_object_get(now, part_names[part])))
+            break;
     }
     json_decref(now);
-    return differing;
+    return part;
 }
 
 static void load_reals(const saved_counts *saved, const json_t *list, int count, double *values,
@@ -182,7 +186,7 @@ static void check_kind(const saved_counts *saved, const survey *all) {
 
 void reuse_saved(const saved_counts *saved, const survey *all, measurement *result) {
     check_kind(saved, all);
-    const char *differences[ROLES];
+    fingerprint_part differences[ROLES];
     for (role r = DATA; r < ROLES; r++)
         differences[r] = difference(saved, all, r);
     const bool randoms = all->files[RANDOMS].name && member(saved, "catalogues", "randoms");
@@ -190,13 +194,14 @@ void reuse_saved(const saved_counts *saved, const survey *all, measurement *resu
         term *each = &result->terms[t];
         if (!each->name)
             continue;
-        const role changed = each->roles[differences[each->roles[0]] ? 0 : each->sides - 1];
-        const char *part = differences[changed];
-        if (!part)
+        const role changed =
+            each->roles[differences[each->roles[0]] != NO_PART ? 0 : each->sides - 1];
+        const fingerprint_part part = differences[changed];
+        if (part == NO_PART)
             load_term(saved, &result->options, each);
         else if (t == (randoms ? RR : DD))
             fail("%s: was counted with other %s: the %s of %s differ", saved->name,
-                 !strncmp(part, "po", 2) ? role_names[changed] : part, part,
+                 part <= POSITIONS ? role_names[changed] : part_names[part], part_names[part],
                  all->files[changed].name);
     }
 }
