@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     fitsfile *fits;
     int status;
+    int type; /* of the current header */
     int64_t size;
     void *memory; /* all of a file that cannot be read in place */
     size_t memory_size;
@@ -23,6 +24,8 @@ typedef struct {
 static void check(const fits_file *file) {
     if (!file->status)
         return;
+    if (file->status == END_OF_FILE || file->status == READ_ERROR)
+        fail("%s: the FITS file is truncated, or cannot be read to its end", file->name);
     char cause[FLEN_STATUS];
     char detail[FLEN_ERRMSG];
     fits_get_errstatus(file->status, cause);
@@ -86,12 +89,12 @@ static int64_t find_table(fits_file *file) {
     for (bool found = false; !found;) {
         if (end == file->size)
             fail("%s: the FITS file has no table (is it an image, or truncated?)", file->name);
-        int type = IMAGE_HDU;
         char name[FLEN_VALUE];
-        fits_movrel_hdu(file->fits, 1, &type, &file->status);
+        fits_movrel_hdu(file->fits, 1, &file->type, &file->status);
         check_extent(file, &start, &end);
         read_keyword(file, "EXTNAME", name);
-        found = type != IMAGE_HDU && strcmp(name, "LDAC_IMHEAD") != 0; /* SExtractor's preamble */
+        found =
+            file->type != IMAGE_HDU && strcmp(name, "LDAC_IMHEAD") != 0; /* SExtractor's preamble */
     }
     LONGLONG width = 0;
     LONGLONG rows = 0;
@@ -146,18 +149,40 @@ static void read_columns(fits_file *file, collector *points) {
     collect_units(points, columns, units[RA], units[DEC]);
 }
 
+static bool is_blank(fits_file *file, int column, int64_t row) {
+    long start = 0;
+    long width = 0;
+    char text[FLEN_VALUE] = "";
+    fits_get_acolparms(file->fits, column, NULL, &start, NULL, NULL, NULL, NULL, NULL, NULL,
+                       &file->status);
+    fits_get_coltype(file->fits, column, &(int){0}, &(long){0}, &width, &file->status);
+    if (width >= (long)sizeof text)
+        return false;
+    fits_read_tblbytes(file->fits, row, start, width, (unsigned char *)text, &file->status);
+    return !text[strspn(text, " ")];
+}
+
+/* A null becomes NaN. So does a blank field of an ASCII table, which cfitsio reads as 0. */
+static void read_block(fits_file *file, int column, int64_t first, int64_t count, double *values) {
+    fits_read_col_dbl(file->fits, column, first, 1, count, NAN, values, &(int){0}, &file->status);
+    check(file);
+    for (int64_t i = 0; i < count && file->type == ASCII_TBL; i++)
+        if (values[i] == 0 && is_blank(file, column, first + i))
+            values[i] = NAN;
+    check(file);
+}
+
 /* In blocks that fit cfitsio's buffers, so that the file is read once for all columns. */
 static void read_rows(fits_file *file, collector *points, int64_t rows) {
     long block = 0;
     fits_get_rowsize(file->fits, &block, &file->status);
+    check(file);
     while (points->count < rows) {
         const int64_t count = MIN(MAX(block, 1), rows - points->count);
         for (role which = RA; which < ROLES; which++)
             if (collects(points, which))
-                fits_read_col_dbl(file->fits, (int)points->places[which] + 1, points->count + 1, 1,
-                                  count, NAN, collect_values(points, which, count), &(int){0},
-                                  &file->status);
-        check(file);
+                read_block(file, (int)points->places[which] + 1, points->count + 1, count,
+                           collect_values(points, which, count));
         for (int64_t i = 0; i < count; i++)
             collect_row(points, points->count + 1);
     }
