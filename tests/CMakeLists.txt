@@ -41,7 +41,7 @@ if(TRUEWARP_COMMAND)
   # The tests need NumPy, which scripts/install-packages gives to the system's Python.
   find_program(TRUEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
   set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
-  foreach(name command formats number_formats linking wtheta_options saved_counts)
+  foreach(name command formats number_formats catalogues linking wtheta_options saved_counts)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()
   foreach(device cpu cuda)
