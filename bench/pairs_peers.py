@@ -12,7 +12,7 @@ import numpy as np
 
 from pairs_calls import Catalogue, Counts, Floats
 
-CORRFUNC_REFINEMENTS = [3, 4, 6]  # of RA and Dec alike
+CORRFUNC_REFINEMENTS = [(4, 4), (6, 3), (8, 3)]  # of RA and of Dec
 # With 20 top layers each point is a cell, so narrow bins spare the walk down the tree.
 TREECORR_SETTINGS: list[dict[str, Any]] = [
     {"angle_slop": 10},
@@ -51,7 +51,7 @@ def run_corrfunc(points: Catalogue, edges: Floats, setting: dict[str, Any]) -> P
 
 
 def corrfunc(points: Catalogue, edges: Floats) -> PeerResult:
-    settings = [{"ra_refine_factor": k, "dec_refine_factor": k} for k in CORRFUNC_REFINEMENTS]
+    settings = [{"ra_refine_factor": ra, "dec_refine_factor": dec} for ra, dec in CORRFUNC_REFINEMENTS]
     runs = [run_corrfunc(points, edges, setting) for setting in settings]
     return min(runs, key=lambda run: run.seconds)
 

@@ -139,14 +139,6 @@ TW_SHARED tw_arc tw_reach_of(const tw_pass *pass) {
     return tw_arc_of(pass->edges[pass->span.to - 1]);
 }
 
-TW_SHARED float tw_multiply_add(float a, float b, float c) {
-#if defined(__CUDACC__) || defined(__FP_FAST_FMAF)
-    return fmaf(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
-
 /* With a and b the offsets of two points in their cells, and d the way from a's centre to b's,
  *
  *     chord2 = d.d + (b.b + 2 d.b) + (a.a - 2 a.(d + b)).
@@ -164,12 +156,11 @@ typedef struct __attribute__((aligned(16))) tw_view {
     float x, y, z, base;
 } tw_view;
 
-/* A point of that cell: d + b, and base + b.b + 2 d.b. */
-TW_SHARED tw_view tw_point_view(tw_view view, float x, float y, float z, float square) {
-    const float rest = tw_multiply_add(view.y, y, tw_multiply_add(view.z, z, square));
-    const tw_view point = {tw_multiply_add(view.x, 0.5F, x), tw_multiply_add(view.y, 0.5F, y),
-                           tw_multiply_add(view.z, 0.5F, z),
-                           tw_multiply_add(view.x, x, rest) + view.base};
+/* A point of that cell, from b and b.b: d + b, and base + b.b + 2 d.b. */
+TW_SHARED tw_view tw_point_view(tw_view view, tw_view b) {
+    const float rest = fmaf(view.y, b.y, fmaf(view.z, b.z, b.base));
+    const tw_view point = {fmaf(view.x, 0.5F, b.x), fmaf(view.y, 0.5F, b.y),
+                           fmaf(view.z, 0.5F, b.z), fmaf(view.x, b.x, rest) + view.base};
     return point;
 }
 
@@ -182,8 +173,8 @@ TW_SHARED tw_view tw_home_view(const tw_cell *cell, int point, float scale) {
 
 /* The sum of a pair's terms. */
 TW_SHARED float tw_pair_terms(tw_view home, tw_view point) {
-    const float rest = tw_multiply_add(home.z, point.z, home.base + point.base);
-    return tw_multiply_add(home.x, point.x, tw_multiply_add(home.y, point.y, rest));
+    const float rest = fmaf(home.z, point.z, home.base + point.base);
+    return fmaf(home.x, point.x, fmaf(home.y, point.y, rest));
 }
 
 #endif

@@ -12,10 +12,10 @@ static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_pairs_predict_reference, tw_pairs_run_reference},
     TW_FOR_EACH_ISA(CPU_ROWS)
-    {"cuda-rings", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{"shares", {1, 4, 16}}},
+    {"cuda-rings", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{"shares", {1, 4, 16, 64}}},
      tw_pairs_predict_gpu_rings, tw_pairs_run_gpu_rings},
     {"cuda-lookup", TW_DEVICE_CUDA, TW_ISA_PORTABLE,
-     {{"shares", {1, 4, 16}}, {"edges", {250, 1000}}},
+     {{"shares", {1, 4, 16, 64}}, {"edges", {250, 1000}}},
      tw_pairs_predict_gpu_lookup, tw_pairs_run_gpu_lookup},
 };
 /* clang-format on */

@@ -11,7 +11,8 @@
 #include "pairs/lookup.h"
 
 enum {
-    TW_PAIRS_WARPS = 8, /* of a block */
+    TW_PAIRS_WARPS = 8,  /* of a block */
+    TW_PAIRS_BLOCKS = 3, /* that the kernels' registers allow a multiprocessor */
     TW_PAIRS_THREADS = TW_PAIRS_WARPS * TW_WARP,
     /* On chip a bin has a word of pairs, and with weights four more. */
     TW_WEIGHTED_BIN_WORDS = 5

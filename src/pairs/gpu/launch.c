@@ -9,7 +9,6 @@
 extern const tw_gpu_image tw_image_pairs_shares, tw_image_pairs_rings, tw_image_pairs_lookup;
 
 enum { SHARES, EDGES };
-enum { RESIDENT_BLOCKS = 3 }; /* that the registers allow a multiprocessor */
 
 static int lookup_shared_bytes(const tw_window *window, bool weighted) {
     return TW_ENTRIES * (int)sizeof(int32_t) +
@@ -22,7 +21,7 @@ static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructi
                            const tw_setting *setting) {
     const double ticket_instructions = 600;
     const double schedulers = gpu->multiprocessors * gpu->schedulers;
-    const double warps = gpu->multiprocessors * RESIDENT_BLOCKS * TW_PAIRS_WARPS;
+    const double warps = gpu->multiprocessors * TW_PAIRS_BLOCKS * TW_PAIRS_WARPS;
     const double shares = setting->values[SHARES];
     instructions += passes * warps * shares * ticket_instructions;
     /* The warps end up to a ticket apart. */
@@ -49,7 +48,7 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
         return (tw_cost){INFINITY, "shared memory", 0};
     const int windows = tw_count_windows(job, setting->values[EDGES]);
     const double pair = (job->weighted ? 120 : 22) *
-                        sqrt((double)RESIDENT_BLOCKS / TW_MIN(blocks, RESIDENT_BLOCKS));
+                        sqrt((double)TW_PAIRS_BLOCKS / TW_MIN(blocks, TW_PAIRS_BLOCKS));
     /* A home meets its own cell in float64, in every window. */
     return passes_cost(
         &machine->gpu, windows,
@@ -60,7 +59,7 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
 static uint32_t tickets_for(const tw_context *context, const tw_plan *plan) {
     const double longest_ticket = 0.02;
     const double warps =
-        tw_gpu_describe(context)->multiprocessors * RESIDENT_BLOCKS * TW_PAIRS_WARPS;
+        tw_gpu_describe(context)->multiprocessors * TW_PAIRS_BLOCKS * TW_PAIRS_WARPS;
     const double shares = fmax(plan->setting.values[SHARES], plan->cost.seconds / longest_ticket);
     return (uint32_t)fmin(warps * shares, TW_MAX_TICKETS);
 }

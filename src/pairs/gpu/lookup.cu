@@ -1,12 +1,14 @@
 // Counting by lookup. A block keeps the window's table in shared memory, and each warp has a home
-// and bins of its own there. A lane takes one point of a cell through the 32 of the home, and
-// leaves the pairs in doubt to float64 afterwards.
+// and bins of its own there. Reads of shared memory bound the kernel, so a lane takes two points of
+// a cell through half of the home, not one through all of it. Pairs in doubt go to float64 after.
 //
 // The bins have 32 bits, and are recycled: after each region, which has at most 2^20 pairs with a
 // home, they are emptied into the ledger.
 #include "pairs/gpu/visits.cuh"
 
 namespace {
+
+constexpr int half = TW_FAN / 2;
 
 template <bool Weighted> struct lookup {
     const tw_pass &pass;
@@ -51,63 +53,78 @@ template <bool Weighted> struct lookup {
         return Weighted ? static_cast<tw_wide>(memory.weights[own_point]) * weight : 0;
     }
 
-    __device__ int sum_for(int own_point, const tw_view point, const tw_tile &tile) const {
-        const auto terms = static_cast<int>(tw_pair_terms(memory.views[own_point], point));
-        const int key = __viaddmin_s32_relu(terms, tile.base, tw_last_key(&window));
-        return key + table[key >> TW_ENTRY_BITS];
-    }
+    // A lane's pairs with a cell. Pair p is of its own point p / 2 and the cell's point p % 2.
+    struct lane_pairs {
+        int first_own, places[2];
+        tw_view points[2];
+        int64_t weights[2];
+    };
 
-    // Returns a bit for each point of the home whose pair is in doubt.
-    __device__ unsigned look_up(const tw_view point, int64_t weight, const tw_tile &tile,
-                                int count) {
+    // Takes the pairs that have a bit in `wanted`, and returns those in doubt.
+    __device__ unsigned look_up(const lane_pairs &pairs, const tw_tile &tile, unsigned wanted) {
         // Several pairs share a branch, and their loads need not wait for each other's additions.
-        constexpr int together = 8;
-        int i = 0;
-#pragma unroll
-        for (; !Weighted && i < TW_FAN; i += together) {
+        constexpr int together = Weighted ? 2 : 8;
+        constexpr int unrolled = Weighted ? 1 : TW_FAN / together;
+        const int unread_bin = bin_count - 1;
+        unsigned doubtful = 0;
+#pragma unroll unrolled
+        for (int first = 0; first < TW_FAN; first += together) {
             int sums[together];
             int nearest = TW_PAST_EDGE;
             for (int k = 0; k < together; k++) {
-                sums[k] = sum_for(i + k, point, tile);
+                const tw_view own = memory.views[pairs.first_own + first / 2 + k / 2];
+                const auto terms = static_cast<int>(tw_pair_terms(own, pairs.points[k % 2]));
+                const int key = __viaddmin_s32_relu(terms, tile.base, tw_last_key(&window));
+                sums[k] = key + table[key >> TW_ENTRY_BITS];
                 nearest = min(nearest, sums[k] & TW_PAST_EDGE);
             }
-            if (nearest < tile.doubt || i + together > count)
-                break;
-            for (const int sum : sums)
-                add(sum >> TW_SLOT_SHIFT, 1, 0);
+            if (__builtin_expect(nearest < tile.doubt || ~wanted & tw_low_bits(together) << first,
+                                 0)) {
+                for (int k = 0; k < together; k++) {
+                    const unsigned bit = 1U << (first + k);
+                    doubtful |= (sums[k] & TW_PAST_EDGE) < tile.doubt ? bit : 0;
+                    if ((doubtful | ~wanted) & bit)
+                        sums[k] = unread_bin << TW_SLOT_SHIFT;
+                }
+            }
+            for (int k = 0; k < together; k++)
+                add(sums[k] >> TW_SLOT_SHIFT, 1,
+                    product(pairs.first_own + first / 2 + k / 2, pairs.weights[k % 2]));
         }
-        unsigned doubtful = 0;
-#pragma unroll 1
-        for (; i < count; i++) {
-            const int sum = sum_for(i, point, tile);
-            if ((sum & TW_PAST_EDGE) < tile.doubt)
-                doubtful |= 1U << i;
-            else
-                add(sum >> TW_SLOT_SHIFT, 1, product(i, weight));
-        }
-        return doubtful;
+        return doubtful & wanted;
     }
 
     __device__ void count_cell(int cell, const tw_tile &tile, tw_span straddled) {
         const tw_tree &tree = pass.others;
         const tw_cell &points = tree.cells[cell];
-        const int lane = own_lane();
-        const tw_view point =
-            tw_scaled(tw_point_view(tile.view, __ldg(&points.x[lane]), __ldg(&points.y[lane]),
-                                    __ldg(&points.z[lane]), __ldg(&points.square[lane])),
-                      &window);
-        const int place = tree.first[cell] + lane;
-        if (lane >= tree.count[cell])
-            return;
-        const int64_t weight = Weighted ? tw_weight_at(&tree, place) : 0;
-        const unsigned partners = tw_partners(&home, place);
-        const unsigned doubtful =
-            tile.doubt <= TW_MOST_DOUBT ? look_up(point, weight, tile, __popc(partners)) : partners;
-        for_each_bit(doubtful, [&](int i) {
-            const double chord2 =
-                tw_chord2(tw_point_at(&pass.homes, home.first + i), tw_point_at(&tree, place));
-            add(tw_slot_of(pass.edges, straddled, chord2) - pass.span.from, 1, product(i, weight));
-        });
+        const int first = tree.first[cell];
+        const int count = tree.count[cell];
+        lane_pairs pairs = {own_lane() / half * half};
+        for (int k = 0; k < 2; k++) {
+            const int point = own_lane() % half + k * half;
+            pairs.points[k] =
+                tw_scaled(tw_point_view(tile.view, offset_at(points, point)), &window);
+            pairs.places[k] = first + point;
+            pairs.weights[k] = Weighted ? tw_weight_at(&tree, first + point) : 0;
+        }
+        unsigned wanted = ~0U;
+        if (count < TW_FAN || home.count < TW_FAN || first == home.own) {
+            wanted = 0;
+            for (int k = 0; k < 2; k++) {
+                const int partners = __popc(tw_partners(&home, pairs.places[k])) - pairs.first_own;
+                if (pairs.places[k] < first + count)
+                    wanted |= tw_low_bits(2 * partners) & 0x55555555U << k;
+            }
+        }
+        for_each_bit(tile.doubt <= TW_MOST_DOUBT ? look_up(pairs, tile, wanted) : wanted,
+                     [&](int p) {
+                         const int own = pairs.first_own + p / 2;
+                         const int place = pairs.places[0] + p % 2 * half;
+                         const double chord2 = tw_chord2(tw_point_at(&pass.homes, home.first + own),
+                                                         tw_point_at(&tree, place));
+                         add(tw_slot_of(pass.edges, straddled, chord2) - pass.span.from, 1,
+                             product(own, Weighted ? tw_weight_at(&tree, place) : 0));
+                     });
     }
 
     // Counts the lane's child of a node if it lies in one bin. Returns whether it does not.
@@ -190,15 +207,12 @@ template <bool Weighted> __device__ void count(const tw_pairs_arguments &argumen
 
 } // namespace
 
-#ifndef B2
-#define B2 3
-#endif
-extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, B2)
+extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, TW_PAIRS_BLOCKS)
     plain(const __grid_constant__ tw_pairs_arguments arguments) {
     count<false>(arguments);
 }
 
-extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, B2)
+extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, TW_PAIRS_BLOCKS)
     weighted(const __grid_constant__ tw_pairs_arguments arguments) {
     count<true>(arguments);
 }

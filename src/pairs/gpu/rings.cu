@@ -83,11 +83,9 @@ template <bool Weighted> struct walk {
         __syncwarp();
     }
 
-    __device__ void cross(const tw_cell &cell, const tw_crossing crossing) {
+    __device__ void cross(const tw_view offset, const tw_crossing crossing) {
         const int lane = own_lane();
-        const tw_view point =
-            tw_point_view(crossing.view, __ldg(&cell.x[lane]), __ldg(&cell.y[lane]),
-                          __ldg(&cell.z[lane]), __ldg(&cell.square[lane]));
+        const tw_view point = tw_point_view(crossing.view, offset);
         const bool real = lane < crossing.count;
         const bool is_inside = real && point.base < crossing.inner;
         const bool in_ring = real && !is_inside && point.base < ring.outer + crossing.doubt;
@@ -127,8 +125,22 @@ template <bool Weighted> struct walk {
             memory.crossings[own_lane()] =
                 tw_crossing_of(&tree, first + own_lane(), &memory.home, &ring);
         __syncwarp();
-        for_each_bit(__ballot_sync(whole_warp, crossed),
-                     [&](int lane) { cross(tree.cells[first + lane], memory.crossings[lane]); });
+        // A cell is loaded while the one before it is worked on.
+        unsigned rest = __ballot_sync(whole_warp, crossed);
+        if (!rest)
+            return;
+        int cell = tw_log2(rest);
+        tw_view next = offset_at(tree.cells[first + cell], own_lane());
+#pragma unroll 1
+        do {
+            const tw_view offset = next;
+            const tw_crossing crossing = memory.crossings[cell];
+            rest ^= 1U << cell;
+            cell = tw_log2(rest | 1);
+            if (rest)
+                next = offset_at(tree.cells[first + cell], own_lane());
+            cross(offset, crossing);
+        } while (rest);
     }
 
     __device__ tw_tally through_region(int region) {
@@ -192,15 +204,12 @@ template <bool Weighted> __device__ void count(const tw_pairs_arguments &argumen
 
 } // namespace
 
-#ifndef B1
-#define B1 3
-#endif
-extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, B1)
+extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, TW_PAIRS_BLOCKS)
     plain(const __grid_constant__ tw_pairs_arguments arguments) {
     count<false>(arguments);
 }
 
-extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, B1)
+extern "C" __global__ void __launch_bounds__(TW_PAIRS_THREADS, TW_PAIRS_BLOCKS)
     weighted(const __grid_constant__ tw_pairs_arguments arguments) {
     count<true>(arguments);
 }

@@ -20,6 +20,12 @@ __device__ inline tw_wide wide_warp_sum(tw_wide own) {
     return own;
 }
 
+// A point of a cell, with its square for the base.
+__device__ inline tw_view offset_at(const tw_cell &cell, int point) {
+    return {__ldg(&cell.x[point]), __ldg(&cell.y[point]), __ldg(&cell.z[point]),
+            __ldg(&cell.square[point])};
+}
+
 // A ticket's part of a home's work.
 struct share {
     tw_stretch ticket, home;
