@@ -11,9 +11,9 @@ add_library(test_support STATIC support.c call.c recipe.c)
 target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
 
 # Tests in `on_each_device` take the device as their argument.
-set(on_each_device selftest edit_cases edit_random progress scan compact sort primitive_arguments
+set(on_each_device selftest pairs edit_cases edit_random progress scan compact sort primitive_arguments
                    primitive_huge)
-set(others estimate patches arguments edit_geometry planner gpu_memory primitive_large)
+set(others pairs_geometry estimate patches arguments edit_geometry planner gpu_memory primitive_large)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams)
   target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})
