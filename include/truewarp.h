@@ -375,7 +375,8 @@ TW_API tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *opt
                                  const tw_correlation *correlation);
 
 /* Finds the centres of `patches` compact patches by k-means on the positions of a catalogue in host
- * memory. The same catalogue and seed always give the same centres. */
+ * memory. Each centre is one of its points, so there must be as many distinct positions as patches.
+ * The same catalogue and seed always give the same centres. */
 TW_API tw_status tw_find_patches(tw_context *context, const tw_catalogue *catalogue, int patches,
                                  uint64_t seed, double *centre_ra, double *centre_dec);
 

@@ -1,6 +1,6 @@
 /* The arithmetic that the pair kernels rely on: sines, bounds, tables and shares of work. */
 #include "pairs/gpu/arguments.h"
-#include "pairs/layout.h"
+#include "pairs/tree/layout.h"
 #include "support.h"
 
 static uint64_t seed = 1;

@@ -4,7 +4,7 @@
 
 #include "core/context.h"
 #include "pairs/tally.h"
-#include "pairs/tree.h"
+#include "pairs/tree/tree.h"
 
 /* One catalogue of a count. */
 typedef struct tw_side {

@@ -4,7 +4,7 @@
 #define TW_PAIRS_MEETING_H
 
 #include "pairs/tally.h"
-#include "pairs/tree.h"
+#include "pairs/tree/tree.h"
 
 /* The edges from `from` up to `to`. */
 typedef struct tw_span {

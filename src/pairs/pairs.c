@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "cuda/gpu.h"
-#include "pairs/build.h"
 #include "pairs/checks.h"
 #include "pairs/totals.h"
+#include "pairs/tree/build.h"
 #include "pairs/variants.h"
 #include "pairs/workload.h"
 

@@ -10,10 +10,10 @@ tw_cost tw_pairs_predict_cpu_rings(const tw_machine *machine, tw_isa isa, const 
     static const struct {
         double point, walk;
     } cycles[TW_ISA_COUNT] = {
-        [TW_ISA_PORTABLE] = {70, 1500}, [TW_ISA_AVX2] = {24, 600}, [TW_ISA_AVX512] = {17, 450}};
+        [TW_ISA_PORTABLE] = {85, 1800}, [TW_ISA_AVX2] = {20, 500}, [TW_ISA_AVX512] = {13, 400}};
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
-    const double total = job->workload.tests / TW_FAN * (cycles[isa].point + 8 * job->weighted) +
+    const double total = job->workload.tests / TW_FAN * (cycles[isa].point + 6 * job->weighted) +
                          tw_walks(job) * cycles[isa].walk + homes * (300 + 700 * job->weighted);
     return tw_share_among_threads(&machine->cpu, total / machine->cpu.hertz, homes);
 }
@@ -34,9 +34,9 @@ tw_cost tw_pairs_predict_cpu_lookup(const tw_machine *machine, tw_isa isa, const
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
     const int windows = tw_count_windows(job, TW_CPU_WINDOW);
-    const double pair = 3.2 + 6.0 / tw_isa_lanes(isa) + 2.5 * job->weighted;
-    /* A home meets its own cell in float64, in every window. */
-    const double total = tw_lookups(job, windows) * pair + homes * windows * 15000;
+    const double pair = 2.5 + 18.0 / tw_isa_lanes(isa) + 4 * job->weighted;
+    /* A window that is narrow beside the cells leaves a few of them to float64. */
+    const double total = tw_lookups(job, windows) * pair + homes * windows * 40000;
     return tw_share_among_threads(&machine->cpu, total / machine->cpu.hertz, homes);
 }
 

@@ -49,7 +49,7 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     const int windows = tw_count_windows(job, setting->values[EDGES]);
     const double pair = (job->weighted ? 120 : 22) *
                         sqrt((double)TW_PAIRS_BLOCKS / TW_MIN(blocks, TW_PAIRS_BLOCKS));
-    /* A home meets its own cell in float64, in every window. */
+    /* A window that is narrow beside the cells leaves a few of them to float64. */
     return passes_cost(
         &machine->gpu, windows,
         tw_lookups(job, windows) / TW_WARP * pair + tw_home_count(job) * windows * 5000, setting);

@@ -125,22 +125,9 @@ template <bool Weighted> struct walk {
             memory.crossings[own_lane()] =
                 tw_crossing_of(&tree, first + own_lane(), &memory.home, &ring);
         __syncwarp();
-        // A cell is loaded while the one before it is worked on.
-        unsigned rest = __ballot_sync(whole_warp, crossed);
-        if (!rest)
-            return;
-        int cell = tw_log2(rest);
-        tw_view next = offset_at(tree.cells[first + cell], own_lane());
-#pragma unroll 1
-        do {
-            const tw_view offset = next;
-            const tw_crossing crossing = memory.crossings[cell];
-            rest ^= 1U << cell;
-            cell = tw_log2(rest | 1);
-            if (rest)
-                next = offset_at(tree.cells[first + cell], own_lane());
-            cross(offset, crossing);
-        } while (rest);
+        for_each_bit(__ballot_sync(whole_warp, crossed), [&](int cell) {
+            cross(offset_at(tree.cells[first + cell], own_lane()), memory.crossings[cell]);
+        });
     }
 
     __device__ tw_tally through_region(int region) {

@@ -1,5 +1,5 @@
 // The stages of building a tree, with a thread for each item.
-#include "pairs/stages.h"
+#include "pairs/tree/stages.h"
 #include "primitive/gpu/threads.cuh"
 
 #define KERNEL(stage, cycles)                                                                      \

@@ -1,13 +1,13 @@
 /* A k-means++ start and then Lloyd's rounds. Threads only label points: every sum is made by one
  * thread, in the order of the points. */
-#include "pairs/kmeans.h"
+#include "pairs/patches/kmeans.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/parallel.h"
 #include "core/random.h"
-#include "pairs/centres.h"
+#include "pairs/patches/centres.h"
 
 enum {
     /* The start takes time for each pair of a centre and a candidate. */

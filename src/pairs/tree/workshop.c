@@ -1,4 +1,4 @@
-#include "pairs/workshop.h"
+#include "pairs/tree/workshop.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "pairs/centres.h"
+#include "pairs/patches/centres.h"
 
 #include <stdlib.h>
 

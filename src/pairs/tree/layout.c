@@ -1,4 +1,4 @@
-#include "pairs/layout.h"
+#include "pairs/tree/layout.h"
 
 static int64_t cells_of(tw_layout layout, int patch) {
     return TW_CEIL_DIV(layout.starts[patch + 1] - layout.starts[patch], TW_FAN);

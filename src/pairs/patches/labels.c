@@ -1,12 +1,12 @@
 /* Most points lie well inside their patch. So the threads share a map of small squares in RA and
  * Dec, filled in as points arrive, and a point in a square that provably lies in one patch needs
  * neither sines nor a search. The map saves time and changes no label. */
-#include "pairs/labels.h"
+#include "pairs/patches/labels.h"
 
 #include <stdlib.h>
 
 #include "core/parallel.h"
-#include "pairs/centres.h"
+#include "pairs/patches/centres.h"
 
 enum {
     GRAIN = 4096,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "pairs/tally.h"
-#include "pairs/tree.h"
+#include "pairs/tree/tree.h"
 #include "truewarp.h"
 
 /* A stage, and about how many cycles a CPU spends on an item. */

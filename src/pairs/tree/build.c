@@ -1,13 +1,13 @@
 /* The points are sorted by patch. Then each round sorts every part along its longest axis, which
  * cuts it into slabs of equal numbers of points: the parts of the next round. So cells are full and
  * compact however the points cluster, and whatever shape a survey or a patch has. */
-#include "pairs/build.h"
+#include "pairs/tree/build.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "pairs/checks.h"
-#include "pairs/layout.h"
+#include "pairs/tree/layout.h"
 #include "scan/variants.h"
 #include "sort/variants.h"
 

@@ -2,7 +2,7 @@
 #ifndef TW_PAIRS_WORKSHOP_H
 #define TW_PAIRS_WORKSHOP_H
 
-#include "pairs/stages.h"
+#include "pairs/tree/stages.h"
 #include "tune/planner.h"
 
 enum { TW_MAX_BLOCKS = 32 };

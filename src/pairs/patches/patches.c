@@ -4,8 +4,8 @@
 
 #include "core/random.h"
 #include "pairs/checks.h"
-#include "pairs/kmeans.h"
-#include "pairs/labels.h"
+#include "pairs/patches/kmeans.h"
+#include "pairs/patches/labels.h"
 #include "tune/planner.h"
 
 enum { SAMPLE_PER_PATCH = 256, LEAST_SAMPLE = 1 << 13, MOST_SAMPLE = 1 << 18 };

@@ -4,7 +4,7 @@
 #ifndef TW_PAIRS_LAYOUT_H
 #define TW_PAIRS_LAYOUT_H
 
-#include "pairs/tree.h"
+#include "pairs/tree/tree.h"
 
 typedef struct tw_layout {
     int patches;
