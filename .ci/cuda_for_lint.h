@@ -16,6 +16,19 @@ struct uint4 {
     unsigned x, y, z, w;
 };
 
+__device__ double fabs(double);
+__device__ double fmod(double, double);
+__device__ double ldexp(double, int);
+__device__ double sqrt(double);
+__device__ long long llrint(double);
+__device__ float fmaf(float, float, float);
+__device__ float fminf(float, float);
+__device__ float sqrtf(float);
+__device__ double __dmul_rn(double, double);
+__device__ unsigned __float_as_uint(float);
+__device__ float __uint_as_float(unsigned);
+__device__ unsigned __vimin3_u32(unsigned, unsigned, unsigned);
+__device__ int __viaddmin_s32_relu(int, int, int);
 __device__ int min(int, int);
 template <class T> __device__ T max(T, T);
 template <class T> __device__ T __ldg(const T *);

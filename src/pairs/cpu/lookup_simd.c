@@ -56,10 +56,11 @@ static void find_bins(const visit *v, int cell, tw_span straddled, uint32_t bins
     const tw_tile tile = tw_tile_of(tree, cell, &v->home, &v->work->window);
     const int first = tree->first[cell];
     uint32_t doubtful[TW_FAN];
+    memset(doubtful, 0xFF, sizeof doubtful);
     if (tile.doubt <= TW_MOST_DOUBT)
         look_up(v, cell, &tile, bins, doubtful);
     else
-        memset(doubtful, 0xFF, sizeof doubtful);
+        memset(bins, 0, PAIRS * sizeof *bins);
     const uint32_t real = tw_low_bits(tree->count[cell]);
     for (int i = 0; i < v->home.count; i++) {
         const uint32_t counted = first == v->home.own ? real & ~1U << i : real;
