@@ -16,17 +16,17 @@ static int lookup_shared_bytes(const tw_window *window, bool weighted) {
                              tw_bin_words(window, weighted) * (int)sizeof(unsigned));
 }
 
-/* Passes that issue `instructions` in all, counted by the warp. */
+/* Passes that issue `instructions` in all, counted by the warp, and `for_a_ticket` more for each.
+ */
 static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructions,
-                           const tw_setting *setting) {
-    const double ticket_instructions = 600;
+                           double for_a_ticket, const tw_setting *setting) {
     const double schedulers = gpu->multiprocessors * gpu->schedulers;
     const double warps = gpu->multiprocessors * TW_PAIRS_BLOCKS * TW_PAIRS_WARPS;
     const double shares = setting->values[SHARES];
-    instructions += passes * warps * shares * ticket_instructions;
-    /* The warps end up to a ticket apart. */
+    instructions += passes * warps * shares * for_a_ticket;
+    /* The warps end up to a ticket apart, and more where the estimates of work were low. */
     const double issuing = instructions / schedulers / gpu->hertz * (1 + 0.7 / shares);
-    const double launching = passes * 8 * gpu->launch_seconds;
+    const double launching = passes * 9 * gpu->launch_seconds;
     return (tw_cost){issuing + launching, issuing > launching ? "issue rate" : "launch", 0};
 }
 
@@ -35,7 +35,8 @@ tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const 
     (void)isa;
     const tw_pairs_job *job = problem;
     const double tests = job->workload.tests / TW_WARP * (job->weighted ? 13 : 10);
-    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * 600, setting);
+    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * 700, 1500 + 35.0 * job->edge_count,
+                       setting);
 }
 
 tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -43,16 +44,16 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     (void)isa;
     const tw_pairs_job *job = problem;
     const tw_window widest = {.span.to = TW_MIN(setting->values[EDGES], job->edge_count)};
-    const int blocks = machine->gpu.shared_bytes / lookup_shared_bytes(&widest, job->weighted);
-    if (blocks == 0)
+    if (lookup_shared_bytes(&widest, job->weighted) > machine->gpu.shared_bytes)
         return (tw_cost){INFINITY, "shared memory", 0};
     const int windows = tw_count_windows(job, setting->values[EDGES]);
-    const double pair = (job->weighted ? 120 : 22) *
-                        sqrt((double)TW_PAIRS_BLOCKS / TW_MIN(blocks, TW_PAIRS_BLOCKS));
+    /* Lanes that add weights to one bin take turns, and the fewer bins the more of them do. */
+    const double bins = 1 + job->workload.tests / (job->workload.touched + 1);
+    const double pair = job->weighted ? 150 + 300 / bins : 23;
     /* A window that is narrow beside the cells leaves a few of them to float64. */
-    return passes_cost(
-        &machine->gpu, windows,
-        tw_lookups(job, windows) / TW_WARP * pair + tw_home_count(job) * windows * 5000, setting);
+    const double homes = tw_home_count(job) * windows * 12000;
+    return passes_cost(&machine->gpu, windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
+                       2400, setting);
 }
 
 /* Enough to keep every warp busy to the end, and for a cancelled call to stop soon. */

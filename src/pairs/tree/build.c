@@ -13,7 +13,7 @@
 
 /* The heights at which parts are cut. Many slabs at a time save rounds, and few keep them square.
  */
-static const int heights[] = {0, 1, 2, 4, 5, 7, 10, 13, 16, 19, 22, 26};
+static const int heights[] = {0, 1, 2, 4, 5, 7, 10, 13, 16, 19, 22, 25, 28};
 
 enum { NODE_INTEGERS = 5, NODE_DOUBLES = 5 };
 
@@ -127,19 +127,22 @@ static tw_status make_nodes(tw_workshop *workshop, tw_layout layout, int64_t *of
     return status;
 }
 
-static int rounds_for(int height) {
-    int rounds = 0;
-    while (heights[rounds] < height)
-        rounds++;
-    return rounds;
+/* The height of the parts that a round leaves. The first only halves: slabs of a whole sphere would
+ * be hoops, which the next round would cut into pieces that lie far apart. */
+static int next_height(int height, int top) {
+    int below = 0;
+    while (heights[below + 1] < height)
+        below++;
+    return height == top ? top - 1 : heights[below];
 }
 
 static tw_status cut_parts(tw_workshop *workshop, tw_layout layout, int64_t *offsets,
                            tw_build *build) {
     const int cells = build->tree.starts[TW_BUNCHES];
     TW_TRY(tw_take(workshop, (size_t)cells * sizeof(tw_axis), &build->axes));
-    for (int round = rounds_for(tw_layout_height(layout)); round > 0; round--) {
-        build->parts = tw_lay_parts(layout, heights[round], offsets);
+    const int top = tw_layout_height(layout);
+    for (int height = top; height > 0; height = next_height(height, top)) {
+        build->parts = tw_lay_parts(layout, height, offsets);
         TW_TRY(tw_send(workshop, build->offsets, offsets,
                        (size_t)(build->parts + 1) * sizeof *offsets));
         TW_TRY(tw_run_stage(workshop, TW_STAGE_aim, build, 0, build->parts));
@@ -202,16 +205,19 @@ static double side_seconds(const tw_context *context, const tw_pairs_job *job, c
     const tw_machine machine = tw_machine_of(context);
     const double count = (double)side->catalogue.count;
     const double cells = count / TW_FAN / TW_MAX(job->patches, 1);
-    const double rounds = rounds_for((int)ceil(log2(fmax(cells, 1)))) + (job->patches > 0);
+    const int top = (int)ceil(log2(fmax(cells, 1)));
+    int rounds = job->patches > 0;
+    for (int height = top; height > 0; height = next_height(height, top))
+        rounds++;
     if (device == TW_DEVICE_CPU) {
-        const double cycles = count * (130 + 50 * job->has_weights + 45 * rounds);
+        const double cycles = count * (100 + 50 * job->has_weights + 50 * rounds);
         return tw_share_among_threads(&machine.cpu, cycles / machine.cpu.hertz, count / 16384)
             .seconds;
     }
     const tw_gpu_model *gpu = &machine.gpu;
     const double sent = 16 + 8 * !!side->catalogue.weights + 4 * !!job->patches;
     return tw_copy_cost(gpu, job->memory == TW_MEMORY_HOST ? count * sent : 0, 8).seconds +
-           (rounds + 2) * (6 * gpu->launch_seconds + count * 250 / gpu->memory_bytes_per_second);
+           (rounds + 2) * (4 * gpu->launch_seconds + count * 450 / gpu->memory_bytes_per_second);
 }
 
 double tw_build_seconds(const tw_context *context, const tw_pairs_job *job, tw_device device) {
