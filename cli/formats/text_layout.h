@@ -15,9 +15,15 @@ typedef struct {
     int64_t count;
 } text_head;
 
+enum { NO_LINE = -1 };
+
 typedef struct {
-    int64_t first_row; /* among the lines of the head; their count if there is none */
-    bool named;        /* whether the columns have names */
+    /* Places among the lines of the head. */
+    int64_t first_row;            /* their count if there is none */
+    int64_t header, units;        /* or NO_LINE */
+    const text_line *near_header; /* one that was passed over, but might have been meant as such */
+
+    bool named; /* whether the columns have names */
     char separator;
     int64_t least, most; /* cells in a row, of which empty ones at the end may be extra */
     int64_t model_line;  /* the number of the line that has so many */
