@@ -109,6 +109,7 @@ class Text(CatalogueTest):
             ("sep=;\ndec;ra", "{dec};{ra}"),
             ("| dec | ra |\n|---|---|", "| {dec} | {ra} |"),
             ("# my galaxies", "{ra} {dec}"),
+            ("# my own galaxies, seen for 2 hours", "{ra} {dec}"),
             ("# RA and Dec of stars\nGalaxies of the south\n\ndec,ra", "{dec},{ra}"),
         ]:
             self.assert_read(table(header, row))
@@ -124,7 +125,9 @@ class Text(CatalogueTest):
             ("Galaxies", "{ra},{dec}", "taken as a title"),
             ("# x y z", "{ra} {dec} 1", "first two columns"),
             ("# RA and Dec", "{ra} {dec} 1", "first two columns"),
-            ("# in radians\nra dec", "{ra} {dec}", "speaks of radians"),
+            ("# in radians\nra dec", "{ra} {dec}", "speaks of another unit"),
+            ("# RA in hours\nra dec", "{ra} {dec}", "speaks of another unit"),
+            ("# lat lon", "{ra} {dec}", "first two columns"),
         ]:
             self.assert_read(table(header, row), warning=warning)
         numbered = "".join(f"{i} 5 5\n" for i in range(20))
@@ -162,9 +165,16 @@ class Text(CatalogueTest):
         for header in [
             ecsv + "# - name: ra\n#   unit: rad\n#   datatype: float64\n# schema: x\ndec ra",
             "dec ra\narcmin [rad]\n--- ---",
+            "# dec ra\n# [arcmin] [rad]\n#",
+            "dec ra\n# arcmin, rad",
             "#   1 DELTA_J2000  Declination (J2000)  [arcmin]\n#   2 ALPHA_J2000  Ascension  [rad]",
         ]:
             self.assert_read(table(header, "{dec} {ra}", np.radians(RA), DEC * 60))
+
+    def test_a_row_for_each_coordinate(self):
+        text = "1 " * 10 + "\n" + "2 " * 10
+        self.assert_unread(text, "has only 2 rows, of 10 cells")
+        self.rows(*COUNT, self.file("in", text), "--ra=1", "--dec=2")
 
     def test_not_a_catalogue(self):
         for text in ["", "\n", "# ra dec\n", "ra,dec\n,\n"]:
@@ -313,6 +323,13 @@ class Fits(CatalogueTest):
             self.assert_unread(fits_file({"RA": values, "DEC": [1.0]}), "'RA' holds " + cause)
         self.assert_unread(fits_file(TFORM1="1PD(9)"), "an array in each row")
         self.assert_unread(fits_file({"RA": RA[:0], "DEC": DEC[:0]}), "empty")
+
+    def test_number_of_columns(self):
+        self.assert_read(fits_file({f"C{i}": W for i in range(997)} | {"RA": RA, "DEC": DEC}))
+        for count in 1000, 2**31 - 1:
+            wide = fits.primary(5000) + fits.image() + fits.binary_table({"RA": RA}, TFIELDS=count)
+            for content in fits_file(TFIELDS=count), wide, gzip.compress(wide):
+                self.assert_unread(content, "more than the 999 columns")
 
     def test_truncated(self):
         whole = fits_file()

@@ -8,6 +8,7 @@
 
 #include "failure.h"
 #include "formats/catalogue_formats.h"
+#include "formats/pattern.h"
 
 enum { MOST_COLUMNS = 999 }; /* by the standard */
 
@@ -81,6 +82,18 @@ static void check_extent(fits_file *file, LONGLONG *start, LONGLONG *end) {
              file->name, file->size);
 }
 
+/* On reaching a table, cfitsio allocates for all the columns that its eighth card claims. `start`
+ * and `end` are those of the data before it. */
+static void check_next_width(fits_file *file, LONGLONG start, LONGLONG end) {
+    enum { CARD = 80, BEFORE = 7 * CARD };
+    char card[CARD + 1] = "";
+    if (file->size - end >= BEFORE + CARD)
+        fits_read_ext(file->fits, end - start + BEFORE, CARD, card, &file->status);
+    if (matches(card, "TFIELDS[ =]+\\+?0*[1-9][0-9]{3}"))
+        fail("%s: is damaged: TFIELDS claims more than the %d columns that FITS allows", file->name,
+             MOST_COLUMNS);
+}
+
 /* Returns its rows. */
 static int64_t find_table(fits_file *file) {
     LONGLONG start = 0;
@@ -90,6 +103,7 @@ static int64_t find_table(fits_file *file) {
         if (end == file->size)
             fail("%s: the FITS file has no table (is it an image, or truncated?)", file->name);
         char name[FLEN_VALUE];
+        check_next_width(file, start, end);
         fits_movrel_hdu(file->fits, 1, &file->type, &file->status);
         check_extent(file, &start, &end);
         read_keyword(file, "EXTNAME", name);

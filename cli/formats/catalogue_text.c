@@ -127,6 +127,17 @@ static void watch_for_index(const reader *file) {
               points->file);
 }
 
+/* What np.savetxt makes of [ra, dec] would pass for two points. */
+static void refuse_transposed(const reader *file) {
+    enum { MANY_CELLS = 10 };
+    const collector *points = file->points;
+    if (!file->layout.named && !points->wanted->ra && points->count <= ROLES &&
+        file->layout.least >= MANY_CELLS)
+        fail("%s: has only %" PRId64 " rows, of %" PRId64 " cells; write a row for each point, as "
+             "np.column_stack does, or choose the columns with --ra and --dec",
+             points->file, points->count, file->layout.least);
+}
+
 void read_text_catalogue(input *in, collector *points) {
     reader file = {in, points, .head = read_head(in)};
     file.layout = find_layout(file.head, points);
@@ -146,6 +157,7 @@ void read_text_catalogue(input *in, collector *points) {
                 read_cell(&file, which, line.number);
         collect_row(points, line.number);
     }
+    refuse_transposed(&file);
     watch_for_index(&file);
     cells_free(&file.row);
     for (int64_t i = 0; i < file.head.count; i++)

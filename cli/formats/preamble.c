@@ -8,6 +8,11 @@
 #include "formats/line_shape.h"
 #include "formats/pattern.h"
 
+/* Hours and arcseconds also measure exposures and sizes, so they must follow a coordinate. */
+#define OTHER_UNIT                                                                                 \
+    "(^|[^a-z])(rad(ians?)?|(ra|dec|coordinates|positions)[^a-z]+(are )?(in )?"                    \
+    "(h|hrs?|hours?|arc ?(min|sec)[a-z]*))([^a-z]|$)"
+
 typedef struct {
     text_head head;
     const text_layout *layout;
@@ -53,6 +58,26 @@ static excerpt stated_unit(preamble *above, role which) {
     return unit_in_cell(above->row.text[place]);
 }
 
+/* A row of units that is a comment, as np.savetxt writes the second line of its header. */
+static void find_commented_units(preamble *above, excerpt units[2]) {
+    const int64_t *places = above->points->places;
+    const cells *row = &above->row;
+    for (int64_t i = above->layout->header + 1; i < above->layout->first_row; i++) {
+        const char *line = above->head.lines[i].text;
+        for (const char *separator = CELL_SEPARATORS; *separator; separator++) {
+            split_line(&above->row, line + strspn(line, "# \t"), *separator);
+            if (row->count != above->columns.count)
+                continue;
+            const excerpt ra = unit_in_cell(row->text[places[RA]]);
+            const excerpt dec = unit_in_cell(row->text[places[DEC]]);
+            if (degrees_per_unit(ra.text) && degrees_per_unit(dec.text)) {
+                units[RA] = ra;
+                units[DEC] = dec;
+            }
+        }
+    }
+}
+
 static void warn_of_doubts(const preamble *above, bool unit_stated) {
     const catalogue_columns *wanted = above->points->wanted;
     const text_layout *layout = above->layout;
@@ -66,8 +91,8 @@ static void warn_of_doubts(const preamble *above, bool unit_stated) {
     for (int64_t i = 0; i < layout->first_row && !unit_stated && !wanted->unit; i++) {
         const text_line *line = &above->head.lines[i];
         const bool gave_names = i == layout->header && layout->named;
-        if (!gave_names && matches(line->text, "(^|[^a-z])rad(ians?)?([^a-z]|$)"))
-            warn_about(above, line, "speaks of radians, but degrees are taken; see --unit");
+        if (!gave_names && matches(line->text, OTHER_UNIT))
+            warn_about(above, line, "speaks of another unit, but degrees are taken; see --unit");
     }
 }
 
@@ -77,6 +102,8 @@ void read_preamble(text_head head, const text_layout *layout, column_names colum
     cells_create(&above.row);
     check_titles(&above);
     excerpt units[2] = {stated_unit(&above, RA), stated_unit(&above, DEC)};
+    if (!*units[RA].text && !*units[DEC].text)
+        find_commented_units(&above, units);
     collect_units(points, columns, units[RA].text, units[DEC].text);
     const bool in_name = columns.names && *unit_in_name(columns.names[points->places[RA]]).text;
     warn_of_doubts(&above, *units[RA].text || in_name);

@@ -152,7 +152,9 @@ static column_names find_other_names(finder *table) {
     if (line->comment && !wanted->ra && !wanted->dec &&
         !coordinates_named(names_of(table), wanted)) {
         table->layout.header = NO_LINE;
-        if (table->layout.least > 2)
+        /* Two words are more often a title than names, unless the first is a latitude. */
+        if (table->layout.least > 2 ||
+            matches(table->names.text[0], "^(g?lat(itude)?|theta|b|y)([^a-z]|$)"))
             table->layout.near_header = line;
     }
     return (column_names){0};
