@@ -12,8 +12,7 @@ int wtheta_command(int argc, char **argv) {
     force_variant(context, "pairs", arguments.variant);
     bins edges = make_bins(&arguments.bins);
     check_size(&arguments, edges.count, arguments.patches);
-    saved_counts saved =
-        arguments.counts ? read_saved(arguments.counts, &edges) : (saved_counts){0};
+    saved_counts saved = arguments.counts ? read_saved(&arguments, &edges) : (saved_counts){0};
     survey all = read_survey(context, &arguments);
 
     measurement result = begin_measurement(&arguments, &edges, all.patches);

@@ -4,6 +4,8 @@ import json
 import re
 import unittest
 
+import numpy as np
+
 from command import ROOT, truewarp
 from sky import GALAXIES, RANDOMS, SkyTest, scatter
 
@@ -64,15 +66,33 @@ class SavedCounts(SkyTest):
             (["--bins=log:0.1:3:6"], "other bins: 5 of them, not 6"),
             (["--bins=log:0.1:3.0000000000000004:5"], "other bins: edge"),
             (["--bin-unit=arcmin"], "other bins: edge 0"),
-            (["--randoms", self.other], "other randoms"),
-            (["--weights=dec"], "other weights"),
             (["--patches=4"], "other patches: 5 of them, not 4"),
             (["--seed=1"], "other patches"),
         ]:
             with self.subTest(words):
                 self.assert_not_reusable([*self.survey, *OPTIONS, *change], words)
-        self.assert_not_reusable([*self.survey, *OPTIONS[::2]], "other weights")
+        for weights in [], ["--weights=dec"]:
+            self.assert_not_reusable([*self.survey, *OPTIONS[::2], *weights], "other weights")
         self.assert_not_reusable([*self.survey, *OPTIONS[:2]], "other patches")
+
+    def test_any_change_to_the_randoms_is_refused(self):
+        options = [*OPTIONS[:2], "--patches=patch"]
+        self.output(*self.survey, *options, "--save-counts", self.saved)
+        points = scatter(1, 300) * [1, 1, 0.37, 1]
+        changes = [(points[1:], "other randoms"), (points[::-1], "other randoms")]
+        for column, words in enumerate(["other randoms"] * 2 + ["other weights", "other patches"]):
+            changed = points.copy()
+            value = points[-1, column]
+            changed[-1, column] = np.nextafter(value, 0.1) if column < 3 else 3 * (value != 3)
+            changes.append((changed, words))
+        for changed, words in changes:
+            self.catalogue("randoms", changed)
+            self.assert_not_reusable([*self.survey, *options], words)
+
+    def test_what_the_options_show_is_refused_before_catalogues_are_read(self):
+        empty = self.file("empty", "")
+        self.assert_not_reusable([empty, "--randoms", empty, OPTIONS[0]], "other patches")
+        self.assert_not_reusable([empty, "--data2", empty, OPTIONS[0]], "an autocorrelation")
 
     def test_a_reformatted_file_is_sound(self):
         self.saved.write_text(json.dumps(json.loads(self.saved.read_text()), indent=2))

@@ -105,7 +105,30 @@ static void check_bins(const saved_counts *saved, const bins *edges) {
     }
 }
 
-saved_counts read_saved(const char *path, const bins *edges) {
+static const json_t *member(const saved_counts *saved, const char *group, const char *key) {
+    const json_t *object = json_object_get(saved->root, group);
+    require(saved, json_is_object(object), group);
+    return json_object_get(object, key);
+}
+
+static void check_kind(const saved_counts *saved, bool wants_cross) {
+    const bool cross = member(saved, "catalogues", role_names[DATA2]) != NULL;
+    if (cross != wants_cross)
+        fail("%s: has the counts of %s", saved->name,
+             cross ? "a cross-correlation, but there is no --data2"
+                   : "an autocorrelation, but there is --data2");
+}
+
+static void check_patches(const saved_counts *saved, int count) {
+    const json_t *patches = json_object_get(saved->root, "patches");
+    require(saved, json_is_integer(patches), "patches");
+    if (json_integer_value(patches) != count)
+        fail("%s: was counted with other patches: %" JSON_INTEGER_FORMAT " of them, not %d",
+             saved->name, json_integer_value(patches), count);
+}
+
+saved_counts read_saved(const wtheta_arguments *arguments, const bins *edges) {
+    const char *path = arguments->counts;
     saved_counts saved = {.name = strcmp(path, "-") ? path : "standard input"};
     saved.root = read_json(path, saved.name);
     const char *format = json_string_value(json_object_get(saved.root, "format"));
@@ -118,13 +141,10 @@ saved_counts read_saved(const char *path, const bins *edges) {
              "to version %d: use a later release",
              saved.name, version, VERSION);
     check_bins(&saved, edges);
+    check_kind(&saved, arguments->catalogues[DATA2] != NULL);
+    if (!arguments->columns.patches)
+        check_patches(&saved, arguments->patches);
     return saved;
-}
-
-static const json_t *member(const saved_counts *saved, const char *group, const char *key) {
-    const json_t *object = json_object_get(saved->root, group);
-    require(saved, json_is_object(object), group);
-    return json_object_get(object, key);
 }
 
 /* The first part of a fingerprint that is not as it was saved. */
@@ -171,21 +191,8 @@ static void load_term(const saved_counts *saved, const tw_pair_options *options,
     into->reused = true;
 }
 
-static void check_kind(const saved_counts *saved, const survey *all) {
-    const bool cross = member(saved, "catalogues", role_names[DATA2]) != NULL;
-    if (cross != (all->files[DATA2].name != NULL))
-        fail("%s: has the counts of %s", saved->name,
-             cross ? "a cross-correlation, but there is no --data2"
-                   : "an autocorrelation, but there is --data2");
-    const json_t *patches = json_object_get(saved->root, "patches");
-    require(saved, json_is_integer(patches), "patches");
-    if (json_integer_value(patches) != all->patches)
-        fail("%s: was counted with other patches: %" JSON_INTEGER_FORMAT " of them, not %d",
-             saved->name, json_integer_value(patches), all->patches);
-}
-
 void reuse_saved(const saved_counts *saved, const survey *all, measurement *result) {
-    check_kind(saved, all);
+    check_patches(saved, all->patches);
     fingerprint_part differences[ROLES];
     for (role r = DATA; r < ROLES; r++)
         differences[r] = difference(saved, all, r);

@@ -11,8 +11,8 @@ typedef struct {
 
 void save_counts(const char *path, const survey *all, const measurement *result);
 
-/* Fails if the file is damaged, of a later version, or for other bins. */
-saved_counts read_saved(const char *path, const bins *edges);
+/* Reads --counts. Fails for all that shows without the catalogues, such as damage or other bins. */
+saved_counts read_saved(const wtheta_arguments *arguments, const bins *edges);
 
 /* Fills in each term that was saved for the same catalogues. Fails unless that is so for RR, or for
  * DD where the run or the file has no randoms. */
