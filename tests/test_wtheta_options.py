@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
+from arrays import npy
 from command import resavings, truewarp
 from sky import GALAXIES, RANDOMS, SkyTest, scatter
 
@@ -67,6 +68,18 @@ class Bins(SmallSurvey):
                     self.assertEqual(self.edges(self.file("bins", content)), [0.5, 1, 2.5, 4])
         self.assertEqual(self.edges("-", stdin=b"1 2"), [1, 2])
 
+    def test_a_unit_that_a_file_names(self):
+        for text in ["theta_arcmin\n1\n2", "lo,hi [Arcmin]\n1,2", "1 2 # in arcminutes"]:
+            path = self.file("bins", text)
+            arguments = ["wtheta", self.data, "--bins", path]
+            self.assert_refused(arguments, "line 1: speaks of", "--bin-unit")
+            self.assertEqual(self.edges(path, "--bin-unit=arcmin"), [1, 2])
+            result = truewarp(*arguments, "--bin-unit=deg")
+            self.assertEqual(result.returncode, 0)
+            self.assertIn(b"but the edges are taken in deg", result.stderr)
+        path = self.file("bins", "# radius of 5 Mpc/h\ntheta_deg\n1 2")
+        self.assertEqual(self.edges(path), [1, 2])
+
     def test_bad_files(self):
         for text, *words in [
             ("# none\n", "no edges"),
@@ -85,6 +98,9 @@ class Bins(SmallSurvey):
             ("1\n2 3\n", "line 2", "one edge a line"),
             ("1 2 3\n4 5 6\n", "line 2", "one row"),
             ("0,1\n0,2\n", "line 2", "decimal points"),
+            ("1'\n2'\n", "line 1", "--bin-unit"),
+            ('10" 20"\n', "line 1", "--bin-unit"),
+            (npy([1.0, 2.0]), "np.savetxt"),
             ("0,5;7\n", "'0,5'", "with a point"),
             ("".join(f"{i}e-3\n" for i in range(100_002)), "limit of 100000"),
         ]:
@@ -162,6 +178,10 @@ class Options(SmallSurvey):
         self.assertEqual(result.stdout.decode(), self.output(*self.both, BINS))
         self.assertRegex(result.stderr.decode(), r"(?s)^rr: counting.*reference.*\ndr: .*\ndd: ")
 
+    def test_explain_times_k_means(self):
+        result = truewarp("wtheta", *self.both, BINS, "--explain", "--patches=3")
+        self.assertRegex(result.stderr.decode(), r"^patches: 3 by k-means on .*randoms, in \S+ ms")
+
     def test_bad_usage(self):
         data, both = self.data, self.both
         for arguments, words in [
@@ -177,6 +197,12 @@ class Options(SmallSurvey):
             ([data, "--bins=lin:0:4:5", "--bin-unit=rad"], "3.14159"),
             ([data, "--bins=lin:0:1:0"], "1 to 100000"),
             ([data, BINS, "--bin-unit=parsec"], "--bin-unit takes"),
+            ([data, BINS, "--bin-unit=h"], "--bin-unit takes"),
+            ([*both, BINS, "--randoms", data], "takes one file"),
+            ([data, BINS, "--weights=weight", "--weights=patch"], "takes one column"),
+            ([data, BINS, "-o", self.folder / "w.fits"], "-o writes tab-separated"),
+            ([data, BINS, "--save-counts", self.folder / "dd.npz"], "writes JSON"),
+            ([*both, BINS, "--patches=2", "--covariance", self.folder / "c.npy"], "tab-separated"),
             ([data, BINS, "--unit=parsec"], "--unit takes"),
             ([data, BINS, "--variant=none"], "none"),
             ([*both, BINS, "--patches=1"], "2 to 10000"),
@@ -212,6 +238,10 @@ class Options(SmallSurvey):
         for option in ("-o", "--plot", "--covariance", "--save-counts"):
             for path in (self.folder / "no/folder", self.folder):
                 self.assert_refused([*absent, option, path], "cannot write")
+
+    def test_an_absent_input_is_named_before_any_is_read(self):
+        arguments = [self.file("empty", ""), "--randoms", self.folder / "absent", BINS]
+        self.assert_refused(["wtheta", *arguments], "absent: cannot open")
 
 
 class Plot(SmallSurvey):

@@ -2,12 +2,16 @@
  * number. Edges must rise and bins must touch, which gives away most misreadings. */
 #include "formats/edges.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "failure.h"
+#include "formats/catalogue.h"
 #include "formats/excerpt.h"
 #include "formats/input.h"
+#include "formats/npy.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
 
@@ -17,6 +21,7 @@ enum { MOST_HEADINGS = 20 };
 
 typedef struct {
     input in;
+    const char *unit;
     double *edges;
     int count;
     int columns; /* of the first row */
@@ -79,16 +84,49 @@ static bool is_heading(const char *line) {
            !matches(text, "^(nan|inf|infinity)$|[ \t,;|=:\"][.0-9]+(e[-+]?[0-9]+)?[,;|]*$");
 }
 
+static void check_named_unit(const reader *file, const char *text) {
+    const double taken = file->unit ? degrees_per_unit(file->unit) : 1;
+    for (const char *end = text; *end;) {
+        const char *word = end++;
+        while (isalpha((unsigned char)*word) && isalpha((unsigned char)*end))
+            end++;
+        excerpt name;
+        snprintf(name.text, sizeof name.text, "%.*s", (int)(end - word), word);
+        const double named = degrees_per_unit(name.text);
+        if (!named || named == taken || named == degrees_per_unit("h")) /* as in Mpc/h */
+            continue;
+        if (!file->unit)
+            input_fail(&file->in, "speaks of %s; give the unit of the edges with --bin-unit",
+                       name.text);
+        warn_user("%s, line %" PRId64 ": speaks of %s, but the edges are taken in %s",
+                  file->in.name, file->in.number, name.text, file->unit);
+        return;
+    }
+}
+
+/* Whether a quote follows a number without having been opened, as in 30" or 5'. */
+static bool has_unit_mark(const char *line) {
+    const char *mark = strpbrk(line, "'\"#");
+    return mark && *mark != '#' && mark > line && isdigit((unsigned char)mark[-1]);
+}
+
 static void read_row(reader *file, char *line) {
+    const bool marked = has_unit_mark(line);
     line = unwrapped(line);
     if (*line == '#' && is_missing_value(line))
         input_fail(&file->in, "'%s' is not an angle", excerpt_of(line).text);
-    line[strcspn(line, "#")] = '\0';
+    char *comment = strchrnul(line, '#');
+    check_named_unit(file, comment);
+    *comment = '\0';
     for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
         memset(space, ' ', strlen(NO_BREAK_SPACE));
     line = unwrapped(line);
-    if (!file->count && is_heading(line) && file->headings++ < MOST_HEADINGS)
+    if (!file->count && is_heading(line) && file->headings++ < MOST_HEADINGS) {
+        check_named_unit(file, line);
         return;
+    }
+    if (marked)
+        input_fail(&file->in, "write the edges without ' or \", and their unit with --bin-unit");
     const char *separators = separators_of(line);
     int cells = 0;
     for (char *cell; (cell = strsep(&line, separators));) {
@@ -106,8 +144,10 @@ static void read_row(reader *file, char *line) {
         file->columns = cells;
 }
 
-double *read_edges(const char *path, int *bins) {
-    reader file = {input_open(path), .edges = resize(NULL, TW_MAX_BINS + 1, sizeof(double))};
+double *read_edges(const char *path, const char *unit, int *bins) {
+    reader file = {input_open(path), unit, .edges = resize(NULL, TW_MAX_BINS + 1, sizeof(double))};
+    if (bytes_start_with(file.in.source, NPY_MAGIC))
+        fail("%s: is .npy; give the edges as text, as np.savetxt writes them", file.in.name);
     while (input_next(&file.in))
         read_row(&file, file.in.line);
     if (file.count < 2)

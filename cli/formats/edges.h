@@ -3,7 +3,8 @@
 #define CLI_FORMATS_EDGES_H
 
 /* Returns *bins + 1 rising edges, none of them negative, for the caller to free. Fails with the
- * file, the line and the cause. */
-double *read_edges(const char *path, int *bins);
+ * file, the line and the cause. A heading or comment that names another unit than `unit` gets a
+ * warning; if `unit` is NULL, one that names any but degrees is refused. */
+double *read_edges(const char *path, const char *unit, int *bins);
 
 #endif

@@ -1,6 +1,8 @@
 #include "wtheta/arguments.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "failure.h"
 #include "formats/output.h"
@@ -34,7 +36,7 @@ static const struct argp_option option_table[] = {
     {"weights", WEIGHTS, "COL", 0, "the column of weights", 0},
     {NULL, 0, NULL, 0, "Bins:", 2},
     {"bins", BINS, "BINS", 0, "log:LO:HI:N, lin:LO:HI:N, or a file of edges", 0},
-    {"bin-unit", BIN_UNIT, "UNIT", 0, "deg (the default), arcmin, arcsec or rad", 0},
+    {"bin-unit", BIN_UNIT, "UNIT", 0, "deg (the default), arcmin, arcsec, mas or rad", 0},
     {NULL, 0, NULL, 0, "Jackknife errors:", 3},
     {"patches", PATCHES, "COL|N", 0, "a column of patch numbers, or make N patches by k-means", 0},
     {"seed", SEED, "N", 0, "of k-means (default: 0)", 0},
@@ -54,12 +56,6 @@ static const char help[] =
     "Landy-Szalay estimate.\n\n"
     "Columns: theta_lo theta_hi dd [dr rr w] [dd_weighted dr_weighted rr_weighted] [w_error], and "
     "for a cross-correlation then [rd] [rd_weighted].";
-
-static const char *parse_unit(struct argp_state *state, const char *option, const char *text) {
-    if (!degrees_per_unit(text))
-        argp_error(state, "%s takes deg, arcmin, arcsec or rad, not '%s'", option, text);
-    return text;
-}
 
 static void parse_patches(struct argp_state *state, wtheta_arguments *arguments, const char *text) {
     const bool number = matches(text, "^[-+.0-9]*$");
@@ -98,6 +94,15 @@ static void check_paths(struct argp_state *state, const wtheta_arguments *argume
     }
     for (int i = 0; i < OUTPUTS; i++)
         output_check(files[i].path);
+    for (int i = OUTPUTS; i < PATHS; i++)
+        if (files[i].path && !is_standard(files[i].path) && access(files[i].path, R_OK))
+            fail("%s: cannot open: %s", files[i].path, strerror(errno));
+}
+
+/* A name must not promise a format that the file will not have. */
+static void check_ending(struct argp_state *state, const char *path, const char *what) {
+    if (path && matches(path, "\\.(png|pdf|jpe?g|e?ps|np[yz]|fits?|h5|hdf5|parquet)(\\.gz)?$"))
+        argp_error(state, "%s, so the file cannot be named %s", what, path);
 }
 
 static void check_together(struct argp_state *state, const wtheta_arguments *arguments) {
@@ -113,8 +118,10 @@ static void check_together(struct argp_state *state, const wtheta_arguments *arg
         argp_error(state, "a cross-correlation with --randoms needs --randoms2 too");
     if (arguments->plot && !given[RANDOMS])
         argp_error(state, "--plot draws w, which needs --randoms");
-    if (arguments->plot && matches(arguments->plot, "\\.(png|pdf|jpe?g|e?ps)$"))
-        argp_error(state, "--plot writes SVG: end the name in .svg");
+    check_ending(state, arguments->plot, "--plot writes SVG");
+    check_ending(state, arguments->common.output, "-o writes tab-separated text");
+    check_ending(state, arguments->covariance, "--covariance writes tab-separated text");
+    check_ending(state, arguments->save_counts, "--save-counts writes JSON");
     if (arguments->covariance && !(given[RANDOMS] && patches))
         argp_error(state, "--covariance needs --randoms and --patches");
     if (patches && !given[RANDOMS] && !arguments->save_counts)
@@ -144,6 +151,10 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     if (text) {
         if (!*argument)
             argp_error(state, "an argument is empty");
+        /* The last would win, where the user means files to be joined or weights multiplied. */
+        if (*text && (key == WEIGHTS || (key >= CATALOGUE && key < CATALOGUE + ROLES)))
+            argp_error(state, "an option is given twice, with '%s' and '%s'; it takes one %s",
+                       *text, argument, key == WEIGHTS ? "column" : "file");
         *text = argument;
         return 0;
     }
@@ -152,10 +163,17 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
         state->child_inputs[0] = &arguments->common;
         return 0;
     case UNIT:
-        arguments->columns.unit = parse_unit(state, "--unit", argument);
+        if (!degrees_per_unit(argument))
+            argp_error(state, "--unit takes deg, rad, arcmin, arcsec, mas or hourangle, not '%s'",
+                       argument);
+        arguments->columns.unit = argument;
         return 0;
     case BIN_UNIT:
-        arguments->bins.unit = parse_unit(state, "--bin-unit", argument);
+        if (!degrees_per_unit(argument) || degrees_per_unit(argument) == degrees_per_unit("h"))
+            argp_error(state, "--bin-unit takes deg, arcmin, arcsec, mas or rad, not '%s'",
+                       argument);
+        arguments->bins.unit = argument;
+        arguments->bins.unit_given = true;
         return 0;
     case PATCHES:
         parse_patches(state, arguments, argument);

@@ -21,7 +21,7 @@ typedef struct {
     const char *save_counts, *covariance, *plot; /* to write */
 } wtheta_arguments;
 
-/* Ends the program on bad usage, and if an output cannot be written. */
+/* Ends the program on bad usage, and if an input cannot be read or an output written. */
 wtheta_arguments parse_wtheta_arguments(int argc, char **argv);
 
 #endif

@@ -85,7 +85,9 @@ static double *edges_of_range(const bins_request *range) {
 
 bins make_bins(const bins_request *request) {
     bins made = {.count = request->count, .unit = request->unit};
-    made.edges = request->path ? read_edges(request->path, &made.count) : edges_of_range(request);
+    const char *given = request->unit_given ? request->unit : NULL;
+    made.edges =
+        request->path ? read_edges(request->path, given, &made.count) : edges_of_range(request);
     made.degrees = resize(NULL, (size_t)made.count + 1, sizeof *made.degrees);
     for (int i = 0; i <= made.count; i++) {
         made.degrees[i] = in_degrees(made.edges[i], made.unit);

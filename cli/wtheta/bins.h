@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *text, *unit;
+    bool unit_given; /* or else it is the default */
     /* What the text means: a file, or else a range. */
     const char *path;
     bool logarithmic;

@@ -1,7 +1,9 @@
 #include "wtheta/survey.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "failure.h"
 #include "library.h"
@@ -17,13 +19,21 @@ tw_catalogue points_of(const survey *all, role which) {
     return points;
 }
 
+static double milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
 /* The randoms place the centres, so that their patches, and RR, do not depend on the data. */
-static void make_patches(tw_context *context, survey *all, int patches, uint64_t seed) {
+static void make_patches(tw_context *context, survey *all, const wtheta_arguments *arguments) {
+    const double start = milliseconds();
+    const int patches = arguments->patches;
     double *ra = resize(NULL, (size_t)patches, sizeof *ra);
     double *dec = resize(NULL, (size_t)patches, sizeof *dec);
     const role guide = all->files[RANDOMS].name ? RANDOMS : DATA;
     tw_catalogue points = points_of(all, guide);
-    const tw_status status = tw_find_patches(context, &points, patches, seed, ra, dec);
+    const tw_status status = tw_find_patches(context, &points, patches, arguments->seed, ra, dec);
     if (status == TW_ERROR_ARGUMENT)
         fail("%s: %s", all->files[guide].name, tw_message(context));
     conclude_quietly(context, status);
@@ -36,6 +46,9 @@ static void make_patches(tw_context *context, survey *all, int patches, uint64_t
     all->patches = patches;
     free(ra);
     free(dec);
+    if (arguments->common.explain)
+        fprintf(stderr, "patches: %d by k-means on %s, in %.3f ms\n", patches,
+                all->files[guide].name, milliseconds() - start);
 }
 
 /* How many of the sorted labels are below `label`. */
@@ -105,7 +118,7 @@ survey read_survey(tw_context *context, const wtheta_arguments *arguments) {
             all.labels[r] = resize(NULL, (size_t)all.files[r].count, sizeof(int32_t));
     }
     if (arguments->patches)
-        make_patches(context, &all, arguments->patches, arguments->seed);
+        make_patches(context, &all, arguments);
     else if (columns.patches)
         number_patches(&all);
     return all;
