@@ -307,7 +307,7 @@ TW_API tw_status tw_sort_indices(tw_context *context, tw_memory memory, tw_type 
  * Angles are in degrees. docs/pairs.md defines the bin of a pair and the rounding of weights. */
 
 #define TW_MAX_POINTS 2000000000 /* in a catalogue */
-#define TW_MAX_WEIGHT 1e100      /* in magnitude */
+#define TW_MAX_WEIGHT 1e100      /* in magnitude; a catalogue's largest is 0 or at least 1e-100 */
 #define TW_MAX_BINS 100000
 #define TW_MAX_PATCHES 10000
 #define TW_MAX_PATCH_BINS 10000000 /* patches times bins */
@@ -346,10 +346,10 @@ typedef struct tw_pair_counts {
 #define TW_PAIR_COUNTS_INIT                                                                        \
     { sizeof(tw_pair_counts), NULL, NULL, NULL }
 
-/* Counts the pairs of a point of `first` and a point of `second`. If `second` is NULL, counts each
- * pair of points of `first` once. `memory` says where the catalogues' arrays are: the edges and the
- * counts are always in host memory. On GPU memory the work is ordered on the context's stream. The
- * counts are complete on return. */
+/* Counts the pairs of a point of `first` and a point of `second`, even if those are one catalogue.
+ * If `second` is NULL, counts each pair of two points of `first` once. `memory` says where the
+ * catalogues' arrays are: the edges and the counts are always in host memory. On GPU memory the
+ * work is ordered on the context's stream. The counts are complete on return. */
 TW_API tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_catalogue *first,
                                 const tw_catalogue *second, const tw_pair_options *options,
                                 const tw_pair_counts *counts);
@@ -368,7 +368,7 @@ typedef struct tw_correlation {
 
 /* The Landy-Szalay estimate w = (DD - DR - RD + RR) / RR, with each count divided by its norm. The
  * counts were made with `options`, and have `weighted` and `norms`. For an autocorrelation `rd` is
- * NULL, which stands for `dr`. */
+ * NULL, which stands for `dr`. Every patch is a sample of the jackknife, even an empty one. */
 TW_API tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *options,
                                  const tw_pair_counts *dd, const tw_pair_counts *dr,
                                  const tw_pair_counts *rd, const tw_pair_counts *rr,

@@ -88,7 +88,7 @@ static void single_pairs_fall_where_the_rules_say(void **state) {
     ASSERT_ONE_BIN((10, 10), (20, 20.017), 0.0141, 0.02, 1);
     ASSERT_ONE_BIN((10, 20, 30), (0, 1, 2), 0, 1, 0);     /* no point pairs with itself */
     ASSERT_ONE_BIN((10, 10, 370), (5, 5, 5), 0, 1e-9, 3); /* but points at one position do */
-    ASSERT_ONE_BIN((10, 10), (5, 5), 1e-12, 1, 0);
+    ASSERT_ONE_BIN((10, 10), (5, 5), 1e-300, 1, 0);
     ASSERT_ONE_BIN((0, 123, -1e15), (90, 90, 90), 0, 1e-100, 3);
     ASSERT_ONE_BIN((359.9, 0.1), (0, 0), 0.19, 0.21, 1);
     ASSERT_ONE_BIN((0, 180), (90, -90), 179, 180, 1); /* 180 includes its end */
@@ -115,7 +115,7 @@ static answer by_haversine(const points *a, const points *b, tw_pair_options opt
             while (bin < options.bins && options.edges[bin + 1] <= angle)
                 bin++;
             for (int row = 0; row <= options.patches; row++) {
-                if (a->patches[i] == row - 1 || b->patches[j] == row - 1)
+                if (row && (a->patches[i] == row - 1 || b->patches[j] == row - 1))
                     continue;
                 found.norms[row] += a->weights[i] * b->weights[j];
                 if (bin >= 0 && bin < options.bins) {
@@ -227,6 +227,20 @@ static void variants_agree_over_several_regions(void **state) {
     free_points(&set);
 }
 
+static void a_tight_cluster_with_outliers_matches_the_haversine_formula(void **state) {
+    const double edges[] = {1e-4, 0.003, 0.01, 0.5, 30};
+    points set = clumpy_field(4300, 0.01, 7);
+    uint64_t random = 8;
+    for (int i = 0; i < 40; i++) {
+        set.ra[i] = 50 * uniform(&random) - 25;
+        set.dec[i] = 40 * uniform(&random);
+    }
+    const tw_catalogue given = catalogue_of(&set, true);
+    const answer expected = by_haversine(&set, &set, OPTIONS(edges, 0));
+    assert_everywhere(&given, NULL, OPTIONS(edges, 0), &expected);
+    free_points(&set);
+}
+
 static void weights_keep_their_bits_at_any_scale(void **state) {
     const double edges[] = {0, 180};
     for (int exponent = -300; exponent <= 300; exponent += 150) {
@@ -290,6 +304,8 @@ static void bad_calls_are_refused(void **state) {
     for (int i = 0; i < 5; i++)
         assert_refused(try_count(&given, NULL, OPTIONS(bad_edges[i], 0)), TW_ERROR_ARGUMENT,
                        "edge");
+    const tw_catalogue faint = {sizeof faint, 2, edges, edges, (const double[]){0, 1e-170}, NULL};
+    assert_refused(try_count(&faint, NULL, OPTIONS(edges, 0)), TW_ERROR_ARGUMENT, "largest weight");
     tw_pair_options options = TW_PAIR_OPTIONS_INIT;
     assert_refused(try_count(&given, NULL, options), TW_ERROR_ARGUMENT, "number of bins");
     options.bins = TW_MAX_BINS + 1;
@@ -343,6 +359,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(totals_are_exact_far_past_2_to_the_32),
         cmocka_unit_test(points_at_one_position_are_multiplied_out),
         cmocka_unit_test(variants_agree_over_several_regions),
+        cmocka_unit_test(a_tight_cluster_with_outliers_matches_the_haversine_formula),
         cmocka_unit_test(weights_keep_their_bits_at_any_scale),
         cmocka_unit_test(a_catalogue_may_be_empty_or_one_point),
         cmocka_unit_test(the_first_bad_point_is_named),

@@ -92,7 +92,7 @@ static void only_the_seed_changes_the_patches(void **state) {
         ra[i] = 40 * uniform(2 * i);
         dec[i] = 30 * uniform(2 * i + 1);
     }
-    const uint64_t expected[] = {0x0A0F9AC8E3475EF0, 0xAB7B51BD4669B4B6};
+    const uint64_t expected[] = {0x118C1801246B62C7, 0xDE2B3737EE62B71E};
     for (int turn = 0; turn < 4; turn++) {
         assert_ok(tw_set_threads(context, 1 + turn));
         assert_ok(find(first(POINTS), 50, turn % 2));

@@ -45,6 +45,12 @@ void tw_set_message(tw_context *context, const char *format, ...)
             return status_of_call;                                                                 \
     } while (0)
 
+/* Passes `status` on, unless the call has been cancelled. */
+static inline tw_status tw_unless_cancelled(tw_context *context, tw_status status) {
+    return tw_progress_cancelled(&context->progress) ? TW_FAIL(context, TW_CANCELLED, "cancelled")
+                                                     : status;
+}
+
 /* Opens every public function that returns a status. */
 static inline tw_status tw_enter(tw_context *context) {
     if (!context)

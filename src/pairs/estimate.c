@@ -82,8 +82,7 @@ static tw_status find_errors(tw_context *context, const tw_pair_counts terms[TER
     tw_progress_next_span(&context->progress, 1);
     const tw_status status = tw_parallel_for(context, &loop);
     free(deviations);
-    return tw_progress_cancelled(&context->progress) ? TW_FAIL(context, TW_CANCELLED, "cancelled")
-                                                     : status;
+    return tw_unless_cancelled(context, status);
 }
 
 tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *options,

@@ -24,7 +24,7 @@ typedef struct tw_home {
     tw_vector centre;
     double radius;
     int64_t weight;
-    int first, count, patch;
+    int cell, first, count, patch;
     /* Within one catalogue a home meets only later points, which lie beyond this place. Between two
      * catalogues it is -TW_FAN. */
     int own;
@@ -32,13 +32,10 @@ typedef struct tw_home {
 
 TW_SHARED tw_home tw_home_of(const tw_pass *pass, int cell) {
     const tw_tree *tree = &pass->homes;
-    const tw_home home = {tw_centre_of(tree, cell),
-                          tree->radius[cell],
-                          tree->weight[cell],
-                          tree->first[cell],
-                          tree->count[cell],
-                          tree->patch[cell],
-                          pass->same ? tree->first[cell] : -TW_FAN};
+    const tw_home home = {tw_centre_of(tree, cell), tree->radius[cell],
+                          tree->weight[cell],       cell,
+                          tree->first[cell],        tree->count[cell],
+                          tree->patch[cell],        pass->same ? tree->first[cell] : -TW_FAN};
     return home;
 }
 
@@ -116,7 +113,18 @@ TW_SHARED tw_span tw_straddled(const tw_pass *pass, const tw_home *home, int nod
     return span;
 }
 
-/* The same for a single edge, without a square root. */
+/* The slot of a pair in float64. Where a table cannot be used, most pairs are outside its window.
+ */
+TW_SHARED int tw_exact_slot(const tw_pass *pass, tw_span straddled, int own_place, int place) {
+    const double chord2 =
+        tw_chord2(tw_point_at(&pass->homes, own_place), tw_point_at(&pass->others, place));
+    if (chord2 < pass->edges[straddled.from])
+        return straddled.from;
+    return chord2 < pass->edges[straddled.to - 1] ? tw_slot_of(pass->edges, straddled, chord2)
+                                                  : straddled.to;
+}
+
+/* How a node stands to a single edge. That takes no square root. */
 typedef struct tw_standing {
     bool reached; /* some pairs may be below it */
     bool inside;  /* all are */
@@ -143,10 +151,17 @@ TW_SHARED tw_arc tw_reach_of(const tw_pass *pass) {
  *
  *     chord2 = d.d + (b.b + 2 d.b) + (a.a - 2 a.(d + b)).
  *
- * The first term stays in float64 until an edge has been taken from it. All the rest are within
- * twice `reach`, which is at least |d| + radii, times `radii`, the sum of the cells' radii. Adding
- * up every rounding of float32, fused or not, gives under 52 * 2^-24 of reach * radii. The second
- * term here covers float64's own. */
+ * The first term stays in float64 until an edge has been taken from it, and is then the base. Take
+ * `radii`, the sum of the cells' radii, times `reach`, which is at least |d| + radii, as the unit.
+ * The base and each bracket are then at most 2, and float32 is out by these multiples of 2^-24:
+ *
+ *      2  the base, rounded once
+ *      8  the first bracket's products, with three roundings each, and one more if it is scaled
+ *     10  the second's: a, its scale, d + b twice, and the product
+ *     10  three additions within the first bracket, and that of the base
+ *     24  four additions of the rest, whose sums are at most 6
+ *
+ * That is under 2^-18, fused or not. The second term here covers float64's own rounding. */
 TW_SHARED double tw_error_bound(double reach, double radii) {
     return reach * (0x1p-18 * radii + 0x1p-49 * reach);
 }

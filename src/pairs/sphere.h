@@ -85,10 +85,12 @@ TW_SHARED double tw_chord2(tw_vector a, tw_vector b) {
     return tw_dot(tw_minus(a, b), tw_minus(a, b));
 }
 
-/* An edge at 180 degrees includes its end, so it lies well past every pair. */
+/* An edge at 180 degrees includes its end, so it lies well past every pair. An edge above 0 is
+ * above the pairs at one position, even if its square would underflow. */
 TW_SHARED double tw_edge_chord2(double degrees) {
     const double chord = degrees == 180 ? 8 : 2 * tw_turn_of(degrees / 2).sine;
-    return tw_times(chord, chord);
+    const double square = tw_times(chord, chord);
+    return degrees > 0 && square < 0x1p-1022 ? 0x1p-1022 : square;
 }
 
 #endif

@@ -97,7 +97,11 @@ int tw_count_windows(const tw_pairs_job *job, int most) {
 }
 
 double tw_lookups(const tw_pairs_job *job, int windows) {
-    return job->workload.touched + 2 * job->workload.tests * (windows - 1) / job->edge_count;
+    const double first_meetings = job->workload.touched + 1;
+    const double meetings =
+        1 + 2 * job->workload.tests * (windows - 1) / job->edge_count / first_meetings;
+    /* Cells that span about eight windows overflow the keys, and are left to float64. */
+    return first_meetings * meetings * (1 + 2 * fmin(meetings * meetings / 64, 1));
 }
 
 double tw_walks(const tw_pairs_job *job) {

@@ -11,7 +11,7 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);
 /* The windows of at most `most` edges that a count by lookup takes. */
 int tw_count_windows(const tw_pairs_job *job, int most);
 
-/* The pairs that it looks up: a pair is met in every window that crosses its cells. */
+/* Its cost, in lookups of a pair. A pair is met in every window that crosses its cells. */
 double tw_lookups(const tw_pairs_job *job, int windows);
 
 static inline double tw_home_count(const tw_pairs_job *job) {

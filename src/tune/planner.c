@@ -161,8 +161,7 @@ static tw_status run_step(tw_context *context, const tw_operation *operation, co
     TW_TRY(plan->variant->run(context, problem, plan));
     if (device == TW_DEVICE_CUDA)
         TW_TRY(tw_gpu_settle(context));
-    if (tw_progress_cancelled(&context->progress))
-        return TW_FAIL(context, TW_CANCELLED, "cancelled");
+    TW_TRY(tw_unless_cancelled(context, TW_OK));
     tw_record *record = new_record(context->planner);
     *record = (tw_record){NULL, operation, *plan, device, {0}, tw_now() - began};
     operation->measure(problem, record->sizes);

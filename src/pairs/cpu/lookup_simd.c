@@ -49,7 +49,8 @@ static void look_up(const visit *v, int cell, const tw_tile *tile, uint32_t *res
     }
 }
 
-/* Gives every pair its bin. Those that do not count get the last, which is never read. */
+/* Gives every pair its bin. Those that do not count get one above every edge, which is never
+ * booked. */
 static void find_bins(const visit *v, int cell, tw_span straddled, uint32_t bins[PAIRS]) {
     const tw_pass *pass = &v->work->pass;
     const tw_tree *tree = &pass->others;
@@ -67,10 +68,9 @@ static void find_bins(const visit *v, int cell, tw_span straddled, uint32_t bins
         for (uint32_t rest = ~counted; rest; rest &= rest - 1)
             bins[i * TW_FAN + __builtin_ctz(rest)] = TW_CPU_WINDOW;
         for (uint32_t rest = doubtful[i] & counted; rest; rest &= rest - 1) {
-            const double chord2 = tw_chord2(tw_point_at(&pass->homes, v->home.first + i),
-                                            tw_point_at(tree, first + __builtin_ctz(rest)));
-            bins[i * TW_FAN + __builtin_ctz(rest)] =
-                (uint32_t)(tw_slot_of(pass->edges, straddled, chord2) - pass->span.from);
+            const int j = __builtin_ctz(rest);
+            const int slot = tw_exact_slot(pass, straddled, v->home.first + i, first + j);
+            bins[i * TW_FAN + j] = (uint32_t)(slot - pass->span.from);
         }
     }
 }

@@ -152,28 +152,59 @@ TW_ALWAYS_INLINE uint32_t sift(const visit *v, walk *w, int node, bool weighted)
     return crossed & tw_low_bits(children);
 }
 
+static tw_tally with_narrow_bunch(const visit *v, tw_ring ring, int bunch) {
+    tw_tally tally = {0};
+    for (int i = 0; i < v->home.count; i++) {
+        const tw_home point = tw_lone_point(&v->pass->homes, v->home.first + i, v->weighted);
+        tally = tw_plus(tally, tw_point_with_bunch(&point, &v->pass->others, bunch, &ring));
+    }
+    return tally;
+}
+
+static tw_tally with_wide_cell(const visit *v, tw_ring ring, int cell) {
+    const tw_tree *tree = &v->pass->others;
+    tw_tally tally = {0};
+    for (int i = 0; i < tree->count[cell]; i++) {
+        const tw_home point = tw_lone_point(tree, tree->first[cell] + i, v->weighted);
+        tally = tw_plus(tally, tw_point_with_cell(&point, &v->pass->homes, v->home.cell, &ring));
+    }
+    return tally;
+}
+
 TW_ALWAYS_INLINE void cross_bunch(visit *v, walk *w, int bunch, bool weighted) {
     const tw_tree *tree = &v->pass->others;
+    if (__builtin_expect(tw_is_narrow_bunch(tree, bunch, &v->home), 0)) {
+        w->tested = tw_plus(w->tested, with_narrow_bunch(v, w->ring, bunch));
+        return;
+    }
     const int first = tree->child[bunch];
     uint32_t cells = sift(v, w, bunch, weighted);
     if (!cells)
         return;
     /* Vectors make these for all the cells sooner than plain code would for a few. */
-    float x[TW_FAN], y[TW_FAN], z[TW_FAN], base[TW_FAN], doubt[TW_FAN];
+    struct {
+        float x[TW_FAN], y[TW_FAN], z[TW_FAN], base[TW_FAN], doubt[TW_FAN];
+    } all;
     for (int i = 0; i < TW_FAN; i++) {
         const tw_crossing crossing = tw_crossing_of(tree, first + i, &v->home, &w->ring);
-        x[i] = crossing.view.x;
-        y[i] = crossing.view.y;
-        z[i] = crossing.view.z;
-        base[i] = crossing.view.base;
-        doubt[i] = crossing.doubt;
+        all.x[i] = crossing.view.x;
+        all.y[i] = crossing.view.y;
+        all.z[i] = crossing.view.z;
+        all.base[i] = crossing.view.base;
+        all.doubt[i] = crossing.doubt;
     }
     for (; cells; cells &= cells - 1) {
         const int i = __builtin_ctz(cells);
-        tw_crossing crossing = tw_crossing_of(tree, first + i, &v->home, &w->ring);
-        crossing.view = (tw_view){x[i], y[i], z[i], base[i]};
-        crossing.doubt = doubt[i];
-        cross_cell(v, w, first + i, crossing, weighted);
+        const int cell = first + i;
+        const tw_crossing crossing = {{all.x[i], all.y[i], all.z[i], all.base[i]},
+                                      all.doubt[i],
+                                      tw_inner_for(tree, cell, &v->home, &w->ring),
+                                      tree->first[cell],
+                                      tree->count[cell]};
+        if (__builtin_expect(tw_is_wide_cell(tree, cell, &v->home, &w->ring), 0))
+            w->tested = tw_plus(w->tested, with_wide_cell(v, w->ring, cell));
+        else
+            cross_cell(v, w, cell, crossing, weighted);
     }
 }
 

@@ -14,7 +14,8 @@ tw_cost tw_pairs_predict_cpu_rings(const tw_machine *machine, tw_isa isa, const 
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
     const double total = job->workload.tests / TW_FAN * (cycles[isa].point + 6 * job->weighted) +
-                         tw_walks(job) * cycles[isa].walk + homes * (300 + 700 * job->weighted);
+                         tw_walks(job) * cycles[isa].walk +
+                         homes * (300 + 700 * job->weighted + 20.0 * TW_MIN(job->patches, 200));
     return tw_share_among_threads(&machine->cpu, total / machine->cpu.hertz, homes);
 }
 

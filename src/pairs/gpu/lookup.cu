@@ -65,7 +65,7 @@ template <bool Weighted> struct lookup {
         // Several pairs share a branch, and their loads need not wait for each other's additions.
         constexpr int together = Weighted ? 2 : 8;
         constexpr int unrolled = Weighted ? 1 : TW_FAN / together;
-        const int unread_bin = bin_count - 1;
+        const int spare_bin = bin_count - 1; // above every edge, and so never booked
         unsigned doubtful = 0;
 #pragma unroll unrolled
         for (int first = 0; first < TW_FAN; first += together) {
@@ -84,7 +84,7 @@ template <bool Weighted> struct lookup {
                     const unsigned bit = 1U << (first + k);
                     doubtful |= (sums[k] & TW_PAST_EDGE) < tile.doubt ? bit : 0;
                     if ((doubtful | ~wanted) & bit)
-                        sums[k] = unread_bin << TW_SLOT_SHIFT;
+                        sums[k] = spare_bin << TW_SLOT_SHIFT;
                 }
             }
             for (int k = 0; k < together; k++)
@@ -116,15 +116,13 @@ template <bool Weighted> struct lookup {
                     wanted |= tw_low_bits(2 * partners) & 0x55555555U << k;
             }
         }
-        for_each_bit(tile.doubt <= TW_MOST_DOUBT ? look_up(pairs, tile, wanted) : wanted,
-                     [&](int p) {
-                         const int own = pairs.first_own + p / 2;
-                         const int place = pairs.places[0] + p % 2 * half;
-                         const double chord2 = tw_chord2(tw_point_at(&pass.homes, home.first + own),
-                                                         tw_point_at(&tree, place));
-                         add(tw_slot_of(pass.edges, straddled, chord2) - pass.span.from, 1,
-                             product(own, Weighted ? tw_weight_at(&tree, place) : 0));
-                     });
+        for_each_bit(
+            tile.doubt <= TW_MOST_DOUBT ? look_up(pairs, tile, wanted) : wanted, [&](int p) {
+                const int own = pairs.first_own + p / 2;
+                const int place = pairs.places[0] + p % 2 * half;
+                add(tw_exact_slot(&pass, straddled, home.first + own, place) - pass.span.from, 1,
+                    product(own, Weighted ? tw_weight_at(&tree, place) : 0));
+            });
     }
 
     // Counts the lane's child of a node if it lies in one bin. Returns whether it does not.

@@ -116,10 +116,35 @@ template <bool Weighted> struct walk {
         return standing.reached && !standing.inside;
     }
 
+    __device__ void take(tw_tally tally) {
+        pairs += static_cast<int>(tally.pairs);
+        weight += tally.weight;
+    }
+
+    __device__ void with_narrow_bunch(int bunch) {
+        if (own_lane() >= memory.home.count)
+            return;
+        const tw_home point = tw_lone_point(&pass.homes, memory.home.first + own_lane(), Weighted);
+        take(tw_point_with_bunch(&point, &pass.others, bunch, &ring));
+    }
+
+    __device__ void with_wide_cell(int cell) {
+        if (own_lane() >= pass.others.count[cell])
+            return;
+        const tw_home point =
+            tw_lone_point(&pass.others, pass.others.first[cell] + own_lane(), Weighted);
+        take(tw_point_with_cell(&point, &pass.homes, memory.home.cell, &ring));
+    }
+
     __device__ void through_bunch(int bunch) {
         const tw_tree &tree = pass.others;
         const int first = tree.child[bunch];
-        const bool crossed = sift(bunch, first + own_lane());
+        const bool straddled = sift(bunch, first + own_lane());
+        const bool wide =
+            straddled && tw_is_wide_cell(&tree, first + own_lane(), &memory.home, &ring);
+        const bool crossed = straddled && !wide;
+        for_each_bit(__ballot_sync(whole_warp, wide),
+                     [&](int cell) { with_wide_cell(first + cell); });
         __syncwarp();
         if (crossed)
             memory.crossings[own_lane()] =
@@ -132,8 +157,13 @@ template <bool Weighted> struct walk {
 
     __device__ tw_tally through_region(int region) {
         const int first = pass.others.child[region];
-        for_each_bit(__ballot_sync(whole_warp, sift(region, first + own_lane())),
-                     [&](int lane) { through_bunch(first + lane); });
+        const bool straddled = sift(region, first + own_lane());
+        const bool narrow =
+            straddled && tw_is_narrow_bunch(&pass.others, first + own_lane(), &memory.home);
+        for_each_bit(__ballot_sync(whole_warp, narrow),
+                     [&](int bunch) { with_narrow_bunch(first + bunch); });
+        for_each_bit(__ballot_sync(whole_warp, straddled && !narrow),
+                     [&](int bunch) { through_bunch(first + bunch); });
 #pragma unroll 1
         while (waiting)
             test<1>();

@@ -114,8 +114,7 @@ static tw_status improve(tw_context *context, clustering *all, int count) {
     const tw_status status =
         tw_parallel_for(context, &(tw_loop){count, GRAIN / 4, threads, 0, label_points, all});
     free(tree);
-    if (tw_progress_cancelled(&context->progress))
-        return TW_FAIL(context, TW_CANCELLED, "cancelled");
+    TW_TRY(tw_unless_cancelled(context, TW_OK));
     if (status == TW_OK)
         move_centres(all, count);
     return status;

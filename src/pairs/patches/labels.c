@@ -98,7 +98,6 @@ tw_status tw_label_points(tw_context *context, const tw_catalogue *catalogue,
     const tw_status status = slots ? tw_parallel_for(context, &loop) : TW_OUT_OF_MEMORY(context);
     free((void *)slots);
     free(tree);
-    if (tw_progress_cancelled(&context->progress))
-        return TW_FAIL(context, TW_CANCELLED, "cancelled");
+    TW_TRY(tw_unless_cancelled(context, TW_OK));
     return stray ? TW_ERROR_ARGUMENT : status;
 }

@@ -82,6 +82,48 @@ static void draw(sample *drawn, const tw_catalogue *catalogue, uint64_t *seed) {
     }
 }
 
+typedef struct {
+    uint64_t code;
+    int64_t row;
+} numbering;
+
+/* Morton's: the bits of the coordinates, interleaved. */
+static uint64_t code_of(tw_vector point) {
+    const double coordinates[] = {point.x, point.y, point.z};
+    uint64_t code = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t step = (uint64_t)((coordinates[axis] + 1) * 1e6);
+        for (int bit = 0; bit < 21; bit++)
+            code |= (step >> bit & 1) << (3 * bit + axis);
+    }
+    return code;
+}
+
+static int by_code(const void *left, const void *right) {
+    const numbering *a = left;
+    const numbering *b = right;
+    return a->code != b->code ? (a->code > b->code) - (a->code < b->code)
+                              : (a->row > b->row) - (a->row < b->row);
+}
+
+/* Neighbours get close numbers, so that a count can pass over a distant run of patches at once. */
+static tw_status write_centres(tw_context *context, const tw_catalogue *catalogue,
+                               const sample *drawn, const int *middles, int patches, double *ra,
+                               double *dec) {
+    numbering *order = calloc(patches, sizeof *order);
+    if (!order)
+        return TW_OUT_OF_MEMORY(context);
+    for (int p = 0; p < patches; p++)
+        order[p] = (numbering){code_of(drawn->points[middles[p]]), drawn->rows[middles[p]]};
+    qsort(order, patches, sizeof *order, by_code);
+    for (int p = 0; p < patches; p++) {
+        ra[p] = catalogue->ra[order[p].row];
+        dec[p] = catalogue->dec[order[p].row];
+    }
+    free(order);
+    return TW_OK;
+}
+
 static tw_status find_middles(tw_context *context, const tw_catalogue *catalogue, int patches,
                               uint64_t seed, sample *drawn, int *middles) {
     if (!drawn->points || !drawn->rows || !drawn->slots || !middles)
@@ -103,11 +145,9 @@ tw_status tw_find_patches(tw_context *context, const tw_catalogue *catalogue, in
     sample drawn = {0, capacity, calloc(capacity, sizeof *drawn.points),
                     calloc(capacity, sizeof *drawn.rows), calloc(capacity, 2 * sizeof(int))};
     int *middles = calloc(patches, sizeof *middles);
-    const tw_status status = find_middles(context, &known, patches, seed, &drawn, middles);
-    for (int p = 0; status == TW_OK && p < patches; p++) {
-        centre_ra[p] = known.ra[drawn.rows[middles[p]]];
-        centre_dec[p] = known.dec[drawn.rows[middles[p]]];
-    }
+    tw_status status = find_middles(context, &known, patches, seed, &drawn, middles);
+    if (status == TW_OK)
+        status = write_centres(context, &known, &drawn, middles, patches, centre_ra, centre_dec);
     free(middles);
     free(drawn.points);
     free(drawn.rows);

@@ -40,13 +40,21 @@ static tw_status refuse_point(tw_workshop *workshop, const char *name, const tw_
                    name, patch, build->patches - 1);
 }
 
-/* The finest grid on which no sum of weights can pass 2^62, nor any sum of products 2^124. */
-static int shift_for(tw_census census, int64_t count) {
+/* Chooses a grid on which no sum of weights can pass 2^62, nor any sum of products 2^124. */
+static tw_status choose_shift(tw_context *context, const char *name, tw_census census,
+                              tw_build *build) {
     double heaviest;
     memcpy(&heaviest, &census.heaviest, sizeof heaviest);
+    if (heaviest == 0)
+        return TW_OK;
+    if (heaviest < 1 / TW_MAX_WEIGHT)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "the largest weight of %s is %g, but must be at least %g unless it is 0",
+                       name, heaviest, 1 / TW_MAX_WEIGHT);
     int weight_bits;
     frexp(heaviest, &weight_bits);
-    return heaviest == 0 ? 0 : 62 - weight_bits - (tw_log2((uint32_t)count) + 1);
+    build->shift = 62 - weight_bits - (tw_log2((uint32_t)build->catalogue.count) + 1);
+    return TW_OK;
 }
 
 static tw_status place_points(tw_workshop *workshop, const tw_pairs_job *job, const char *name,
@@ -67,8 +75,7 @@ static tw_status place_points(tw_workshop *workshop, const tw_pairs_job *job, co
     TW_TRY(tw_fetch(workshop, &census, build->census, sizeof census));
     if (census.fault)
         return refuse_point(workshop, name, build, (int64_t)~census.fault);
-    build->shift = shift_for(census, catalogue->count);
-    return TW_OK;
+    return choose_shift(workshop->context, name, census, build);
 }
 
 static tw_status sort_order(tw_workshop *workshop, const tw_build *build, tw_type type,

@@ -175,13 +175,12 @@ TW_SHARED void tw_stage_weigh(const tw_build *build, int64_t place) {
             : 0;
 }
 
-/* Lengths here are at most a few, so float64 puts each out by a few times 2^-52. */
 TW_SHARED void tw_set_ball(const tw_tree *tree, int64_t node, tw_vector centre, double radius) {
     const int first = tree->first[node];
     tree->x[node] = centre.x;
     tree->y[node] = centre.y;
     tree->z[node] = centre.z;
-    tree->radius[node] = radius * (1 + 0x1p-20) + 0x1p-47;
+    tree->radius[node] = radius * (1 + 0x1p-20) + TW_LEAST_RADIUS;
     tree->weight[node] =
         tree->running ? tree->running[first + tree->count[node]] - tree->running[first] : 0;
 }

@@ -10,6 +10,9 @@
 
 enum { TW_FAN_BITS = 5, TW_FAN = 1 << TW_FAN_BITS };
 
+/* Lengths are at most a few, so float64 puts each out by a few times 2^-52. */
+#define TW_LEAST_RADIUS 0x1p-47
+
 typedef enum tw_level { TW_CELLS, TW_BUNCHES, TW_REGIONS, TW_ZONES, TW_LEVELS } tw_level;
 
 /* A cell's points less its centre, which float32 holds far better than it would the points. Unused

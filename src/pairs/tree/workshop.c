@@ -101,9 +101,7 @@ tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *bu
     const tw_plan plan = {
         .cost = tw_share_among_threads(&cpu, items * stages[stage].cycles / cpu.hertz, items)};
     const tw_loop loop = tw_planned_loop(&plan, build->items, stages[stage].loop, build);
-    TW_TRY(tw_parallel_for(context, &loop));
-    return tw_progress_cancelled(&context->progress) ? TW_FAIL(context, TW_CANCELLED, "cancelled")
-                                                     : TW_OK;
+    return tw_unless_cancelled(context, tw_parallel_for(context, &loop));
 }
 
 tw_status tw_run_primitive(tw_workshop *workshop, const tw_operation *operation, const void *job) {
