@@ -1,4 +1,4 @@
-"""Corrfunc and TreeCorr, exact, on one thread, each at the best of a short list of settings.
+"""Corrfunc and TreeCorr, exact, on one thread, each at its best settings.
 
 They are imported late, so that the other tables run without them.
 """
@@ -12,14 +12,7 @@ import numpy as np
 
 from pairs_calls import Catalogue, Counts, Floats
 
-CORRFUNC_REFINEMENTS = [(4, 4), (6, 3), (8, 3)]  # of RA and of Dec
-# With 20 top layers each point is a cell, so narrow bins spare the walk down the tree.
-TREECORR_SETTINGS: list[dict[str, Any]] = [
-    {"angle_slop": 10},
-    {"angle_slop": 10, "min_top": 20, "max_top": 20},
-    {"brute": True, "min_top": 20, "max_top": 20},
-]
-TREECORR_TRIAL_POINTS = 4000
+CORRFUNC_REFINEMENTS = [(6, 3), (8, 2), (8, 3), (11, 3)]  # of RA and of Dec
 
 
 @dataclass
@@ -51,7 +44,9 @@ def run_corrfunc(points: Catalogue, edges: Floats, setting: dict[str, Any]) -> P
 
 
 def corrfunc(points: Catalogue, edges: Floats) -> PeerResult:
-    settings = [{"ra_refine_factor": ra, "dec_refine_factor": dec} for ra, dec in CORRFUNC_REFINEMENTS]
+    settings = [
+        {"ra_refine_factor": ra, "dec_refine_factor": dec} for ra, dec in CORRFUNC_REFINEMENTS
+    ]
     runs = [run_corrfunc(points, edges, setting) for setting in settings]
     return min(runs, key=lambda run: run.seconds)
 
@@ -70,7 +65,5 @@ def run_treecorr(points: Catalogue, edges: Floats, setting: dict[str, Any]) -> P
 
 
 def treecorr(points: Catalogue, edges: Floats) -> PeerResult:
-    """For linear bins. A run takes minutes, so a sample chooses the setting."""
-    sample = points[:TREECORR_TRIAL_POINTS]
-    trials = [run_treecorr(sample, edges, setting) for setting in TREECORR_SETTINGS]
-    return run_treecorr(points, edges, min(trials, key=lambda run: run.seconds).setting)
+    """For linear bins. A run takes minutes, so it tries only its default tree."""
+    return run_treecorr(points, edges, {})

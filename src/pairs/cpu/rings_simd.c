@@ -17,7 +17,7 @@ typedef struct {
     tw_view views[TW_FAN];
     int64_t subset_weights[TW_FAN / 8][256]; /* of each eight points of the home */
     struct {
-        float x[ROOM], y[ROOM], z[ROOM], base[ROOM], doubt[ROOM];
+        float x[ROOM], y[ROOM], z[ROOM], base[ROOM];
         int32_t place[ROOM];
     } stack;
 } visit;
@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     tw_ring ring;
     int waiting;
+    float doubt;            /* the widest of any cell so far, which serves for all */
     int64_t points, weight; /* that are below the edge from the whole home */
     tw_tally tested;
 } walk;
@@ -44,7 +45,7 @@ static void weigh_subsets(visit *v) {
 #define WITH_SIGN(rest, sum, sign) ((rest) | ((sum) & (sign)))
 
 /* Gives each of a batch of points its mask. Returns a bit for each that is in doubt. */
-static inline uint32_t make_masks(const visit *v, int first, uint32_t masks[BATCH]) {
+static inline uint32_t make_masks(const visit *v, int first, float doubt, uint32_t masks[BATCH]) {
     tw_views points[BATCH_VECTORS];
     tw_u32v below[BATCH_VECTORS] = {0};
     tw_u32v lowest[BATCH_VECTORS]; /* as unsigned words, the sums in doubt are the lowest */
@@ -66,9 +67,9 @@ static inline uint32_t make_masks(const visit *v, int first, uint32_t masks[BATC
         }
     }
     memcpy(masks, below, sizeof below);
+    const tw_u32v doubts = (tw_u32v)((tw_f32v){0} + doubt);
     uint32_t doubtful = 0;
     for (int k = 0; k < BATCH_VECTORS; k++) {
-        const tw_u32v doubts = (tw_u32v)tw_floats_at(v->stack.doubt + first, k);
         doubtful |= tw_signs((tw_f32v)(tw_lesser_halves(lowest[k], lowest[k] << 16) - doubts))
                     << k * TW_LANES;
     }
@@ -80,7 +81,8 @@ TW_ALWAYS_INLINE void test_batch(const visit *v, walk *w, int count, bool weight
     const int first = w->waiting -= count;
     const int32_t *places = v->stack.place + first;
     uint32_t masks[BATCH];
-    for (uint32_t rest = make_masks(v, first, masks) & tw_low_bits(count); rest; rest &= rest - 1)
+    for (uint32_t rest = make_masks(v, first, w->doubt, masks) & tw_low_bits(count); rest;
+         rest &= rest - 1)
         masks[__builtin_ctz(rest)] = tw_exactly_below(v->pass, v->home.first, v->home.count,
                                                       places[__builtin_ctz(rest)], w->ring.edge);
     for (int i = 0; i < BATCH; i++)
@@ -103,7 +105,7 @@ TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, tw_crossing crossi
     static const uint32_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const tw_tree *tree = &v->pass->others;
     const uint32_t real = ~0U >> (TW_FAN - crossing.count);
-    const tw_f32v doubts = (tw_f32v){0} + crossing.doubt;
+    w->doubt = TW_MAX(w->doubt, crossing.doubt);
     uint32_t all_inside = 0;
     for (int vector = 0; vector < TW_CELL_VECTORS; vector++) {
         const int shift = vector * TW_LANES;
@@ -118,7 +120,6 @@ TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, tw_crossing crossi
         tw_append_words(4, (char *)(v->stack.base + top), (tw_u32v)points.base, in_ring);
         tw_append_words(4, (char *)(v->stack.place + top),
                         tw_load(lanes) + (uint32_t)(crossing.first + shift), in_ring);
-        memcpy(v->stack.doubt + top, &doubts, sizeof doubts);
         w->waiting += tw_popcount(in_ring);
         all_inside |= inside << shift & real;
     }
