@@ -12,7 +12,7 @@ import numpy as np
 
 from pairs_calls import Catalogue, Counts, Floats
 
-CORRFUNC_REFINEMENTS = [(6, 3), (8, 2), (8, 3), (11, 3)]  # of RA and of Dec
+CORRFUNC_REFINEMENTS = [(6, 3), (8, 1), (8, 2), (12, 2)]  # of RA and of Dec
 
 
 @dataclass

@@ -1,4 +1,6 @@
-/* The plain count, which defines the answer. Of the trees it uses only the unordered points. */
+/* The plain count, which defines the answer. It uses no tree. */
+#include <stdlib.h>
+
 #include "pairs/variants.h"
 
 static int patch_of(const tw_side *side, int64_t point) {
@@ -14,11 +16,17 @@ tw_status tw_pairs_run_reference(tw_context *context, const void *problem, const
     const tw_pairs_job *job = problem;
     const tw_side *a = &job->sides[0];
     const tw_side *b = tw_second_side(job);
+    tw_vector *others = calloc((size_t)b->catalogue.count, sizeof *others);
+    if (!others)
+        return TW_OUT_OF_MEMORY(context);
+    for (int64_t j = 0; j < b->catalogue.count; j++)
+        others[j] = tw_direction(b->catalogue.ra[j], b->catalogue.dec[j]);
     for (int64_t i = 0; i < a->catalogue.count; i++) {
         if (!tw_progress_report(&context->progress, (double)i / (double)a->catalogue.count))
             break;
+        const tw_vector point = tw_direction(a->catalogue.ra[i], a->catalogue.dec[i]);
         for (int64_t j = job->same ? i + 1 : 0; j < b->catalogue.count; j++) {
-            const double chord2 = tw_chord2(a->tree.points[i], b->tree.points[j]);
+            const double chord2 = tw_chord2(point, others[j]);
             const int slot = tw_slot_of(job->edges, (tw_span){0, job->edge_count}, chord2);
             if (slot == 0 || slot == job->edge_count)
                 continue;
@@ -27,6 +35,7 @@ tw_status tw_pairs_run_reference(tw_context *context, const void *problem, const
                       (tw_tally){1, weight});
         }
     }
+    free(others);
     return TW_OK;
 }
 

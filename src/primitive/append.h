@@ -48,4 +48,16 @@ TW_ALWAYS_INLINE char *tw_append_words(int size, char *output, tw_u32v words, ui
 #endif
 }
 
+/* The same for one of several vectors of 4-byte words that have the same flags. The compiler then
+ * works out their order once. */
+TW_ALWAYS_INLINE void tw_append_alike(void *output, tw_u32v words, uint32_t flags) {
+#if defined(TW_SIMD_AVX512)
+    const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m512i chosen = _mm512_mask_compress_epi32(lanes, (__mmask16)flags, lanes);
+    _mm512_storeu_si512(output, _mm512_permutexvar_epi32(chosen, (__m512i)words));
+#else
+    tw_append_words(4, output, words, flags);
+#endif
+}
+
 #endif

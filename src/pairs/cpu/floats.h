@@ -46,6 +46,15 @@ static inline uint32_t tw_signs(tw_f32v vector) {
 #endif
 }
 
+/* A bit for each lane that is below a limit. */
+static inline uint32_t tw_lanes_below(tw_f32v vector, float limit) {
+#if defined(__AVX512F__)
+    return _mm512_cmp_ps_mask(vector, _mm512_set1_ps(limit), _CMP_LT_OQ);
+#else
+    return tw_signs(vector - limit);
+#endif
+}
+
 static inline tw_u32v tw_lesser(tw_u32v a, tw_u32v b) {
 #if defined(__AVX512F__)
     return (tw_u32v)_mm512_min_epu32((__m512i)a, (__m512i)b);

@@ -8,7 +8,7 @@
 
 /* The points that are tested together, and the most that wait. Tests come in long runs, because
  * the branch that starts one cannot be predicted. */
-enum { BATCH_VECTORS = 2, BATCH = BATCH_VECTORS * TW_LANES, ROOM = 512 };
+enum { BATCH_VECTORS = 2, BATCH = BATCH_VECTORS * TW_LANES, ROOM = 256 };
 
 typedef struct {
     const tw_pass *pass;
@@ -44,12 +44,13 @@ static void weigh_subsets(visit *v) {
 
 #define WITH_SIGN(rest, sum, sign) ((rest) | ((sum) & (sign)))
 
-/* Gives each of a batch of points its mask. Returns a bit for each that is in doubt. */
-static inline uint32_t make_masks(const visit *v, int first, float doubt, uint32_t masks[BATCH]) {
+/* Gives each point of some vectors its mask. Returns a bit for each that is in doubt. */
+TW_ALWAYS_INLINE uint32_t make_masks(const visit *v, int vectors, int first, float doubt,
+                                     uint32_t masks[BATCH]) {
     tw_views points[BATCH_VECTORS];
     tw_u32v below[BATCH_VECTORS] = {0};
     tw_u32v lowest[BATCH_VECTORS]; /* as unsigned words, the sums in doubt are the lowest */
-    for (int k = 0; k < BATCH_VECTORS; k++) {
+    for (int k = 0; k < vectors; k++) {
         points[k] =
             (tw_views){tw_floats_at(v->stack.x + first, k), tw_floats_at(v->stack.y + first, k),
                        tw_floats_at(v->stack.z + first, k), tw_floats_at(v->stack.base + first, k)};
@@ -58,7 +59,7 @@ static inline uint32_t make_masks(const visit *v, int first, float doubt, uint32
     /* The high half of a sum has its sign and tells if it is in doubt, so two share a word. */
 #pragma GCC unroll 4
     for (int i = 0; i < TW_FAN / 2; i++) {
-        for (int k = 0; k < BATCH_VECTORS; k++) {
+        for (int k = 0; k < vectors; k++) {
             const tw_u32v sums =
                 tw_high_halves((tw_u32v)tw_terms_with(&v->views[i], points[k]),
                                (tw_u32v)tw_terms_with(&v->views[i + TW_FAN / 2], points[k]));
@@ -69,7 +70,7 @@ static inline uint32_t make_masks(const visit *v, int first, float doubt, uint32
     memcpy(masks, below, sizeof below);
     const tw_u32v doubts = (tw_u32v)((tw_f32v){0} + doubt);
     uint32_t doubtful = 0;
-    for (int k = 0; k < BATCH_VECTORS; k++) {
+    for (int k = 0; k < vectors; k++) {
         doubtful |= tw_signs((tw_f32v)(tw_lesser_halves(lowest[k], lowest[k] << 16) - doubts))
                     << k * TW_LANES;
     }
@@ -81,8 +82,10 @@ TW_ALWAYS_INLINE void test_batch(const visit *v, walk *w, int count, bool weight
     const int first = w->waiting -= count;
     const int32_t *places = v->stack.place + first;
     uint32_t masks[BATCH];
-    for (uint32_t rest = make_masks(v, first, w->doubt, masks) & tw_low_bits(count); rest;
-         rest &= rest - 1)
+    const uint32_t doubtful = count <= TW_LANES
+                                  ? make_masks(v, 1, first, w->doubt, masks)
+                                  : make_masks(v, BATCH_VECTORS, first, w->doubt, masks);
+    for (uint32_t rest = doubtful & tw_low_bits(count); rest; rest &= rest - 1)
         masks[__builtin_ctz(rest)] = tw_exactly_below(v->pass, v->home.first, v->home.count,
                                                       places[__builtin_ctz(rest)], w->ring.edge);
     for (int i = 0; i < BATCH; i++)
@@ -110,16 +113,16 @@ TW_ALWAYS_INLINE void cross_cell(visit *v, walk *w, int cell, tw_crossing crossi
     for (int vector = 0; vector < TW_CELL_VECTORS; vector++) {
         const int shift = vector * TW_LANES;
         const tw_views points = tw_point_views(&tree->cells[cell], vector, crossing.view);
-        const uint32_t inside = tw_signs(points.base - crossing.inner);
+        const uint32_t inside = tw_lanes_below(points.base, crossing.inner);
         const uint32_t in_ring =
-            tw_signs(points.base - (w->ring.outer + crossing.doubt)) & ~inside & real >> shift;
+            tw_lanes_below(points.base, w->ring.outer + crossing.doubt) & ~inside & real >> shift;
         const int top = w->waiting;
-        tw_append_words(4, (char *)(v->stack.x + top), (tw_u32v)points.x, in_ring);
-        tw_append_words(4, (char *)(v->stack.y + top), (tw_u32v)points.y, in_ring);
-        tw_append_words(4, (char *)(v->stack.z + top), (tw_u32v)points.z, in_ring);
-        tw_append_words(4, (char *)(v->stack.base + top), (tw_u32v)points.base, in_ring);
-        tw_append_words(4, (char *)(v->stack.place + top),
-                        tw_load(lanes) + (uint32_t)(crossing.first + shift), in_ring);
+        tw_append_alike(v->stack.x + top, (tw_u32v)points.x, in_ring);
+        tw_append_alike(v->stack.y + top, (tw_u32v)points.y, in_ring);
+        tw_append_alike(v->stack.z + top, (tw_u32v)points.z, in_ring);
+        tw_append_alike(v->stack.base + top, (tw_u32v)points.base, in_ring);
+        tw_append_alike(v->stack.place + top, tw_load(lanes) + (uint32_t)(crossing.first + shift),
+                        in_ring);
         w->waiting += tw_popcount(in_ring);
         all_inside |= inside << shift & real;
     }
