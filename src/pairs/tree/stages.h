@@ -154,6 +154,16 @@ TW_SHARED void tw_stage_aim(const tw_build *build, int64_t part) {
                                                                   : east;
 }
 
+/* The ordered points lie all over memory. A GPU has other threads to run while it waits for one. */
+TW_SHARED void tw_look_ahead(const tw_build *build, int64_t place) {
+#ifndef __CUDACC__
+    const int64_t ahead = TW_MIN(place + 2 * TW_FAN, build->catalogue.count - 1);
+    const tw_vector *point = &build->tree.points[build->tree.order[ahead]];
+    __builtin_prefetch(&point->x, 0, 2);
+    __builtin_prefetch(&point->z, 0, 2);
+#endif
+}
+
 /* Gives the points that now stand in a cell's places their distances along their part's axis. */
 TW_SHARED void tw_stage_key(const tw_build *build, int64_t cell) {
     const int first = build->tree.first[cell];
@@ -162,9 +172,11 @@ TW_SHARED void tw_stage_key(const tw_build *build, int64_t cell) {
     for (int rest = build->parts; rest > 1; rest -= rest / 2)
         part += build->offsets[part + rest / 2] <= first ? rest / 2 : 0;
     const tw_axis axis = build->axes[part];
-    for (int place = first; place < end; place++)
+    for (int place = first; place < end; place++) {
+        tw_look_ahead(build, place);
         build->keys[place] =
             (float)tw_dot(tw_minus(tw_point_at(&build->tree, place), axis.origin), axis.direction);
+    }
 }
 
 /* Leaves the weights in `running` for a scan, and zeros after them. */
