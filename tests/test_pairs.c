@@ -31,17 +31,14 @@ static tw_catalogue catalogue_of(const points *set, bool weighted) {
                           weighted ? set->weights : NULL, set->patches};
 }
 
-static double uniform(uint64_t *random) {
-    return (double)(tw_random(random) >> 11) * 0x1p-53;
-}
-
 /* A field across RA 0, a third of it in clumps. Weights are small whole numbers of either sign. */
 static points clumpy_field(int64_t count, double side, uint64_t seed) {
     points set = new_points(count);
     for (int64_t i = 0; i < count; i++) {
         const double spread = i % 3 ? side : side * pow(0.03, (double)(1 + i % 4));
-        set.ra[i] = spread * (uniform(&seed) - 0.5) + (i % 3 ? 0 : side / 10 * (double)(i % 4));
-        set.dec[i] = 20 + spread * (uniform(&seed) - 0.5);
+        set.ra[i] =
+            spread * (tw_random_fraction(&seed) - 0.5) + (i % 3 ? 0 : side / 10 * (double)(i % 4));
+        set.dec[i] = 20 + spread * (tw_random_fraction(&seed) - 0.5);
         set.weights[i] = tw_random_below(&seed, 9) - 3;
         set.patches[i] = (int32_t)((set.ra[i] / side + 0.5) * (MOST_PATCHES - 1));
     }
@@ -152,14 +149,14 @@ static void pairs_within_a_rounding_error_of_an_edge_agree_with_the_reference(vo
     points set = new_points(400);
     for (int a = 0; a < (int)(sizeof angles / sizeof *angles); a++) {
         const double angle = angles[a];
-        const double ra = 360 * uniform(&random);
-        const double low = (180 - angle) * uniform(&random) - 90;
+        const double ra = 360 * tw_random_fraction(&random);
+        const double low = (180 - angle) * tw_random_fraction(&random) - 90;
         for (int i = 0; i < set.count; i++) {
-            const double jitter = i % 5 ? ldexp(uniform(&random) - 0.5, -44 + i % 3 * 10)
-                                        : angle * (uniform(&random) - 0.5);
+            const double jitter = i % 5 ? ldexp(tw_random_fraction(&random) - 0.5, -44 + i % 3 * 10)
+                                        : angle * (tw_random_fraction(&random) - 0.5);
             set.ra[i] = ra;
             set.dec[i] = fmax(fmin(low + i % 2 * angle + jitter, 90), -90);
-            set.weights[i] = uniform(&random) - 0.3;
+            set.weights[i] = tw_random_fraction(&random) - 0.3;
         }
         const double edges[] = {angle / 2, nextafter(angle, 0), angle, angle * (1 + 1e-12), 180};
         const tw_catalogue given = catalogue_of(&set, a % 2);
@@ -232,8 +229,8 @@ static void a_tight_cluster_with_outliers_matches_the_haversine_formula(void **s
     points set = clumpy_field(4300, 0.01, 7);
     uint64_t random = 8;
     for (int i = 0; i < 40; i++) {
-        set.ra[i] = 50 * uniform(&random) - 25;
-        set.dec[i] = 40 * uniform(&random);
+        set.ra[i] = 50 * tw_random_fraction(&random) - 25;
+        set.dec[i] = 40 * tw_random_fraction(&random);
     }
     const tw_catalogue given = catalogue_of(&set, true);
     const answer expected = by_haversine(&set, &set, OPTIONS(edges, 0));

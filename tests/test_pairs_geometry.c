@@ -6,7 +6,7 @@
 static uint64_t seed = 1;
 
 static double uniform(void) {
-    return (double)(tw_random(&seed) >> 11) * 0x1p-53;
+    return tw_random_fraction(&seed);
 }
 
 /* From 1 down to 10^-decades. */

@@ -11,7 +11,7 @@ static double centre_ra[TW_MAX_PATCHES], centre_dec[TW_MAX_PATCHES];
 static int32_t labels[POINTS];
 
 static double uniform(int64_t index) {
-    return (double)(hash(index) >> 11) * 0x1p-53;
+    return tw_random_fraction(&(uint64_t){(uint64_t)index});
 }
 
 static tw_catalogue first(int count) {

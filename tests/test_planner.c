@@ -41,7 +41,7 @@ static const tw_operation made_up = {"made-up", variants, 2, {"size"}, measure, 
 
 static tw_status run_sizes(const int *sizes, int count, const char *forced) {
     runs = 0;
-    assert_ok(tw_begin_computation(context));
+    assert_ok(tw_begin_computation(context, TW_MEMORY_HOST));
     tw_plan plan = {0};
     if (forced)
         assert_ok(tw_parse_setting(context, &made_up, forced, &plan));

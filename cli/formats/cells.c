@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "failure.h"
+#include "formats/input.h"
 
 static int is_padding(unsigned char c) {
-    return c == ' ' || c == '\t';
+    return is_space((char)c);
 }
 
 /* libcsv would take a separator that is also padding for padding. */

@@ -11,6 +11,11 @@ static inline uint64_t tw_random(uint64_t *state) {
     return z ^ z >> 31;
 }
 
+/* From 0 up to, and not including, 1. */
+static inline double tw_random_fraction(uint64_t *state) {
+    return (double)(tw_random(state) >> 11) * 0x1p-53;
+}
+
 /* From 0 up to, and not including, `bound`. */
 static inline int tw_random_below(uint64_t *state, int bound) {
     return (int)((tw_random(state) >> 32) * (uint64_t)bound >> 32);

@@ -77,9 +77,7 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
 tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings *queries,
                         const tw_strings *targets, const tw_edit_options *options,
                         const tw_edit_results *results) {
-    TW_TRY(tw_begin_computation(context));
-    if ((unsigned)memory > TW_MEMORY_GPU)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
+    TW_TRY(tw_begin_computation(context, memory));
     tw_edit_job job = {0};
     TW_TRY(read_options(context, options, &job));
     TW_TRY(read_arrays(context, queries, targets, results, &job));

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stddef.h>
 
-static tw_status check_count(tw_context *context, const char *what, int64_t count, int least,
-                             int most) {
+tw_status tw_check_count(tw_context *context, const char *what, int64_t count, int least,
+                         int most) {
     if (count < least || count > most)
         return TW_FAIL(context, count < least ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
                        "the number of %s must be from %d to %d, not %" PRId64, what, least, most,
@@ -19,7 +19,7 @@ tw_status tw_read_catalogue(tw_context *context, const char *name, const tw_cata
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s is NULL", name);
     TW_TRY(tw_read_struct(context, "tw_catalogue", catalogue, given,
                           offsetof(tw_catalogue, patches) + sizeof catalogue->patches));
-    TW_TRY(check_count(context, "points", catalogue->count, 0, TW_MAX_POINTS));
+    TW_TRY(tw_check_count(context, "points", catalogue->count, 0, TW_MAX_POINTS));
     if (catalogue->count && (!catalogue->ra || !catalogue->dec))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the ra or the dec of %s is NULL", name);
     uintptr_t doubles =
@@ -51,10 +51,10 @@ tw_status tw_read_pair_options(tw_context *context, const tw_pair_options *given
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the options, which give the bins, are NULL");
     TW_TRY(tw_read_struct(context, "tw_pair_options", options, given,
                           offsetof(tw_pair_options, patches) + sizeof options->patches));
-    TW_TRY(check_count(context, "bins", options->bins, 1, TW_MAX_BINS));
-    TW_TRY(check_count(context, "patches", options->patches, 0, TW_MAX_PATCHES));
-    TW_TRY(check_count(context, "patches times bins", (int64_t)options->patches * options->bins, 0,
-                       TW_MAX_PATCH_BINS));
+    TW_TRY(tw_check_count(context, "bins", options->bins, 1, TW_MAX_BINS));
+    TW_TRY(tw_check_count(context, "patches", options->patches, 0, TW_MAX_PATCHES));
+    TW_TRY(tw_check_count(context, "patches times bins", (int64_t)options->patches * options->bins,
+                          0, TW_MAX_PATCH_BINS));
     return check_edges(context, options->edges, options->bins);
 }
 

@@ -89,7 +89,7 @@ tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *options,
                           const tw_pair_counts *dd, const tw_pair_counts *dr,
                           const tw_pair_counts *rd, const tw_pair_counts *rr,
                           const tw_correlation *correlation) {
-    TW_TRY(tw_begin_computation(context));
+    TW_TRY(tw_begin_computation(context, TW_MEMORY_HOST));
     tw_pair_options known;
     TW_TRY(tw_read_pair_options(context, options, &known));
     const tw_pair_counts *given[TERMS] = {dd, dr, rd ? rd : dr, rr};

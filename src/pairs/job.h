@@ -3,8 +3,7 @@
 #define TW_PAIRS_JOB_H
 
 #include "core/context.h"
-#include "pairs/tally.h"
-#include "pairs/tree/tree.h"
+#include "pairs/meeting.h"
 
 /* One catalogue of a count. */
 typedef struct tw_side {
@@ -35,7 +34,6 @@ typedef struct tw_pairs_job {
 
     const double *edges; /* squared chords that never fall */
     int edge_count;
-    int first_edge; /* the first that is not 0, and so may have pairs below it */
 
     tw_workload workload;
     tw_ledger ledger; /* in host memory, and zero before the count */
@@ -43,6 +41,11 @@ typedef struct tw_pairs_job {
 
 static inline const tw_side *tw_second_side(const tw_pairs_job *job) {
     return &job->sides[!job->same];
+}
+
+/* The edges that may have pairs below them: all but a first one at 0. */
+static inline tw_span tw_open_edges(const tw_pairs_job *job) {
+    return (tw_span){job->edges[0] == 0, job->edge_count};
 }
 
 static inline double tw_all_pairs(const tw_pairs_job *job) {

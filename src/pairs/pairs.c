@@ -44,8 +44,7 @@ static tw_status check_gpu_pointers(tw_context *context, const tw_catalogue *cat
 }
 
 static tw_parts parts_of(const tw_pairs_job *job) {
-    const bool any_pairs = tw_all_pairs(job) > 0 && job->first_edge < job->edge_count;
-    return (tw_parts){&tw_pairs_operation, any_pairs, job, 0};
+    return (tw_parts){&tw_pairs_operation, tw_all_pairs(job) > 0, job, 0};
 }
 
 static tw_status count_in(tw_workshop *workshop, tw_pairs_job *job) {
@@ -97,18 +96,14 @@ static tw_status choose_and_count(tw_context *context, tw_pairs_job *job) {
 static void set_edges(tw_pairs_job *job, const tw_pair_options *options, double *edges) {
     job->edges = edges;
     job->edge_count = options->bins + 1;
-    for (int i = 0; i < job->edge_count; i++) {
+    for (int i = 0; i < job->edge_count; i++)
         edges[i] = fmax(tw_edge_chord2(options->edges[i]), i ? edges[i - 1] : 0);
-        job->first_edge += edges[i] == 0;
-    }
 }
 
 tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_catalogue *first,
                          const tw_catalogue *second, const tw_pair_options *options,
                          const tw_pair_counts *counts) {
-    TW_TRY(tw_begin_computation(context));
-    if ((unsigned)memory > TW_MEMORY_GPU)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
+    TW_TRY(tw_begin_computation(context, memory));
     tw_pair_options known;
     tw_pair_counts wanted;
     TW_TRY(tw_read_pair_options(context, options, &known));

@@ -29,10 +29,6 @@ typedef struct {
 
 typedef enum { SKY, FIELD, POLE, CLUMPS, LATTICE, ON_EDGES, SHAPES } shape;
 
-static double uniform(uint64_t *random) {
-    return (double)(tw_random(random) >> 11) * 0x1p-53;
-}
-
 /* Linear, logarithmic or ragged edges up to `size`. Some ragged ones are an ulp apart. */
 static void draw_edges(test_case *test, int kind, double size, uint64_t *random) {
     static const int bin_counts[] = {1, 2, 20, 33, 300, MOST_EDGES - 1};
@@ -41,7 +37,7 @@ static void draw_edges(test_case *test, int kind, double size, uint64_t *random)
     for (int i = 0; i <= bins; i++) {
         edges[i] = kind == 0   ? size * i / bins
                    : kind == 1 ? size * pow(1e-4, 1 - (double)i / bins)
-                               : size * (i + uniform(random)) / (bins + 1);
+                               : size * (i + tw_random_fraction(random)) / (bins + 1);
         if (kind == 2 && i && !tw_random_below(random, 1 + bins / 4))
             edges[i] = nextafter(edges[i - 1], 180);
     }
@@ -50,8 +46,8 @@ static void draw_edges(test_case *test, int kind, double size, uint64_t *random)
 
 static void draw_position(const test_case *test, shape kind, double size, uint64_t *random,
                           double *ra, double *dec) {
-    const double u = uniform(random);
-    const double v = uniform(random);
+    const double u = tw_random_fraction(random);
+    const double v = tw_random_fraction(random);
     const int pick = tw_random_below(random, 4);
     const double edge = test->edges[tw_random_below(random, test->options.bins + 1)];
     const double side = fmin(size, 60);
@@ -85,8 +81,8 @@ static void draw_points(test_case *test, points *side, shape kind, double size, 
     for (int i = 0; i < count; i++) {
         draw_position(test, kind, size, random, &side->ra[i], &side->dec[i]);
         side->weights[i] =
-            weights == 1 ? 0.999 : (tw_random_below(random, 5) - 2) * uniform(random);
-        side->patches[i] = (int32_t)(pow(uniform(random), 3) * patches);
+            weights == 1 ? 0.999 : (tw_random_below(random, 5) - 2) * tw_random_fraction(random);
+        side->patches[i] = (int32_t)(pow(tw_random_fraction(random), 3) * patches);
     }
     side->catalogue =
         (tw_catalogue){sizeof(tw_catalogue),           count,        side->ra, side->dec,

@@ -16,8 +16,8 @@ tw_runner tw_pairs_run_reference, tw_pairs_run_cpu_rings, tw_pairs_run_cpu_looku
 
 /* A pass for all the edges that may have pairs below them. Its edges and ledger are the host's. */
 static inline tw_pass tw_pass_of(const tw_pairs_job *job) {
-    return (tw_pass){job->sides[0].tree, tw_second_side(job)->tree,          job->same,
-                     job->edges,         {job->first_edge, job->edge_count}, job->ledger};
+    return (tw_pass){job->sides[0].tree, tw_second_side(job)->tree, job->same,
+                     job->edges,         tw_open_edges(job),        job->ledger};
 }
 
 #endif

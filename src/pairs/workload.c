@@ -42,7 +42,7 @@ static double cell_radius(double neighbourhood, const sampling *sample) {
 
 /* The edges to expect within `radius` of a chord. A wider look at them steadies the figure. */
 static double edges_near(const tw_pairs_job *job, double chord, double radius) {
-    const tw_span all = {job->first_edge, job->edge_count};
+    const tw_span all = tw_open_edges(job);
     const double look = fmax(radius, 0.17 * chord);
     const double near = fmax(chord - look, 0);
     const int edges = tw_slot_of(job->edges, all, (chord + look) * (chord + look)) -
@@ -91,7 +91,7 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
 
 int tw_count_windows(const tw_pairs_job *job, int most) {
     int windows = 0;
-    for (tw_span rest = {job->first_edge, job->edge_count}; rest.from < rest.to; windows++)
+    for (tw_span rest = tw_open_edges(job); rest.from < rest.to; windows++)
         rest.from = tw_next_window(job->edges, rest, most).span.to;
     return windows;
 }

@@ -9,9 +9,7 @@
 #define MOST_ITEMS (INT64_C(1) << 48)
 
 tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int64_t count) {
-    TW_TRY(tw_begin_computation(context));
-    if ((unsigned)memory > TW_MEMORY_GPU)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
+    TW_TRY(tw_begin_computation(context, memory));
     if ((unsigned)type > TW_FLOAT64)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no type %d", type);
     if (count < 0 || count > MOST_ITEMS)

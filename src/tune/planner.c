@@ -101,10 +101,12 @@ static tw_device cheaper_device(tw_context *context, const tw_parts *parts, doub
     return gpu_seconds < cpu_seconds ? TW_DEVICE_CUDA : TW_DEVICE_CPU;
 }
 
-tw_status tw_begin_computation(tw_context *context) {
+tw_status tw_begin_computation(tw_context *context, tw_memory memory) {
     TW_TRY(tw_enter(context));
     context->planner->record_count = 0;
     tw_progress_start(&context->progress);
+    if ((unsigned)memory > TW_MEMORY_GPU)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of memory %d", memory);
     return TW_OK;
 }
 
@@ -192,7 +194,12 @@ tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const
     tw_plan plan = cheapest_plan(context, &machine, operation, device, problem, NULL);
     if (!plan.variant)
         return TW_FAIL(context, TW_ERROR_LIMIT, "the job is too large for this device");
-    return run_step(context, operation, problem, &plan, 0);
+    if (device == TW_DEVICE_CPU)
+        return run_step(context, operation, problem, &plan, 0);
+    const int mark = tw_gpu_scratch_mark(context);
+    TW_TRY(run_step(context, operation, problem, &plan, 0));
+    tw_gpu_scratch_release(context, mark);
+    return TW_OK;
 }
 
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,

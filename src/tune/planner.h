@@ -48,8 +48,9 @@ void tw_force(tw_context *context, const tw_operation *operation, tw_plan plan);
 tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
                      const tw_operation *operation, tw_device device, const void *problem);
 
-/* Opens a computation: forgets the last one's steps and starts the progress clock. */
-tw_status tw_begin_computation(tw_context *context);
+/* Opens a computation: forgets the last one's steps, starts the progress clock, and checks the kind
+ * of memory. */
+tw_status tw_begin_computation(tw_context *context, tw_memory memory);
 
 /* Chooses TW_DEVICE_CPU or TW_DEVICE_CUDA, and starts the GPU for the latter. `parts` matter only
  * for host memory, as does `gpu_overhead`: the seconds of copies and preparation that the GPU would
@@ -65,7 +66,7 @@ bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status
 tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device device, double share);
 
 /* Plans and runs a problem as a step of another operation, on that one's device. A variant that the
- * user has forced does not apply. */
+ * user has forced does not apply. The scratch that it takes on the GPU goes back to the pool. */
 tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
                        tw_device device);
 

@@ -88,12 +88,10 @@ static tw_status run_pass(tw_context *context, const tw_gpu_kernel *kernel,
                               .count = arguments->pass.homes.starts[TW_BUNCHES] + 1,
                               .type = TW_UINT64,
                               .exclusive = true};
-    const int mark = tw_gpu_scratch_mark(context);
     const int steps = tw_step_count(context);
     TW_TRY(tw_gpu_launch(context, &estimate, TW_CEIL_DIV(scan.count, estimate.threads), arguments));
     TW_TRY(tw_run_inner(context, &tw_scan_operation, &scan, TW_DEVICE_CUDA));
     tw_forget_steps(context, steps);
-    tw_gpu_scratch_release(context, mark);
     tw_progress_next_span(&context->progress, share);
     return tw_gpu_run_queue(context, kernel, 0, arguments->tickets, arguments, &arguments->queue);
 }

@@ -51,7 +51,7 @@ static void start(const clustering *all, uint64_t seed, tw_progress *progress) {
             all->chord2[i] = TW_MIN(chord2, all->chord2[i]);
             total += all->chord2[i];
         }
-        double rest = total * ((double)(tw_random(&seed) >> 11) * 0x1p-53);
+        double rest = total * tw_random_fraction(&seed);
         for (drawn = 0; drawn + 1 < candidates && rest >= all->chord2[drawn]; drawn++)
             rest -= all->chord2[drawn];
     }

@@ -28,12 +28,9 @@ static tw_status check_positions(tw_context *context, const char *name, int64_t 
 
 static tw_status begin(tw_context *context, const tw_catalogue *given, tw_catalogue *catalogue,
                        int patches, const double *centre_ra, const double *centre_dec) {
-    TW_TRY(tw_begin_computation(context));
+    TW_TRY(tw_begin_computation(context, TW_MEMORY_HOST));
     TW_TRY(tw_read_catalogue(context, "the catalogue", given, catalogue));
-    if (patches < 1 || patches > TW_MAX_PATCHES)
-        return TW_FAIL(context, patches < 1 ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
-                       "the number of patches must be from 1 to %d, not %d", TW_MAX_PATCHES,
-                       patches);
+    TW_TRY(tw_check_count(context, "patches", patches, 1, TW_MAX_PATCHES));
     if (!centre_ra || !centre_dec)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the ra or the dec of the centres is NULL");
     return TW_OK;

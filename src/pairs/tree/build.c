@@ -88,7 +88,7 @@ static tw_status sort_order(tw_workshop *workshop, const tw_build *build, tw_typ
                               .segments = segments,
                               .type = type,
                               .value_size = sizeof(uint32_t)};
-    return tw_run_primitive(workshop, &tw_sort_operation, &sort);
+    return tw_run_inner(workshop->context, &tw_sort_operation, &sort, workshop->device);
 }
 
 static tw_status group_patches(tw_workshop *workshop, tw_build *build, int64_t *starts) {
@@ -171,7 +171,7 @@ static tw_status weigh_points(tw_workshop *workshop, tw_layout layout, tw_build 
                               .count = room,
                               .type = TW_INT64,
                               .exclusive = true};
-    return tw_run_primitive(workshop, &tw_scan_operation, &scan);
+    return tw_run_inner(workshop->context, &tw_scan_operation, &scan, workshop->device);
 }
 
 /* Each patch may have one cell that is not full. */

@@ -103,11 +103,3 @@ tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *bu
     const tw_loop loop = tw_planned_loop(&plan, build->items, stages[stage].loop, build);
     return tw_unless_cancelled(context, tw_parallel_for(context, &loop));
 }
-
-tw_status tw_run_primitive(tw_workshop *workshop, const tw_operation *operation, const void *job) {
-    const int mark = on_gpu(workshop) ? tw_gpu_scratch_mark(workshop->context) : 0;
-    TW_TRY(tw_run_inner(workshop->context, operation, job, workshop->device));
-    if (on_gpu(workshop))
-        tw_gpu_scratch_release(workshop->context, mark);
-    return TW_OK;
-}

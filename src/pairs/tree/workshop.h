@@ -36,7 +36,4 @@ typedef enum tw_build_stage { TW_FOR_EACH_STAGE(TW_STAGE_NAME) } tw_build_stage;
 tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *build, int64_t first,
                        int64_t end);
 
-/* Runs a sort or a scan. */
-tw_status tw_run_primitive(tw_workshop *workshop, const tw_operation *operation, const void *job);
-
 #endif
