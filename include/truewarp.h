@@ -42,7 +42,8 @@ typedef enum tw_status {
     TW_ERROR_GPU = 5,         /* the driver reported a failure */
     TW_ERROR_UNSUPPORTED = 6, /* the forced variant cannot do this job on this machine */
     TW_ERROR_MISMATCH = 7,    /* the self-test found a wrong answer */
-    TW_CANCELLED = 8          /* the progress callback asked to stop */
+    TW_CANCELLED = 8,         /* the progress callback asked to stop */
+    TW_NO_PATH = 9            /* from tw_viterbi, whose outputs are complete all the same */
 } tw_status;
 
 typedef enum tw_device { TW_DEVICE_AUTO = 0, TW_DEVICE_CPU = 1, TW_DEVICE_CUDA = 2 } tw_device;
@@ -386,6 +387,121 @@ TW_API tw_status tw_assign_patches(tw_context *context, const tw_catalogue *cata
                                    const double *centre_ra, const double *centre_dec,
                                    int32_t *labels);
 
+/* ---- The (max, +) matrix product ---- */
+
+/* c[i][j] is the largest of a[i][k] + b[k][j]. The matrices are in row-major order, without gaps:
+ * `a` is rows x depth, `b` is depth x columns, and `c`, which overlaps neither, is rows x columns.
+ * Each size is below 2^31. The type is TW_INT32, TW_FLOAT32 or TW_FLOAT64.
+ *
+ * Integer sums wrap, so let -2^30 stand for minus infinity. A float sum that is NaN is left out,
+ * and a zero is written as +0. The largest of no sums is INT32_MIN, or minus infinity. On GPU
+ * memory the work is queued, as a scan's is. */
+TW_API tw_status tw_max_plus(tw_context *context, tw_memory memory, tw_type type, int64_t rows,
+                             int64_t columns, int64_t depth, const void *a, const void *b, void *c);
+
+/* ---- Viterbi decoding ----
+ * A score is the natural logarithm of a probability, or any other number to be added along a path:
+ * nothing need be normalised. docs/viterbi.md defines the rounding of scores and the best path. */
+
+#define TW_MAX_STATES 32768
+#define TW_MAX_SYMBOLS 100000000
+#define TW_MAX_FEATURES 100000
+/* A score at or below minus this is forbidden, as probability 0 is. One at or above it is refused,
+ * as NaN and negative probabilities are. */
+#define TW_MAX_SCORE 1e9
+
+/* A hidden Markov model. Matrices are in row-major order. */
+typedef struct tw_hmm {
+    size_t size;
+    int states;
+    tw_type type; /* of all its arrays: TW_FLOAT64 or TW_FLOAT32 */
+    int logs; /* non-zero: start, transitions, end and emissions hold scores, not probabilities */
+    const void *start;       /* for each state; NULL makes each score 0 */
+    const void *transitions; /* [from][to] */
+    const void *end;         /* for each state; NULL makes each score 0 */
+
+    /* For observations that are symbols, and otherwise unused. */
+    int symbols;
+    const void *emissions; /* [state][symbol] */
+
+    /* For observations that are features: Gaussians with diagonal covariance. */
+    int features;
+    const void *means;     /* [state][feature] */
+    const void *variances; /* [state][feature], each from 1e-300 to 1e300 */
+} tw_hmm;
+#define TW_HMM_INIT                                                                                \
+    { sizeof(tw_hmm), 0, TW_FLOAT64, 0, NULL, NULL, NULL, 0, NULL, 0, NULL, NULL }
+
+/* What is observed at each step. */
+typedef enum tw_observed {
+    TW_OBSERVED_SYMBOLS = 0,     /* an int32_t: the index of a symbol */
+    TW_OBSERVED_BYTES = 1,       /* the same in a uint8_t */
+    TW_OBSERVED_FEATURES = 2,    /* a number for each feature */
+    TW_OBSERVED_LIKELIHOODS = 3, /* a probability for each state */
+    TW_OBSERVED_SCORES = 4       /* a score for each state */
+} tw_observed;
+
+/* The symbol for missing data, which every state emits with a score of 0. In a byte it is 255,
+ * unless the model has a symbol with that index. */
+#define TW_MISSING (-1)
+
+typedef struct tw_observations {
+    size_t size;
+    tw_observed kind;
+    tw_type type;  /* of features, likelihoods or scores: TW_FLOAT64 or TW_FLOAT32 */
+    int64_t steps; /* of all sequences together, up to 2^40 */
+    const void *values;
+    tw_segments sequences; /* as initialised, there is one. Bad offsets are refused in any memory */
+} tw_observations;
+#define TW_OBSERVATIONS_INIT                                                                       \
+    {                                                                                              \
+        sizeof(tw_observations), TW_OBSERVED_SYMBOLS, TW_FLOAT64, 0, NULL, {                       \
+            NULL, 0                                                                                \
+        }                                                                                          \
+    }
+
+/* The grid to which scores are rounded before paths are compared. */
+typedef enum tw_grid {
+    TW_GRID_AUTO = 0,  /* coarse if the model, the likelihoods or the scores are TW_FLOAT32 */
+    TW_GRID_FINE = 1,  /* 2^-32 */
+    TW_GRID_COARSE = 2 /* 2^-20, which is faster with many states */
+} tw_grid;
+
+typedef struct tw_viterbi_options {
+    size_t size;
+    tw_grid grid;
+    /* The most bytes for the trellis and its checkpoints, on the device that decodes. 0 stands for
+     * 2 GiB. It never changes a result. One too small for the GPU's variants is TW_ERROR_LIMIT
+     * there.
+     */
+    uint64_t memory_budget;
+} tw_viterbi_options;
+#define TW_VITERBI_OPTIONS_INIT                                                                    \
+    { sizeof(tw_viterbi_options), TW_GRID_AUTO, 0 }
+
+/* Any of the arrays may be NULL. An empty sequence has the empty path, with a score of 0. */
+typedef struct tw_viterbi_results {
+    size_t size;
+    void *paths;       /* a state for each step; all bits are set in a sequence without a path */
+    size_t state_size; /* the bytes of a state in `paths`: 4, 2, or for up to 256 states 1 */
+    /* For each sequence, the sum of its path's unrounded scores, or minus infinity. */
+    double *log_probabilities;
+    /* For each sequence, -1 if it has a path. If not, the first of its steps at which every state
+     * is forbidden, or its length if only the end scores forbid them. */
+    int64_t *dead_ends;
+} tw_viterbi_results;
+#define TW_VITERBI_RESULTS_INIT                                                                    \
+    { sizeof(tw_viterbi_results), NULL, 4, NULL, NULL }
+
+/* Finds the best path through each sequence. Ties go to the lowest state, at the last step and then
+ * at each step before. If some sequences have no path, the others are still decoded: the call
+ * returns TW_NO_PATH, and the message names the first of them and its dead end. `options` may be
+ * NULL. On GPU memory, where the model's arrays are too, the work is ordered on the context's
+ * stream. The results are complete on return. */
+TW_API tw_status tw_viterbi(tw_context *context, tw_memory memory, const tw_hmm *model,
+                            const tw_observations *observations, const tw_viterbi_options *options,
+                            const tw_viterbi_results *results);
+
 /* ---- Looking inside ----
  * The names of variants, their parameters and the wording of steps may change between releases. */
 
@@ -432,10 +548,10 @@ typedef struct tw_variant_info {
  * Lasts until the next call on this context. */
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
-/* Makes later calls of `operation` ("edit", "pairs", "scan", "compact" or "sort") use one variant,
- * for tests and measurements: "avx2-strips", "cuda-wavefront:words=2,ends=1",
- * "avx2-pipeline:threads=4". The planner still chooses the parameters that are left out. A NULL
- * `variant` frees the operation again. */
+/* Makes later calls of `operation` ("edit", "viterbi", "maxplus", "pairs", "scan", "compact" or
+ * "sort") use one variant, for tests and measurements: "avx2-strips",
+ * "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The planner still chooses the
+ * parameters that are left out. A NULL `variant` frees the operation again. */
 TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
 
 typedef enum tw_verdict { TW_PASSED = 0, TW_FAILED = 1, TW_SKIPPED = 2 } tw_verdict;
