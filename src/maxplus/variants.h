@@ -1,0 +1,19 @@
+/* The (max, +) product, whose problem is a tw_maxplus_job, and its reference. */
+#ifndef TW_MAXPLUS_VARIANTS_H
+#define TW_MAXPLUS_VARIANTS_H
+
+#include "maxplus/job.h"
+#include "tune/variant.h"
+
+extern const tw_operation tw_maxplus_operation;
+extern const tw_test_cases tw_maxplus_test_cases;
+
+void tw_maxplus_reference(const tw_maxplus_job *job);
+tw_predictor tw_maxplus_predict_reference;
+tw_runner tw_maxplus_run_reference;
+
+/* For a caller that queues many products: the cheapest setting of cuda-shared, or of cuda-global.
+ * It reads only the job's sizes. The cost is the time that a run adds to a busy stream. */
+tw_plan tw_maxplus_gpu_plan(const tw_machine *machine, const tw_maxplus_job *job, bool shared);
+
+#endif
