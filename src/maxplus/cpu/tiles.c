@@ -1,0 +1,103 @@
+/* A thread takes a block of c, and goes through the depth in slabs. A slab of a stays in the second
+ * cache while strips of b pass it, each packed so that it stays in the first. A block of few rows
+ * would not repay the packing: it reads b in place, a few rows at a time. */
+#include "maxplus/cpu/rows.h"
+#include "maxplus/cpu/strip.h"
+#include "primitive/values.h"
+
+enum { BLOCK_ROWS = 128, BLOCK_BYTES = 2048, FEW_ROWS = 8, PACKED_DEPTH = 128, DIRECT_DEPTH = 16 };
+
+typedef struct {
+    const tw_maxplus_job *job;
+    void (*multiply)(const tw_maxplus_strip *strip);
+    int strip_bytes;
+} multiplier;
+
+static int strip_bytes(tw_isa isa) {
+    return TW_STRIP_VECTORS * 4 * tw_isa_lanes(isa);
+}
+
+static int64_t row_bytes(const tw_maxplus_job *job) {
+    return job->columns * tw_type_size(job->type);
+}
+
+static int64_t block_count(const tw_maxplus_job *job) {
+    return TW_CEIL_DIV(job->rows, BLOCK_ROWS) * TW_CEIL_DIV(row_bytes(job), BLOCK_BYTES);
+}
+
+static void pack(tw_maxplus_strip *strip, char *packed, int stride) {
+    for (int k = 0; k < strip->depth; k++)
+        memcpy(packed + k * stride, strip->b + k * strip->b_stride, (size_t)strip->bytes);
+    strip->b = packed;
+    strip->b_stride = stride;
+}
+
+static void multiply_block(const multiplier *m, char *packed, int64_t row, int64_t first_byte) {
+    const tw_maxplus_job *job = m->job;
+    const int size = tw_type_size(job->type);
+    const int64_t stride = row_bytes(job);
+    const int64_t end_byte = TW_MIN(first_byte + BLOCK_BYTES, stride);
+    const int rows = (int)TW_MIN(BLOCK_ROWS, job->rows - row);
+    const int slab = rows > FEW_ROWS ? PACKED_DEPTH : DIRECT_DEPTH;
+    for (int64_t k = 0; k < job->depth; k += slab) {
+        for (int64_t byte = first_byte; byte < end_byte; byte += m->strip_bytes) {
+            tw_maxplus_strip strip = {.a = (const char *)job->a + (row * job->depth + k) * size,
+                                      .b = (const char *)job->b + k * stride + byte,
+                                      .c = (char *)job->c + row * stride + byte,
+                                      .a_stride = job->depth * size,
+                                      .b_stride = stride,
+                                      .c_stride = stride,
+                                      .rows = rows,
+                                      .depth = (int)TW_MIN(slab, job->depth - k),
+                                      .bytes = (int)TW_MIN(m->strip_bytes, end_byte - byte),
+                                      .first = k == 0,
+                                      .type = job->type};
+            if (rows > FEW_ROWS || strip.bytes < m->strip_bytes)
+                pack(&strip, packed, m->strip_bytes);
+            m->multiply(&strip);
+        }
+    }
+}
+
+static void multiply_blocks(const void *shared, void *scratch, int64_t first, int64_t end) {
+    const multiplier *m = shared;
+    const int64_t down = TW_CEIL_DIV(m->job->rows, BLOCK_ROWS);
+    for (int64_t block = first; block < end; block++)
+        multiply_block(m, scratch, block % down * BLOCK_ROWS, block / down * BLOCK_BYTES);
+}
+
+tw_status tw_maxplus_run_tiles(tw_context *context, const void *problem, const tw_plan *plan) {
+#define STRIP_OF(name, isa) [isa] = tw_maxplus_strip_##name,
+    static void (*const strip_of[])(const tw_maxplus_strip *) = {TW_FOR_EACH_ISA(STRIP_OF)};
+    const tw_maxplus_job *job = problem;
+    if (job->depth == 0)
+        return tw_maxplus_run_reference(context, problem, plan);
+    const multiplier m = {job, strip_of[plan->variant->isa], strip_bytes(plan->variant->isa)};
+    tw_loop loop = tw_planned_loop(plan, block_count(job), multiply_blocks, &m);
+    loop.scratch_bytes = (size_t)(TW_MIN(PACKED_DEPTH, job->depth) * m.strip_bytes);
+    return tw_parallel_for(context, &loop);
+}
+
+tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const void *problem,
+                                 const tw_setting *setting) {
+    (void)setting;
+    const tw_maxplus_job *job = problem;
+    const tw_cpu_model *cpu = &machine->cpu;
+    const double rows = (double)job->rows;
+    const double depth = (double)job->depth;
+    const double passes = ceil(rows / BLOCK_ROWS); /* over b */
+    const double slabs = ceil(depth / (rows > FEW_ROWS ? PACKED_DEPTH : DIRECT_DEPTH));
+    const double vectors = TW_STRIP_VECTORS * ceil((double)row_bytes(job) / strip_bytes(isa));
+    const double per_update = isa == TW_ISA_PORTABLE ? 5 : 2;
+    const double instructions =
+        vectors * (rows * (per_update * depth + 12 * slabs) + 6 * passes * depth);
+    const double issuing = (300 + instructions / cpu->issue_rate[isa]) / cpu->hertz;
+    const double bytes =
+        (passes * depth + rows) * (double)row_bytes(job) + rows * depth * tw_type_size(job->type);
+    const double moving = bytes / cpu->bytes_per_second;
+    /* Memory holds back every instruction set alike, and the widest still hides most of it. */
+    tw_cost cost = tw_share_among_threads(cpu, hypot(issuing, moving), (double)block_count(job));
+    if (moving > issuing)
+        cost.bound = "bandwidth";
+    return cost;
+}

@@ -1,0 +1,160 @@
+/* The launches of the GPU's products, and what they cost. */
+#include <math.h>
+
+#include "cuda/gpu.h"
+#include "maxplus/gpu/rows.h"
+#include "maxplus/gpu/tiles.h"
+#include "primitive/gpu/cost.h"
+
+extern const tw_gpu_image tw_image_maxplus_global, tw_image_maxplus_shared;
+
+/* The L2 cache's rates for loads and for atomics, as multiples of the memory's. */
+static const double cache_rate = 2, atomic_rate = 0.6;
+
+static double matrix_bytes(const tw_maxplus_job *job) {
+    const int64_t entries = job->rows * job->columns + (job->rows + job->columns) * job->depth;
+    return (double)entries * tw_type_size(job->type);
+}
+
+/* ---- Global memory ---- */
+
+static int64_t global_blocks(const tw_maxplus_job *job) {
+    return TW_CEIL_DIV(job->rows * job->columns, TW_MAXPLUS_THREADS);
+}
+
+/* A block is bound by its loads: each of its warps makes two for a sum, and the L1 cache serves 128
+ * bytes a cycle. A thread has the loads of eight sums in flight. */
+tw_cost tw_maxplus_predict_global(const tw_machine *machine, tw_isa isa, const void *problem,
+                                  const tw_setting *setting) {
+    (void)isa, (void)setting;
+    const tw_maxplus_job *job = problem;
+    const int size = tw_type_size(job->type);
+    const double depth = (double)job->depth;
+    const double blocks = (double)global_blocks(job);
+    const double of_b = blocks * depth * (double)TW_MIN(job->columns, TW_MAXPLUS_THREADS) * size;
+    tw_cost cost = {0, "launch", 0};
+    tw_add_passes(&machine->gpu,
+                  (tw_passes){1, fmax(matrix_bytes(job), of_b / cache_rate), blocks,
+                              60 + (4 + size) * depth, depth / 8 * machine->gpu.memory_cycles},
+                  &cost);
+    return cost;
+}
+
+tw_status tw_maxplus_run_global(tw_context *context, const void *problem, const tw_plan *plan) {
+    (void)plan;
+    const tw_gpu_kernel kernel = {&tw_image_maxplus_global, "find_entries", TW_MAXPLUS_THREADS, 0};
+    return tw_gpu_launch(context, &kernel, global_blocks(problem), problem);
+}
+
+/* ---- Shared memory ---- */
+
+enum { ROWS, BLOCKS, PIPES };
+
+static bool merges(const tw_maxplus_cut *cut) {
+    return cut->share % cut->slabs != 0;
+}
+
+/* The product without depth, which fills c with the lowest value for parts to be merged into. */
+static tw_maxplus_job filling(tw_maxplus_job job) {
+    job.depth = 0;
+    return job;
+}
+
+/* The cycles for which a warp keeps its scheduler in one slab. An integer sum with its maximum is
+ * one instruction at half rate, which leaves room for the loads; a second pipe takes a quarter of
+ * those away. The other types issue in every cycle: float32 twice a sum, and float64 four times. */
+static double slab_cycles(tw_type type, int rows, int pipes) {
+    const int size = tw_type_size(type);
+    const int depth = TW_MAXPLUS_SLAB(rows, size);
+    const double sums = (double)depth * rows * TW_MAXPLUS_TILE_COLUMNS / TW_MAXPLUS_THREADS;
+    const double loads = (double)depth * (rows / 16.0 + 8) * size / TW_MAXPLUS_VECTOR_BYTES;
+    const double issuing =
+        type == TW_INT32 ? sums * (pipes == 2 ? 1.5 : 2) : sums * size / 2 + loads;
+    return 60 + fmax(issuing, 8 * loads); /* four warps share the port, at two cycles a load */
+}
+
+/* The cycles of the busiest multiprocessor. */
+static double share_cycles(const tw_gpu_model *gpu, const tw_maxplus_job *job,
+                           const tw_setting *setting, const tw_maxplus_cut *cut) {
+    const int rows = setting->values[ROWS];
+    const double share = (double)cut->share;
+    const double pieces =
+        ceil(share / (double)cut->slabs) + (merges(cut) && cut->slabs % cut->share);
+    const double slab = slab_cycles(job->type, rows, setting->values[PIPES]);
+    const double piece = 300 + 10 * rows; /* to find its addresses, and to write it */
+    const double busy = share * slab + pieces * piece;
+    const double alone =
+        share * fmax(slab + 200, gpu->memory_cycles) + pieces * (2 * piece + gpu->memory_cycles);
+    const double blocks = ceil(ceil((double)cut->units / share) / gpu->multiprocessors);
+    const double resident = fmin(blocks, TW_MAXPLUS_BLOCKS(rows, tw_type_size(job->type)));
+    return blocks / resident * tw_shared_cycles(gpu, busy / gpu->issue_cycles, alone, resident);
+}
+
+tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const void *problem,
+                                  const tw_setting *setting) {
+    const tw_maxplus_job *job = problem;
+    const tw_gpu_model *gpu = &machine->gpu;
+    const int size = tw_type_size(job->type);
+    const int rows = setting->values[ROWS];
+    if (setting->values[BLOCKS] > TW_MAXPLUS_BLOCKS(rows, size) ||
+        (setting->values[PIPES] == 2 && (job->type != TW_INT32 || rows != 128)))
+        return (tw_cost){INFINITY, NULL, 0};
+    const tw_maxplus_job fill = filling(*job);
+    const tw_cost filled = tw_maxplus_predict_global(machine, isa, &fill, setting);
+    if (job->depth == 0)
+        return filled;
+    const tw_maxplus_cut cut =
+        tw_maxplus_cut_job(job, rows, setting->values[BLOCKS] * gpu->multiprocessors);
+    const double fetched = (double)cut.units * TW_MAXPLUS_SLAB(rows, size) * size *
+                           (double)(TW_MIN(rows, job->rows) + TW_MAXPLUS_TILE_COLUMNS);
+    const double moving =
+        fmax(matrix_bytes(job), fetched / cache_rate) / gpu->memory_bytes_per_second;
+    const double issuing = share_cycles(gpu, job, setting, &cut) / gpu->hertz;
+    /* The larger decides, but near their crossing each holds up the other. */
+    tw_cost cost = {gpu->queue_seconds + pow(pow(issuing, 4) + pow(moving, 4), 0.25),
+                    moving > issuing ? "bandwidth"
+                    : cut.share > 2  ? "issue rate"
+                                     : "latency",
+                    0};
+    /* Blocks end together, so nothing hides their atomics. */
+    const double parts = 1 + merges(&cut) * (double)(cut.slabs - 1) / (double)cut.share;
+    if (job->accumulate || merges(&cut))
+        cost.seconds += parts * (double)(job->rows * job->columns) * size /
+                        (atomic_rate * gpu->memory_bytes_per_second);
+    if (merges(&cut) && !job->accumulate)
+        cost.seconds += filled.seconds;
+    return cost;
+}
+
+static const char *kernel_name(tw_type type, const tw_setting *setting) {
+#define NAMES(stem) stem "_16", stem "_64", stem "_128"
+    static const char *const names[][3] = {[TW_INT32] = {NAMES("int32")},
+                                           [TW_FLOAT32] = {NAMES("float32")},
+                                           [TW_FLOAT64] = {NAMES("float64")}};
+#undef NAMES
+    return setting->values[PIPES] == 2 ? "int32_128_two_pipes"
+                                       : names[type][setting->values[ROWS] / 64];
+}
+
+static bool has_vectors(const tw_maxplus_job *job) {
+    const uintptr_t strides = (uintptr_t)((job->columns | job->depth) * tw_type_size(job->type));
+    return ((uintptr_t)job->a | (uintptr_t)job->b | strides) % TW_MAXPLUS_VECTOR_BYTES == 0;
+}
+
+tw_status tw_maxplus_run_shared(tw_context *context, const void *problem, const tw_plan *plan) {
+    const tw_maxplus_job *job = problem;
+    if (job->depth == 0)
+        return tw_maxplus_run_global(context, job, plan);
+    const int *values = plan->setting.values;
+    const int blocks = values[BLOCKS] * tw_gpu_describe(context)->multiprocessors;
+    const tw_maxplus_cut cut = tw_maxplus_cut_job(job, values[ROWS], blocks);
+    tw_maxplus_arguments arguments = {*job, cut, has_vectors(job), 1};
+    if (merges(&cut) && !job->accumulate) {
+        const tw_maxplus_job fill = filling(*job);
+        TW_TRY(tw_maxplus_run_global(context, &fill, plan));
+        arguments.job.accumulate = true;
+    }
+    const tw_gpu_kernel kernel = {&tw_image_maxplus_shared, kernel_name(job->type, &plan->setting),
+                                  TW_MAXPLUS_THREADS, 0};
+    return tw_gpu_launch(context, &kernel, TW_CEIL_DIV(cut.units, cut.share), &arguments);
+}

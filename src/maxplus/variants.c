@@ -1,0 +1,46 @@
+#include "maxplus/variants.h"
+
+#include <math.h>
+
+#include "maxplus/cpu/rows.h"
+#include "maxplus/gpu/rows.h"
+
+/* clang-format off */
+static const tw_variant variants[] = {
+    {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
+     tw_maxplus_predict_reference, tw_maxplus_run_reference},
+    TW_MAXPLUS_CPU_ROWS
+    TW_MAXPLUS_GPU_ROWS
+};
+/* clang-format on */
+
+static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
+    const tw_maxplus_job *job = problem;
+    sizes[0] = job->rows;
+    sizes[1] = job->columns;
+    sizes[2] = job->depth;
+    sizes[3] = tw_type_size(job->type);
+}
+
+const tw_operation tw_maxplus_operation = {
+    .name = "maxplus",
+    .variants = variants,
+    .variant_count = TW_COUNT(variants),
+    .dimensions = {"rows", "columns", "depth", "item_bytes"},
+    .measure = measure,
+    .test_cases = &tw_maxplus_test_cases,
+};
+
+tw_plan tw_maxplus_gpu_plan(const tw_machine *machine, const tw_maxplus_job *job, bool shared) {
+    const tw_variant *variant = variants;
+    while (variant->run != (shared ? tw_maxplus_run_shared : tw_maxplus_run_global))
+        variant++;
+    tw_plan best = {.cost.seconds = INFINITY};
+    tw_setting setting = tw_first_setting(variant);
+    do {
+        const tw_cost cost = variant->predict(machine, variant->isa, job, &setting);
+        if (cost.seconds < best.cost.seconds)
+            best = (tw_plan){variant, setting, cost};
+    } while (tw_next_setting(variant, &setting));
+    return best;
+}
