@@ -38,6 +38,15 @@ TW_SHARED int tw_log2(uint32_t value) {
 #endif
 }
 
+/* A product that fuses with no sum. The host's compiler has a flag for that. */
+TW_SHARED double tw_times(double a, double b) {
+#ifdef __CUDACC__
+    return __dmul_rn(a, b);
+#else
+    return a * b;
+#endif
+}
+
 /* A word with its lowest `count` bits set. Any count is allowed. */
 TW_SHARED uint32_t tw_low_bits(int count) {
     return count >= 32 ? ~0U : count <= 0 ? 0 : (1U << count) - 1;

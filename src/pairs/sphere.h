@@ -16,15 +16,6 @@ typedef struct tw_turn {
     double sine, cosine;
 } tw_turn;
 
-/* A product that fuses with no sum. The host's compiler has a flag for that. */
-TW_SHARED double tw_times(double a, double b) {
-#ifdef __CUDACC__
-    return __dmul_rn(a, b);
-#else
-    return a * b;
-#endif
-}
-
 /* Taylor's series, which for up to 45 degrees are good to the last bit or two. */
 TW_SHARED tw_turn tw_small_turn(double degrees) {
     const double x = tw_times(degrees, 0.017453292519943295);

@@ -3,7 +3,7 @@
 #define TW_PAIRS_WORKLOAD_H
 
 #include "pairs/job.h"
-#include "pairs/tree/workshop.h"
+#include "pairs/tree/run_stage.h"
 
 /* Sets the job's workload. The workshop is on the device that has the catalogues. */
 tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);

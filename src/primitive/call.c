@@ -18,8 +18,7 @@ tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int
     return TW_OK;
 }
 
-static tw_status check_alignment(tw_context *context, const char *name, const void *items,
-                                 int size) {
+tw_status tw_check_alignment(tw_context *context, const char *name, const void *items, int size) {
     if ((uintptr_t)items & (uintptr_t)(size - 1))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are not aligned to %d bytes", name, size);
     return TW_OK;
@@ -27,7 +26,7 @@ static tw_status check_alignment(tw_context *context, const char *name, const vo
 
 static tw_status check_offsets(tw_context *context, int64_t length, tw_segments segments) {
     const int64_t *offsets = segments.offsets;
-    TW_TRY(check_alignment(context, "the offsets", offsets, sizeof *offsets));
+    TW_TRY(tw_check_alignment(context, "the offsets", offsets, sizeof *offsets));
     if (offsets[0] != 0 || offsets[segments.count] != length)
         return TW_FAIL(context, TW_ERROR_ARGUMENT,
                        "the offsets run from %" PRId64 " to %" PRId64
@@ -80,7 +79,7 @@ static tw_status check_arrays(tw_context *context, const tw_array *arrays) {
     for (const tw_array *array = arrays; array->name; array++) {
         if (array->required && array->count && !pointer_to(array))
             return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are NULL", array->name);
-        TW_TRY(check_alignment(context, array->name, pointer_to(array), array->item_size));
+        TW_TRY(tw_check_alignment(context, array->name, pointer_to(array), array->item_size));
         for (const tw_array *other = arrays; array->output && other->name; other++)
             if (clash(array, other))
                 return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s overlap %s", array->name,

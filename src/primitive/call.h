@@ -29,6 +29,8 @@ typedef struct tw_call {
 /* Opens a call, and checks the arguments that every one has. */
 tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int64_t count);
 
+tw_status tw_check_alignment(tw_context *context, const char *name, const void *items, int size);
+
 /* Checks the segments of an array of `length`, and drops them if there is only one. */
 tw_status tw_check_segments(tw_context *context, tw_memory memory, int64_t length,
                             tw_segments *segments);

@@ -3,7 +3,7 @@
 #define TW_PAIRS_BUILD_H
 
 #include "pairs/job.h"
-#include "pairs/tree/workshop.h"
+#include "pairs/tree/run_stage.h"
 
 /* Checks the points of each side, and fills in its tree, shift and sums. The trees last as long as
  * the workshop. */

@@ -1,8 +1,7 @@
-/* Memory, copies and stages on either device, so that trees are built by one piece of code. */
-#ifndef TW_PAIRS_WORKSHOP_H
-#define TW_PAIRS_WORKSHOP_H
+/* Memory and copies on either device, for code that serves both. */
+#ifndef TW_PRIMITIVE_WORKSHOP_H
+#define TW_PRIMITIVE_WORKSHOP_H
 
-#include "pairs/tree/stages.h"
 #include "tune/planner.h"
 
 enum { TW_MAX_BLOCKS = 32 };
@@ -29,11 +28,5 @@ tw_status tw_fetch(tw_workshop *workshop, void *host, const void *from, size_t b
 
 /* Repoints a pointer to host memory, unless it is NULL, at a copy that the device can read. */
 tw_status tw_bring(tw_workshop *workshop, size_t bytes, void *pointer);
-
-#define TW_STAGE_NAME(stage, cycles) TW_STAGE_##stage,
-typedef enum tw_build_stage { TW_FOR_EACH_STAGE(TW_STAGE_NAME) } tw_build_stage;
-
-tw_status tw_run_stage(tw_workshop *workshop, tw_build_stage stage, tw_build *build, int64_t first,
-                       int64_t end);
 
 #endif

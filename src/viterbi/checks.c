@@ -1,0 +1,133 @@
+#include "viterbi/checks.h"
+
+#include <inttypes.h>
+
+#include "cuda/gpu.h"
+#include "primitive/call.h"
+#include "primitive/types.h"
+#include "viterbi/scores.h"
+
+#define MOST_STEPS (INT64_C(1) << 40)
+
+/* Fields that are added later must not move the ends named here. */
+#define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof(((type *)NULL)->field))
+
+static tw_status check_count(tw_context *context, const char *name, int64_t count, int64_t least,
+                             int64_t most) {
+    if (count >= least && count <= most)
+        return TW_OK;
+    return TW_FAIL(context, count < least ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
+                   "the number of %s must be from %" PRId64 " to %" PRId64 ", not %" PRId64, name,
+                   least, most, count);
+}
+
+static tw_status check_type(tw_context *context, const char *name, tw_type type) {
+    if (tw_is_float(type))
+        return TW_OK;
+    return TW_FAIL(context, TW_ERROR_ARGUMENT, "the type of %s must be float32 or float64", name);
+}
+
+static tw_status require(tw_context *context, const char *name, const void *array) {
+    return array ? TW_OK : TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are NULL", name);
+}
+
+static tw_status check_model(tw_context *context, tw_observed kind, tw_hmm *model) {
+    TW_TRY(check_count(context, "states", model->states, 1, TW_MAX_STATES));
+    TW_TRY(check_type(context, "the model", model->type));
+    TW_TRY(require(context, "the transitions", model->transitions));
+    if (tw_observes_symbols(kind)) {
+        TW_TRY(require(context, "the emissions", model->emissions));
+        TW_TRY(check_count(context, "symbols", model->symbols, 1, TW_MAX_SYMBOLS));
+    } else {
+        model->symbols = 0;
+        model->emissions = NULL;
+    }
+    if (kind != TW_OBSERVED_FEATURES) {
+        model->features = 0;
+        model->means = model->variances = NULL;
+        return TW_OK;
+    }
+    TW_TRY(require(context, "the means", model->means));
+    TW_TRY(require(context, "the variances", model->variances));
+    return check_count(context, "features", model->features, 1, TW_MAX_FEATURES);
+}
+
+static tw_status check_observations(tw_context *context, const tw_observations *observations) {
+    if ((unsigned)observations->kind > TW_OBSERVED_SCORES)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no kind of observation %d",
+                       observations->kind);
+    if (!tw_observes_symbols(observations->kind))
+        TW_TRY(check_type(context, "the observations", observations->type));
+    TW_TRY(check_count(context, "steps", observations->steps, 0, MOST_STEPS));
+    TW_TRY(check_count(context, "sequences", observations->sequences.count, 0, MOST_STEPS));
+    if (observations->sequences.count)
+        TW_TRY(require(context, "the offsets", observations->sequences.offsets));
+    return observations->steps ? require(context, "the observations", observations->values) : TW_OK;
+}
+
+static tw_status check_state_size(tw_context *context, size_t size, int states) {
+    if (size == 4 || size == 2 || (size == 1 && states <= 256))
+        return TW_OK;
+    return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                   "the state size must be 4, 2, or for up to 256 states 1; it is %zu for %d", size,
+                   states);
+}
+
+tw_status tw_read_viterbi_call(tw_context *context, const tw_hmm *model,
+                               const tw_observations *observations,
+                               const tw_viterbi_options *options, const tw_viterbi_results *results,
+                               tw_viterbi_call *call) {
+    *call = (tw_viterbi_call){call->memory, TW_HMM_INIT, TW_OBSERVATIONS_INIT,
+                              TW_VITERBI_OPTIONS_INIT, TW_VITERBI_RESULTS_INIT};
+    if (!model)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the model is NULL");
+    TW_TRY(require(context, "the observations", observations));
+    TW_TRY(require(context, "the results", results));
+    TW_TRY(tw_read_struct(context, "tw_hmm", &call->model, model, SIZE_UP_TO(tw_hmm, variances)));
+    TW_TRY(tw_read_struct(context, "tw_observations", &call->observations, observations,
+                          SIZE_UP_TO(tw_observations, sequences)));
+    TW_TRY(tw_read_struct(context, "tw_viterbi_results", &call->results, results,
+                          offsetof(tw_viterbi_results, dead_ends) + sizeof(void *)));
+    if (options)
+        TW_TRY(tw_read_struct(context, "tw_viterbi_options", &call->options, options,
+                              SIZE_UP_TO(tw_viterbi_options, memory_budget)));
+    if ((unsigned)call->options.grid > TW_GRID_COARSE)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no grid %d", call->options.grid);
+    TW_TRY(check_observations(context, &call->observations));
+    TW_TRY(check_model(context, call->observations.kind, &call->model));
+    if (!call->results.paths)
+        call->results.state_size = call->model.states <= 256 ? 1 : 2;
+    return check_state_size(context, call->results.state_size, call->model.states);
+}
+
+tw_status tw_check_viterbi_pointers(tw_context *context, const tw_viterbi_call *call) {
+    const tw_hmm *model = &call->model;
+    const tw_observations *observed = &call->observations;
+    const int model_size = tw_type_size(model->type);
+    const int observed_size = observed->kind == TW_OBSERVED_BYTES ? 1
+                              : observed->kind == TW_OBSERVED_SYMBOLS
+                                  ? 4
+                                  : tw_type_size(observed->type);
+    const struct {
+        const char *name;
+        const void *array;
+        int size;
+    } arrays[] = {
+        {"the start scores", model->start, model_size},
+        {"the transitions", model->transitions, model_size},
+        {"the end scores", model->end, model_size},
+        {"the emissions", model->emissions, model_size},
+        {"the means", model->means, model_size},
+        {"the variances", model->variances, model_size},
+        {"the observations", observed->steps ? observed->values : NULL, observed_size},
+        {"the offsets", observed->sequences.offsets, sizeof(int64_t)},
+        {"the paths", observed->steps ? call->results.paths : NULL, (int)call->results.state_size},
+        {"the log-probabilities", call->results.log_probabilities, sizeof(double)},
+        {"the dead ends", call->results.dead_ends, sizeof(int64_t)}};
+    for (int i = 0; i < TW_COUNT(arrays); i++) {
+        TW_TRY(tw_check_alignment(context, arrays[i].name, arrays[i].array, arrays[i].size));
+        if (arrays[i].array && call->memory == TW_MEMORY_GPU)
+            TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].array));
+    }
+    return TW_OK;
+}

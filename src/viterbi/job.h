@@ -1,0 +1,65 @@
+/* A batch of sequences to decode, as the variants see it. It is the operation's problem. */
+#ifndef TW_VITERBI_JOB_H
+#define TW_VITERBI_JOB_H
+
+#include "core/context.h"
+#include "viterbi/path.h"
+
+/* In place of a dead end: the sequence has a path, or it has still to be decoded. */
+enum { TW_HAS_PATH = -1, TW_UNDECIDED = -2 };
+
+/* A model of up to this many states has its transitions as float64 scores in host memory. */
+enum { TW_SMALL_MODEL = 128 };
+
+typedef struct tw_viterbi_job {
+    /* On the device that decodes. */
+    tw_scores scores;
+    tw_paths paths;
+
+    /* The rest is in host memory. */
+    bool coarse;
+    double budget;          /* bytes */
+    const int32_t *degrees; /* for each state, how many may come before it */
+    double allowed;         /* the sum of the degrees */
+
+    const int64_t *offsets;
+    int64_t count, longest; /* of the sequences */
+
+    /* For each sequence. A variant may leave some undecided, and the reference then takes those. */
+    int64_t *dead_ends;
+    double *log_probabilities;
+} tw_viterbi_job;
+
+static inline int64_t tw_all_steps(const tw_viterbi_job *job) {
+    return job->offsets[job->count];
+}
+
+static inline int64_t tw_length(const tw_viterbi_job *job, int64_t sequence) {
+    return job->offsets[sequence + 1] - job->offsets[sequence];
+}
+
+static inline size_t tw_bytes_of_numbers(tw_numbers numbers, int64_t count) {
+    return (size_t)count * (numbers.single ? sizeof(float) : sizeof(double));
+}
+
+static inline size_t tw_transition_bytes(const tw_scores *scores) {
+    return tw_bytes_of_numbers(scores->transitions, (int64_t)scores->states * scores->states);
+}
+
+static inline size_t tw_table_bytes(const tw_scores *scores) {
+    const size_t emissions = tw_observes_symbols(scores->kind) ? (size_t)scores->symbols + 2
+                             : scores->kind == TW_OBSERVED_FEATURES
+                                 ? 2 * (size_t)scores->features + 1
+                                 : 0;
+    return (TW_EMISSION_ROWS + emissions) * (size_t)scores->states * sizeof(double);
+}
+
+/* Of what is observed at one step. */
+static inline size_t tw_step_bytes(const tw_scores *scores) {
+    if (tw_observes_symbols(scores->kind))
+        return scores->kind == TW_OBSERVED_BYTES ? 1 : sizeof(int32_t);
+    return tw_bytes_of_numbers(
+        scores->observed, scores->kind == TW_OBSERVED_FEATURES ? scores->features : scores->states);
+}
+
+#endif

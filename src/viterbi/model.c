@@ -1,0 +1,181 @@
+#include "viterbi/model.h"
+
+#include "viterbi/gpu/census.h"
+
+tw_status tw_take_to_host(tw_places places, size_t bytes, void *pointer) {
+    if (places.home->device == TW_DEVICE_CPU)
+        return TW_OK;
+    const void *array;
+    void *copy;
+    memcpy(&array, pointer, sizeof array);
+    TW_TRY(tw_take(places.host, bytes, &copy));
+    memcpy(pointer, &copy, sizeof copy);
+    return tw_fetch(places.home, copy, array, bytes);
+}
+
+const char *tw_fault_of(bool logs, double number) {
+    return isnan(number) ? "is NaN"
+           : logs        ? "is a score of 1e9 or more"
+           : number < 0  ? "is a negative probability"
+                         : "is an infinite probability";
+}
+
+/* Refuses the first number of a matrix, or if `rows` is 0 of a vector, that is not valid. */
+static tw_status check_scores(tw_context *context, const char *name, tw_numbers numbers, int rows,
+                              int64_t columns) {
+    for (int64_t i = 0; i < TW_MAX(rows, 1) * columns; i++) {
+        const double number = tw_number(numbers, i);
+        if (tw_is_valid(numbers.logs, number))
+            continue;
+        const char *fault = tw_fault_of(numbers.logs, number);
+        if (!rows)
+            return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s[%d] %s", name, (int)i, fault);
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s[%d][%d] %s", name, (int)(i / columns),
+                       (int)(i % columns), fault);
+    }
+    return TW_OK;
+}
+
+static tw_numbers numbers_of(const tw_hmm *model, const void *values) {
+    return (tw_numbers){values, model->type == TW_FLOAT32, model->logs != 0};
+}
+
+/* An array with `columns` numbers for each state. */
+static tw_status fetch_array(tw_places places, const tw_hmm *model, const void *values,
+                             int64_t columns, tw_numbers *numbers) {
+    *numbers = numbers_of(model, values);
+    return tw_take_to_host(places, tw_bytes_of_numbers(*numbers, model->states * columns),
+                           &numbers->values);
+}
+
+static tw_status read_vector(tw_places places, const tw_hmm *model, const char *name,
+                             const void *values, double *row, double *highest) {
+    tw_numbers numbers = {0};
+    if (values) {
+        TW_TRY(fetch_array(places, model, values, 1, &numbers));
+        TW_TRY(check_scores(places.host->context, name, numbers, 0, model->states));
+    }
+    *highest = -INFINITY;
+    for (int state = 0; state < model->states; state++) {
+        row[state] = values ? tw_score(numbers, state) : 0;
+        *highest = TW_MAX(*highest, row[state]);
+    }
+    return TW_OK;
+}
+
+static tw_status read_emissions(tw_places places, const tw_hmm *model, double *rows) {
+    const int64_t states = model->states;
+    const int64_t symbols = model->symbols;
+    tw_numbers numbers;
+    TW_TRY(fetch_array(places, model, model->emissions, symbols, &numbers));
+    TW_TRY(check_scores(places.host->context, "emissions", numbers, model->states, symbols));
+    for (int64_t symbol = 0; symbol < symbols; symbol++)
+        for (int64_t state = 0; state < states; state++)
+            rows[symbol * states + state] = tw_score(numbers, state * symbols + symbol);
+    for (int64_t state = 0; state < states; state++) {
+        rows[symbols * states + state] = 0;
+        rows[(symbols + 1) * states + state] = NAN;
+    }
+    return TW_OK;
+}
+
+static tw_status read_gaussians(tw_places places, const tw_hmm *model, double *rows) {
+    const double log_two_pi = 1.8378770664093456;
+    const int64_t states = model->states;
+    tw_numbers means;
+    tw_numbers variances;
+    TW_TRY(fetch_array(places, model, model->means, model->features, &means));
+    TW_TRY(fetch_array(places, model, model->variances, model->features, &variances));
+    for (int state = 0; state < states; state++) {
+        rows[state] = 0;
+        for (int f = 0; f < model->features; f++) {
+            const double mean = tw_number(means, (int64_t)state * model->features + f);
+            const double variance = tw_number(variances, (int64_t)state * model->features + f);
+            if (!isfinite(mean))
+                return TW_FAIL(places.host->context, TW_ERROR_ARGUMENT, "means[%d][%d] is %s",
+                               state, f, isnan(mean) ? "NaN" : "infinite");
+            if (!(variance >= 1e-300 && variance <= 1e300))
+                return TW_FAIL(places.host->context, TW_ERROR_ARGUMENT,
+                               "variances[%d][%d] is %g, but must be from 1e-300 to 1e300", state,
+                               f, variance);
+            rows[state] -= 0.5 * (log_two_pi + tw_log(variance));
+            rows[(2 * f + 1) * states + state] = mean;
+            rows[(2 * f + 2) * states + state] = -0.5 / variance;
+        }
+    }
+    return TW_OK;
+}
+
+static void count_on_host(tw_numbers numbers, int states, tw_transition_census *census) {
+    int32_t *degrees = census->degrees;
+    double highest = -INFINITY;
+    bool valid = true;
+    for (int64_t from = 0; from < states; from++)
+        for (int to = 0; to < states; to++) {
+            const double number = tw_number(numbers, from * states + to);
+            degrees[to] += tw_is_allowed(numbers.logs, number);
+            valid &= tw_is_valid(numbers.logs, number);
+            if (__builtin_expect(number > highest, 0))
+                highest = number;
+        }
+    census->highest = highest;
+    census->valid = valid;
+}
+
+/* A small model's logarithms are taken once, rather than at each step of a path. */
+static tw_status take_logarithms(tw_workshop *host, tw_scores *scores) {
+    const int count = scores->states * scores->states;
+    double *logarithms;
+    TW_TRY(tw_take(host, (size_t)count * sizeof *logarithms, &logarithms));
+    for (int i = 0; i < count; i++)
+        logarithms[i] = tw_score(scores->transitions, i);
+    scores->transitions = (tw_numbers){logarithms, false, true};
+    return TW_OK;
+}
+
+static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_viterbi_job *job) {
+    tw_context *context = places.host->context;
+    tw_scores *scores = &job->scores;
+    const int states = model->states;
+    tw_transition_census census = {0};
+    TW_TRY(tw_take_zeros(places.host, (size_t)states * sizeof(int32_t), &census.degrees));
+    scores->transitions = numbers_of(model, model->transitions);
+    if (places.home->device == TW_DEVICE_CUDA && states > TW_SMALL_MODEL)
+        TW_TRY(tw_count_transitions_on_gpu(context, scores, &census));
+    if (!census.valid) { /* not counted yet, or there is a fault to find */
+        TW_TRY(fetch_array(places, model, model->transitions, states, &scores->transitions));
+        count_on_host(scores->transitions, states, &census);
+    }
+    if (!census.valid)
+        return check_scores(context, "transitions", scores->transitions, states, states);
+
+    /* One step more, since the logarithm of a smaller number may be rounded higher. */
+    const double highest = model->logs ? census.highest : tw_log(census.highest);
+    scores->transition_top = tw_on_grid(highest, scores->scale) + !model->logs;
+    job->degrees = census.degrees;
+    for (int state = 0; state < states; state++)
+        job->allowed += census.degrees[state];
+    return states <= TW_SMALL_MODEL ? take_logarithms(places.host, scores) : TW_OK;
+}
+
+tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *job) {
+    tw_scores *scores = &job->scores;
+    const size_t states = (size_t)model->states;
+    scores->states = model->states;
+    scores->symbols = model->symbols;
+    scores->features = model->features;
+    double *table;
+    TW_TRY(tw_take(places.host, tw_table_bytes(scores), &table));
+    scores->table = table;
+
+    double highest;
+    TW_TRY(read_vector(places, model, "start", model->start, table, &highest));
+    scores->start_top = tw_on_grid(highest, scores->scale);
+    TW_TRY(read_transitions(places, model, job));
+    TW_TRY(read_vector(places, model, "end", model->end, table + TW_END_ROW * states, &highest));
+    scores->end_top = tw_on_grid(highest, scores->scale);
+    if (model->symbols)
+        return read_emissions(places, model, table + TW_EMISSION_ROWS * states);
+    return model->features ? read_gaussians(places, model, table + TW_EMISSION_ROWS * states)
+                           : TW_OK;
+}

@@ -1,0 +1,16 @@
+/* The operation of Viterbi decoding, whose problem is a tw_viterbi_job, and its variants. */
+#ifndef TW_VITERBI_VARIANTS_H
+#define TW_VITERBI_VARIANTS_H
+
+#include "tune/variant.h"
+#include "viterbi/job.h"
+
+extern const tw_operation tw_viterbi_operation;
+/* The same with the reference alone, for what another variant leaves undecided. */
+extern const tw_operation tw_viterbi_reference;
+extern const tw_test_cases tw_viterbi_test_cases;
+
+tw_predictor tw_viterbi_predict_reference;
+tw_runner tw_viterbi_run_reference;
+
+#endif

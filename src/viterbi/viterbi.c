@@ -1,0 +1,208 @@
+/* The entry point: check the call, read the model, decode on the chosen device, and give the
+ * reference whatever that left undecided. */
+#include <inttypes.h>
+
+#include "primitive/call.h"
+#include "viterbi/checks.h"
+#include "viterbi/model.h"
+#include "viterbi/variants.h"
+
+static const double default_budget = 0x1p31;
+
+static tw_parts parts_of(const tw_viterbi_job *job) {
+    return (tw_parts){&tw_viterbi_operation, job->longest > 0, job, 0};
+}
+
+static size_t path_bytes(const tw_viterbi_job *job) {
+    return (size_t)tw_all_steps(job) * (size_t)job->paths.state_size;
+}
+
+static size_t observed_bytes(const tw_viterbi_job *job) {
+    return (size_t)tw_all_steps(job) * tw_step_bytes(&job->scores);
+}
+
+static tw_status read_sequences(tw_places places, const tw_observations *observations,
+                                tw_viterbi_job *job) {
+    tw_segments sequences = observations->sequences;
+    if (sequences.offsets) {
+        TW_TRY(tw_take_to_host(places, (size_t)(sequences.count + 1) * sizeof(int64_t),
+                               &sequences.offsets));
+    } else {
+        int64_t *whole;
+        TW_TRY(tw_take_zeros(places.host, 2 * sizeof *whole, &whole));
+        whole[1] = observations->steps;
+        sequences = (tw_segments){whole, 1};
+    }
+    job->offsets = sequences.offsets;
+    job->count = sequences.count;
+    TW_TRY(
+        tw_check_segments(places.host->context, TW_MEMORY_HOST, observations->steps, &sequences));
+    TW_TRY(tw_take(places.host, (size_t)job->count * sizeof(int64_t), &job->dead_ends));
+    TW_TRY(
+        tw_take_zeros(places.host, (size_t)job->count * sizeof(double), &job->log_probabilities));
+    for (int64_t sequence = 0; sequence < job->count; sequence++)
+        job->longest = TW_MAX(job->longest, tw_length(job, sequence));
+    return TW_OK;
+}
+
+static tw_status describe(tw_places places, const tw_viterbi_call *call, tw_viterbi_job *job) {
+    const tw_observed kind = call->observations.kind;
+    const bool single = call->observations.type == TW_FLOAT32;
+    const bool has_single_scores =
+        call->model.type == TW_FLOAT32 || (single && kind >= TW_OBSERVED_LIKELIHOODS);
+    const tw_viterbi_options *options = &call->options;
+    *job = (tw_viterbi_job){
+        .scores = {.kind = kind,
+                   .observed = {call->observations.values, single, kind == TW_OBSERVED_SCORES}},
+        .paths = {call->results.paths, (int)call->results.state_size},
+        .coarse = options->grid ? options->grid == TW_GRID_COARSE : has_single_scores,
+        .budget = options->memory_budget ? (double)options->memory_budget : default_budget};
+    job->scores.scale = job->coarse ? 0x1p20 : 0x1p32;
+    TW_TRY(tw_read_model(places, &call->model, job));
+    TW_TRY(read_sequences(places, &call->observations, job));
+    return job->paths.states ? TW_OK : tw_take(places.home, path_bytes(job), &job->paths.states);
+}
+
+static tw_status run_variant(tw_context *context, const tw_viterbi_job *job, tw_device device) {
+    for (int64_t sequence = 0; sequence < job->count; sequence++)
+        job->dead_ends[sequence] = tw_length(job, sequence) ? TW_UNDECIDED : TW_HAS_PATH;
+    const tw_parts parts = parts_of(job);
+    const tw_status status = tw_run_parts(context, &parts, device, 1);
+    if (status == TW_ERROR_LIMIT)
+        tw_set_message(context, "the job is too large for this device in a budget of %.0f bytes",
+                       job->budget);
+    return status;
+}
+
+static tw_cost copy_cost(const tw_context *context, size_t bytes) {
+    const tw_machine machine = tw_machine_of(context);
+    return tw_copy_cost(&machine.gpu, (double)bytes, 3);
+}
+
+static tw_status run_on_gpu(tw_workshop *gpu, tw_memory memory, const tw_viterbi_job *job) {
+    tw_context *context = gpu->context;
+    tw_viterbi_job there = *job;
+    tw_scores *scores = &there.scores;
+    double began = tw_now();
+    TW_TRY(tw_bring(gpu, tw_table_bytes(scores), &scores->table));
+    if (memory == TW_MEMORY_HOST || scores->states <= TW_SMALL_MODEL)
+        TW_TRY(tw_bring(gpu, tw_transition_bytes(scores), &scores->transitions.values));
+    if (memory == TW_MEMORY_GPU)
+        return run_variant(context, &there, TW_DEVICE_CUDA);
+
+    const size_t sent = observed_bytes(job) + tw_transition_bytes(scores);
+    TW_TRY(tw_bring(gpu, observed_bytes(job), &scores->observed.values));
+    TW_TRY(tw_take(gpu, path_bytes(job), &there.paths.states));
+    tw_record_step(context, "copy to the GPU", TW_DEVICE_CUDA, (int64_t)sent,
+                   copy_cost(context, sent), began);
+    TW_TRY(run_variant(context, &there, TW_DEVICE_CUDA));
+    began = tw_now();
+    TW_TRY(tw_fetch(gpu, job->paths.states, there.paths.states, path_bytes(job)));
+    tw_record_step(context, "copy from the GPU", TW_DEVICE_CUDA, (int64_t)path_bytes(job),
+                   copy_cost(context, path_bytes(job)), began);
+    return TW_OK;
+}
+
+static tw_status run_from_host(tw_context *context, const tw_viterbi_job *job) {
+    const tw_parts parts = parts_of(job);
+    const size_t moved = observed_bytes(job) + tw_transition_bytes(&job->scores) + path_bytes(job);
+    tw_device device;
+    TW_TRY(tw_choose_device(context, &parts, TW_MEMORY_HOST, copy_cost(context, moved).seconds,
+                            &device));
+    if (device == TW_DEVICE_CUDA) {
+        tw_workshop gpu;
+        TW_TRY(tw_open_workshop(context, device, TW_MEMORY_HOST, &gpu));
+        const tw_status status = tw_close_workshop(&gpu, run_on_gpu(&gpu, TW_MEMORY_HOST, job));
+        if (!tw_falls_back(context, parts.operation, status))
+            return status;
+    }
+    return run_variant(context, job, TW_DEVICE_CPU);
+}
+
+/* The reference gets the stretch of steps that holds all the undecided sequences. */
+static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
+    int64_t first = 0;
+    int64_t end = job->count;
+    while (first < end && job->dead_ends[first] != TW_UNDECIDED)
+        first++;
+    while (first < end && job->dead_ends[end - 1] != TW_UNDECIDED)
+        end--;
+    if (first == end)
+        return TW_OK;
+    tw_context *context = places.host->context;
+    if (places.home->device == TW_DEVICE_CPU)
+        return tw_run_inner(context, &tw_viterbi_reference, job, TW_DEVICE_CPU);
+
+    const int64_t skipped = job->offsets[first];
+    int64_t *offsets;
+    TW_TRY(tw_take(places.host, (size_t)(end + 1) * sizeof *offsets, &offsets));
+    for (int64_t sequence = 0; sequence <= end; sequence++)
+        offsets[sequence] = TW_MAX(job->offsets[sequence] - skipped, 0);
+    tw_viterbi_job rest = *job;
+    tw_scores *scores = &rest.scores;
+    void *paths = (char *)job->paths.states + skipped * job->paths.state_size;
+    rest.offsets = offsets;
+    rest.count = end;
+    rest.paths.states = paths;
+    scores->observed.values =
+        (const char *)scores->observed.values + (size_t)skipped * tw_step_bytes(scores);
+    TW_TRY(tw_take_to_host(places, observed_bytes(&rest), &scores->observed.values));
+    TW_TRY(tw_take_to_host(places, path_bytes(&rest), &rest.paths.states));
+    if (scores->states > TW_SMALL_MODEL)
+        TW_TRY(tw_take_to_host(places, tw_transition_bytes(scores), &scores->transitions.values));
+    TW_TRY(tw_run_inner(context, &tw_viterbi_reference, &rest, TW_DEVICE_CPU));
+    return tw_send(places.home, paths, rest.paths.states, path_bytes(&rest));
+}
+
+static tw_status report(tw_workshop *home, const tw_viterbi_job *job,
+                        const tw_viterbi_results *results) {
+    const size_t count = (size_t)job->count;
+    if (results->log_probabilities)
+        TW_TRY(tw_send(home, results->log_probabilities, job->log_probabilities,
+                       count * sizeof(double)));
+    if (results->dead_ends)
+        TW_TRY(tw_send(home, results->dead_ends, job->dead_ends, count * sizeof(int64_t)));
+    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+        const int64_t step = job->dead_ends[sequence];
+        if (step != TW_HAS_PATH)
+            return TW_FAIL(home->context, TW_NO_PATH,
+                           "no path for sequence %" PRId64 ": %s at step %" PRId64, sequence,
+                           step < tw_length(job, sequence) ? "every state is forbidden"
+                                                           : "no state that it reaches may end it,",
+                           step);
+    }
+    return TW_OK;
+}
+
+static tw_status decode(tw_places places, const tw_viterbi_call *call) {
+    tw_context *context = places.host->context;
+    tw_viterbi_job job;
+    TW_TRY(tw_check_viterbi_pointers(context, call));
+    TW_TRY(describe(places, call, &job));
+    TW_TRY(call->memory == TW_MEMORY_GPU ? run_on_gpu(places.home, call->memory, &job)
+                                         : run_from_host(context, &job));
+    TW_TRY(decide_the_rest(places, &job));
+    return report(places.home, &job, &call->results);
+}
+
+static tw_status decode_gpu_memory(tw_workshop *host, const tw_viterbi_call *call) {
+    const tw_parts none = {.operation = &tw_viterbi_operation};
+    tw_device device;
+    tw_workshop gpu;
+    TW_TRY(tw_choose_device(host->context, &none, TW_MEMORY_GPU, 0, &device));
+    TW_TRY(tw_open_workshop(host->context, device, TW_MEMORY_GPU, &gpu));
+    return tw_close_workshop(&gpu, decode((tw_places){host, &gpu}, call));
+}
+
+tw_status tw_viterbi(tw_context *context, tw_memory memory, const tw_hmm *model,
+                     const tw_observations *observations, const tw_viterbi_options *options,
+                     const tw_viterbi_results *results) {
+    TW_TRY(tw_begin_computation(context, memory));
+    tw_viterbi_call call = {.memory = memory};
+    TW_TRY(tw_read_viterbi_call(context, model, observations, options, results, &call));
+    tw_workshop host;
+    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &host));
+    return tw_close_workshop(&host, memory == TW_MEMORY_GPU
+                                        ? decode_gpu_memory(&host, &call)
+                                        : decode((tw_places){&host, &host}, &call));
+}
