@@ -1,4 +1,4 @@
-/* (max, +) products whose answers are known without the reference, on every variant; bad calls; and
+/* (max, +) products whose answers are known without the reference, in every setting; bad calls; and
  * the cutting of a product for the GPU. */
 #include <float.h>
 #include <math.h>
@@ -15,11 +15,23 @@ static const tw_type types[] = {TW_INT32, TW_FLOAT32, TW_FLOAT64};
 static void assert_product(tw_type type, int rows, int columns, int depth, const void *a,
                            const void *b, const void *expected) {
     const size_t bytes = (size_t)rows * (size_t)(columns * tw_type_size(type));
-    for (int turn = 0; force_next_variant("maxplus", &turn);) {
-        void *c = tw_poisoned(bytes);
-        assert_ok(tw_max_plus(context, TW_MEMORY_HOST, type, rows, columns, depth, a, b, c));
-        assert_memory_equal(c, expected, bytes);
-        free(c);
+    const char *name;
+    for (int turn = 0; (name = force_next_variant("maxplus", &turn));) {
+        tw_plan plan;
+        assert_ok(tw_parse_setting(context, &tw_maxplus_operation, name, &plan));
+        plan.setting = tw_first_setting(plan.variant);
+        int products = 0;
+        do {
+            void *c = tw_poisoned(bytes);
+            tw_force(context, &tw_maxplus_operation, plan);
+            if (accepted(
+                    tw_max_plus(context, TW_MEMORY_HOST, type, rows, columns, depth, a, b, c))) {
+                assert_memory_equal(c, expected, bytes);
+                products++;
+            }
+            free(c);
+        } while (tw_next_setting(plan.variant, &plan.setting));
+        assert_true(products > 0);
     }
 }
 
@@ -71,7 +83,7 @@ static void *parabolas(tw_type type, int rows, int columns, int row_step, int co
 
 /* The largest of -(2i - k)^2 - (k - 2j)^2 is -2 (i - j)^2, and only k = i + j reaches it. */
 static void every_depth_counts(void **state) {
-    enum { ROWS = 150, COLUMNS = 140, DEPTH = ROWS + COLUMNS - 1 };
+    enum { ROWS = 390, COLUMNS = 204, DEPTH = ROWS + COLUMNS - 1 };
     for (int t = 0; t < TW_COUNT(types); t++) {
         for (int depth = DEPTH; depth <= DEPTH + 3; depth += 3) {
             void *a = parabolas(types[t], ROWS, depth, 2, 1, 1, 900);
@@ -83,14 +95,14 @@ static void every_depth_counts(void **state) {
     }
 }
 
-/* Adds the same product to a c that is higher on some diagonals and lower on the others. */
+/* Merges such a product into a c that is higher on some diagonals and lower on the others. */
 static void assert_accumulates(tw_type type, int depth, bool shared) {
     enum { SIDE = 70, COUNT = SIDE * SIDE };
     const int size = tw_type_size(type);
     void *a = parabolas(type, SIDE, depth, 2, 1, 1, 900);
     void *b = parabolas(type, depth, SIDE, 1, 2, 1, 100);
     void *c = parabolas(type, SIDE, SIDE, 1, 1, 1, 300);
-    void *expected = allocate((size_t)(COUNT * size));
+    void *expected = allocate((size_t)size * COUNT);
     tw_maxplus_job job = {a, b, expected, SIDE, SIDE, depth, type, true};
     tw_maxplus_reference(&job);
     for (int n = 0; n < COUNT; n++)

@@ -1,41 +1,42 @@
 /* The plain product, which defines the answer. */
+#include <math.h>
+
 #include "maxplus/variants.h"
-#include "primitive/values.h"
 
-static tw_value add(tw_type type, tw_value x, tw_value y) {
-    if (type == TW_INT32)
-        x.uint32 += y.uint32;
-    else if (type == TW_FLOAT32)
-        x.float32 += y.float32;
-    else
-        x.float64 += y.float64;
-    return x;
-}
-
-static tw_value largest_sum(const tw_maxplus_job *job, int64_t row, int64_t column) {
-    const int size = tw_type_size(job->type);
-    tw_value best = tw_extreme(job->type, false);
-    for (int64_t k = 0; k < job->depth; k++) {
-        const tw_value sum = add(job->type, tw_get_value(job->a, size, row * job->depth + k),
-                                 tw_get_value(job->b, size, k * job->columns + column));
-        if (tw_less(job->type, best, sum)) /* never if the sum is NaN */
-            best = sum;
+/* Integers are added as unsigned, so that they wrap. A NaN is never the larger, and adding 0 makes
+ * -0 into +0. */
+#define DEFINE_PRODUCT(name, item, addend, lowest)                                                 \
+    static void name(const tw_maxplus_job *job) {                                                  \
+        const addend *a = job->a, *b = job->b;                                                     \
+        for (int64_t i = 0; i < job->rows; i++) {                                                  \
+            for (int64_t j = 0; j < job->columns; j++) {                                           \
+                item best = lowest;                                                                \
+                for (int64_t k = 0; k < job->depth; k++) {                                         \
+                    const item sum = (item)(a[i * job->depth + k] + b[k * job->columns + j]);      \
+                    best = sum > best ? sum : best;                                                \
+                }                                                                                  \
+                ((item *)job->c)[i * job->columns + j] = best + 0;                                 \
+            }                                                                                      \
+        }                                                                                          \
     }
-    return add(job->type, best, (tw_value){0}); /* -0 becomes +0 */
-}
+DEFINE_PRODUCT(multiply_int32, int32_t, uint32_t, INT32_MIN)
+DEFINE_PRODUCT(multiply_float32, float, float, -INFINITY)
+DEFINE_PRODUCT(multiply_float64, double, double, -INFINITY)
 
 void tw_maxplus_reference(const tw_maxplus_job *job) {
-    for (int64_t row = 0; row < job->rows; row++)
-        for (int64_t column = 0; column < job->columns; column++)
-            tw_set_value(job->c, tw_type_size(job->type), row * job->columns + column,
-                         largest_sum(job, row, column));
+    if (job->type == TW_INT32)
+        multiply_int32(job);
+    else if (job->type == TW_FLOAT32)
+        multiply_float32(job);
+    else
+        multiply_float64(job);
 }
 
 tw_cost tw_maxplus_predict_reference(const tw_machine *machine, tw_isa isa, const void *problem,
                                      const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_maxplus_job *job = problem;
-    const double cycles = (double)(job->rows * job->columns) * (8 + 4 * (double)job->depth);
+    const double cycles = (double)(job->rows * job->columns) * (4 + 2.5 * (double)job->depth);
     return (tw_cost){cycles / machine->cpu.hertz, "issue rate", 1};
 }
 

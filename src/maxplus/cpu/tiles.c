@@ -88,7 +88,8 @@ tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const vo
     const double passes = ceil(rows / BLOCK_ROWS); /* over b */
     const double slabs = ceil(depth / (rows > FEW_ROWS ? PACKED_DEPTH : DIRECT_DEPTH));
     const double vectors = TW_STRIP_VECTORS * ceil((double)row_bytes(job) / strip_bytes(isa));
-    const double per_update = isa == TW_ISA_PORTABLE ? 5 : 2;
+    /* An addition and a maximum, as measured in instructions. Fewer pipes take floats. */
+    const double per_update = (isa == TW_ISA_PORTABLE ? 7 : 3) * (tw_is_float(job->type) ? 1.6 : 1);
     const double instructions =
         vectors * (rows * (per_update * depth + 12 * slabs) + 6 * passes * depth);
     const double issuing = (300 + instructions / cpu->issue_rate[isa]) / cpu->hertz;

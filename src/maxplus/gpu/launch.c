@@ -105,7 +105,8 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
         return filled;
     const tw_maxplus_cut cut =
         tw_maxplus_cut_job(job, rows, setting->values[BLOCKS] * gpu->multiprocessors);
-    const double fetched = (double)cut.units * TW_MAXPLUS_SLAB(rows, size) * size *
+    const int slab_bytes = TW_MAXPLUS_SLAB(rows, size) * size;
+    const double fetched = (double)cut.units * slab_bytes *
                            (double)(TW_MIN(rows, job->rows) + TW_MAXPLUS_TILE_COLUMNS);
     const double moving =
         fmax(matrix_bytes(job), fetched / cache_rate) / gpu->memory_bytes_per_second;
