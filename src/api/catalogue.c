@@ -11,14 +11,11 @@
 #include "scan/variants.h"
 #include "sort/variants.h"
 #include "tune/planner.h"
+#include "viterbi/variants.h"
 
-const tw_operation *const tw_operations[] = {&tw_edit_operation,
-                                             &tw_scan_operation,
-                                             &tw_compact_operation,
-                                             &tw_sort_operation,
-                                             &tw_pairs_operation,
-                                             &tw_maxplus_operation,
-                                             NULL};
+const tw_operation *const tw_operations[] = {
+    &tw_edit_operation,  &tw_scan_operation,    &tw_compact_operation, &tw_sort_operation,
+    &tw_pairs_operation, &tw_maxplus_operation, &tw_viterbi_operation, NULL};
 _Static_assert(TW_COUNT(tw_operations) <= TW_MAX_OPERATIONS, "each can be forced");
 
 static const char *gpu_obstacle(tw_context *context) {

@@ -19,5 +19,6 @@ static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
     .name = "viterbi", .variants = variants, .variant_count = (count),                             \
     .dimensions = {"sequences", "steps", "states", "transitions"}, .measure = measure
 
-const tw_operation tw_viterbi_operation = {OPERATION(TW_COUNT(variants))};
+const tw_operation tw_viterbi_operation = {OPERATION(TW_COUNT(variants)),
+                                           .test_cases = &tw_viterbi_test_cases};
 const tw_operation tw_viterbi_reference = {OPERATION(1)};
