@@ -34,7 +34,7 @@ static void write_escaped(FILE *svg, const char *text) {
     }
 }
 
-static void write_text(FILE *svg, int x, int y, const char *attributes, const char *text) {
+void chart_text(FILE *svg, int x, int y, const char *attributes, const char *text) {
     fprintf(svg, "<text x='%d' y='%d' %s>", x, y, attributes);
     write_escaped(svg, text);
     fputs("</text>\n", svg);
@@ -88,7 +88,7 @@ static void draw_logarithmic_ticks(FILE *svg, const chart *frame, const chart_ax
 /* Up to eight steps of 1, 2 or 5 times a power of ten. */
 static void draw_linear_ticks(FILE *svg, const chart *frame, const chart_axis *axis) {
     enum { STEPS = 8 };
-    const double least = (axis->high - axis->low) / STEPS;
+    const double least = fmax((axis->high - axis->low) / STEPS, frame->whole);
     const double power = pow(10, floor(log10(least)));
     const double step = power * (least <= power       ? 1
                                  : least <= 2 * power ? 2
@@ -104,14 +104,14 @@ void chart_begin(FILE *svg, const chart *frame) {
             "font-family='Helvetica, Arial, sans-serif' font-size='13' fill='#1f2933'>\n"
             "<rect width='100%%' height='100%%' fill='white'/>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
-    write_text(svg, LEFT, 34, "font-size='17' font-weight='bold'", frame->title);
-    write_text(svg, LEFT, 56, "font-size='12' fill='#52606d'", frame->subtitle);
-    write_text(svg, (LEFT + RIGHT) / 2, HEIGHT - 18, "font-size='15' text-anchor='middle'",
+    chart_text(svg, LEFT, 34, "font-size='17' font-weight='bold'", frame->title);
+    chart_text(svg, LEFT, 56, "font-size='12' fill='#52606d'", frame->subtitle);
+    chart_text(svg, (LEFT + RIGHT) / 2, HEIGHT - 18, "font-size='15' text-anchor='middle'",
                frame->x.label);
-    write_text(svg, -(TOP + BOTTOM) / 2, 26,
+    chart_text(svg, -(TOP + BOTTOM) / 2, 26,
                "font-size='15' text-anchor='middle' transform='rotate(-90)'", frame->y.label);
     const chart_axis *axes[] = {&frame->x, &frame->y};
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < (frame->named_rows ? 1 : 2); i++)
         (axes[i]->logarithmic ? draw_logarithmic_ticks : draw_linear_ticks)(svg, frame, axes[i]);
     fprintf(svg, "<path d='M%d %dH%dV%dH%dz' fill='none' stroke='#3e4c59'/>\n", LEFT, TOP, RIGHT,
             BOTTOM, LEFT);

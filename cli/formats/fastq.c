@@ -4,10 +4,15 @@
 
 #include "formats/sequence.h"
 
+/* Where the caller knows the symbols, the format is in no doubt. */
+static const char *hint(const records *all) {
+    return all->any_symbols ? "" : FORMAT_HINT;
+}
+
 static void next_line_of_record(input *in, const records *all, const char *missing) {
     if (!input_next(in))
         input_fail(in, "FASTQ record %" PRId64 " is truncated: the file ends before %s%s",
-                   all->count + 1, missing, all->count ? "" : FORMAT_HINT);
+                   all->count + 1, missing, all->count ? "" : hint(all));
 }
 
 static size_t count_qualities(const input *in) {
@@ -29,7 +34,7 @@ static void read_record(input *in, records *all) {
         if (line_marker(in) == '+')
             break;
         if (line_marker(in) == '@')
-            input_fail(in, "FASTQ record %" PRId64 " has no + line" FORMAT_HINT, all->count + 1);
+            input_fail(in, "FASTQ record %" PRId64 " has no + line%s", all->count + 1, hint(all));
         append_sequence(in, all);
     }
     size_t bases = records_open_size(all);

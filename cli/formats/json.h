@@ -8,6 +8,10 @@
 /* `path` is "-" for standard input. `name` is for messages. */
 json_t *read_json(const char *path, const char *name);
 
+/* For a file that people write. It may have a byte-order mark, and Python's Infinity, -Infinity and
+ * NaN, which become strings. Every number is a real. */
+json_t *read_written_json(const char *path);
+
 /* Reals read back as the same bits. */
 void write_json(const char *path, const json_t *root);
 

@@ -1,26 +1,14 @@
 #include "formats/numbers.h"
 
-#include "failure.h"
 #include "formats/npy.h"
 #include "formats/number_lines.h"
 #include "formats/numeral.h"
 #include "formats/output.h"
-#include "formats/pattern.h"
-
-static bool is_named_npy(const char *path) {
-    return path && matches(path, "\\.npy(\\.gz)?$");
-}
 
 numbers read_numbers(const char *path, const numbers_options *options) {
     input in = input_open(path);
-    const bool npy = bytes_start_with(in.source, NPY_MAGIC);
-    if (bytes_start_with(in.source, "PK\3\4"))
-        fail("%s: is a zip archive, such as .npz or .xlsx; give one array as .npy or text",
-             in.name);
-    if (!npy && is_named_npy(path))
-        fail("%s: does not start as a .npy file does; it is truncated, or misnamed", in.name);
     const numbers all =
-        npy ? npy_read(in.source, in.name, options) : read_number_lines(&in, options);
+        is_npy(&in) ? npy_read(in.source, in.name, options) : read_number_lines(&in, options);
     input_close(&in);
     return all;
 }

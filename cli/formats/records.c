@@ -31,31 +31,43 @@ void records_free(records *all) {
     free(all->skipped_lines.data);
 }
 
-void records_end(records *all) {
-    mark_end(&all->offsets, &all->symbols);
+void records_end_at(records *all, int64_t end) {
+    buffer_append(&all->offsets, &end, sizeof end);
     mark_end(&all->name_offsets, &all->names);
     all->count++;
 }
 
-bool records_add_text(records *all, const char *text, size_t length) {
+void records_end(records *all) {
+    records_end_at(all, (int64_t)all->symbols.size);
+}
+
+bool is_ascii(const char *text, size_t length) {
     unsigned char any = 0;
     for (size_t i = 0; i < length; i++)
         any |= (unsigned char)text[i];
-    if (any < 0x80) {
+    return any < 0x80;
+}
+
+bool append_composed(buffer *to, const char *text, size_t length) {
+    utf8proc_uint8_t *composed;
+    utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length,
+                                         &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    if (size == UTF8PROC_ERROR_INVALIDUTF8)
+        return false;
+    if (size < 0)
+        fail("%s", utf8proc_errmsg(size));
+    buffer_append(to, composed, (size_t)size);
+    free(composed);
+    return true;
+}
+
+bool records_add_text(records *all, const char *text, size_t length) {
+    if (is_ascii(text, length))
         buffer_append(&all->symbols, text, length);
-    } else {
-        utf8proc_uint8_t *composed;
-        utf8proc_ssize_t size =
-            utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &composed,
-                         UTF8PROC_STABLE | UTF8PROC_COMPOSE);
-        if (size == UTF8PROC_ERROR_INVALIDUTF8)
-            return false;
-        if (size < 0)
-            fail("%s: %s", all->source, utf8proc_errmsg(size));
-        buffer_append(&all->symbols, composed, (size_t)size);
-        free(composed);
+    else if (append_composed(&all->symbols, text, length))
         all->beyond_ascii = true;
-    }
+    else
+        return false;
     buffer_append(&all->names, text, length);
     records_end(all);
     return true;

@@ -14,6 +14,7 @@ typedef struct {
     buffer names, name_offsets;
     bool sequences; /* from FASTA or FASTQ */
     bool beyond_ascii;
+    bool any_symbols; /* set by a caller that checks the symbols of FASTA and FASTQ itself */
 
     /* For a file of lines: how many it had, and the numbers of the blank ones that were skipped. */
     int64_t lines, last_record_line;
@@ -25,6 +26,12 @@ void records_free(records *all);
 
 /* Ends the record whose name and symbols have been appended. */
 void records_end(records *all);
+/* The same where a symbol is not one byte, or is held elsewhere: `end` counts all so far. */
+void records_end_at(records *all, int64_t end);
+
+bool is_ascii(const char *text, size_t length);
+/* Appends text, composed to NFC. Returns false if it is not UTF-8. */
+bool append_composed(buffer *to, const char *text, size_t length);
 
 /* Adds text as a record that is its own name, composed to NFC. Returns false if it is not UTF-8. */
 bool records_add_text(records *all, const char *text, size_t length);

@@ -18,8 +18,8 @@ bool is_comment(const input *in);
 bool is_sequence(const input *in);
 /* Takes the first word of the current line, after its marker, as the record's name. */
 void append_name(const input *in, records *all);
-/* Takes the current line's letters, and gap or stop signs. Spaces are dropped; anything else fails.
- */
+/* Takes the current line's letters, and gap or stop signs. Spaces are dropped; anything else fails,
+ * unless the records take any symbols. */
 void append_sequence(const input *in, records *all);
 
 /* Ends messages about a file that may have been taken for the wrong format. */

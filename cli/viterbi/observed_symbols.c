@@ -1,0 +1,180 @@
+/* Symbols as text: FASTA, FASTQ, or one sequence a line. A character marks a header or a comment,
+ * or separates symbols, only if the model has no use for it. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "failure.h"
+#include "formats/excerpt.h"
+#include "formats/sequence.h"
+#include "viterbi/observations.h"
+
+/* A line is its own name, which every one of its segments repeats. */
+enum { LONGEST_NAME = 1000 };
+
+typedef struct {
+    input *in;
+    const markov_model *model;
+    const alphabet *symbols;
+    observations *observed;
+    int64_t steps, first_step; /* so far, and before this line */
+    buffer composed;
+} reader;
+
+static excerpt excerpt_of_part(const char *text, size_t length) {
+    return excerpt_of(strndupa(text, MIN(length, sizeof(excerpt))));
+}
+
+_Noreturn static void refuse_residue(const reader *file, int64_t step) {
+    const records *all = &file->observed->sequences;
+    const int64_t *offsets = offsets_of(file->observed);
+    int64_t record = 0;
+    while (offsets[record + 1] <= step)
+        record++;
+    size_t length;
+    const char *name = records_name(all, record, &length);
+    const unsigned char c = (unsigned char)all->symbols.data[step];
+    char symbol[16];
+    snprintf(symbol, sizeof symbol, c > ' ' && c <= '~' ? "'%c'" : "byte 0x%02X", c);
+    fail("%s, record %" PRId64 " (%.*s), position %" PRId64 ": %s is not a symbol of %s",
+         all->source, record + 1, (int)length, name, step - offsets[record], symbol,
+         file->model->source);
+}
+
+/* Bytes are translated where they lie. */
+static void read_records(const reader *file) {
+    records *all = &file->observed->sequences;
+    if (!file->symbols->indexes)
+        fail("%s: has no \"symbols\", such as \"ACGT\", to match the letters of %s",
+             file->model->source, all->source);
+    all->any_symbols = true;
+    (line_marker(file->in) == '>' ? read_fasta : read_fastq)(file->in, all);
+    const tw_observed kind = file->observed->kind;
+    const int32_t *table = file->symbols->any_case;
+    const size_t steps = all->symbols.size;
+    char *letters = all->symbols.data;
+    char *values = kind == TW_OBSERVED_BYTES ? letters : resize(NULL, steps, symbol_size(kind));
+    for (int64_t step = 0; step < (int64_t)steps; step++) {
+        const int32_t symbol = table[(unsigned char)letters[step]];
+        if (symbol == UNKNOWN_SYMBOL)
+            refuse_residue(file, step);
+        store_symbol(values, kind, step, symbol);
+    }
+    if (values != letters) {
+        free(letters);
+        all->symbols = (buffer){values, steps * symbol_size(kind), steps * symbol_size(kind)};
+    }
+}
+
+_Noreturn static void refuse_symbol(const reader *file, const char *text, size_t length) {
+    char hint[80] = "";
+    if (!file->symbols->indexes)
+        snprintf(hint, sizeof hint, ", which has no \"symbols\" and so takes indexes from 0 to %d",
+                 file->symbols->count - 1);
+    fail("%s, line %" PRId64 ", position %" PRId64 ": '%s' is not a symbol of %s%s", file->in->name,
+         file->in->number, file->steps - file->first_step, excerpt_of_part(text, length).text,
+         file->model->source, hint);
+}
+
+static void add_step(reader *file, const char *text, size_t length) {
+    const int32_t symbol = find_symbol(file->symbols, text, length);
+    if (symbol == UNKNOWN_SYMBOL)
+        refuse_symbol(file, text, length);
+    buffer *values = &file->observed->sequences.symbols;
+    const tw_observed kind = file->observed->kind;
+    store_symbol(buffer_reserve(values, symbol_size(kind)), kind, 0, symbol);
+    values->size += symbol_size(kind);
+    file->steps++;
+}
+
+/* Two commas would hide a step that is missing, so only one is taken with the spaces around it. */
+static void add_words(reader *file, const char *text) {
+    const char *separators = file->symbols->separators;
+    while (*text) {
+        const size_t length = strcspn(text, separators);
+        add_step(file, text, length);
+        text += length;
+        for (int marks = 0; *text && strchr(separators, *text); text++)
+            if (!is_space(*text) && marks++)
+                break;
+    }
+}
+
+static bool splits_into_characters(const alphabet *symbols, const char *text, size_t length) {
+    if (strpbrk(text, symbols->separators) || find_symbol(symbols, text, length) != UNKNOWN_SYMBOL)
+        return false;
+    return !symbols->has_words ||
+           (!symbols->ambiguous && find_symbol(symbols, text, character_length(text)) >= 0);
+}
+
+static void name_line(const reader *file, const char *text, size_t length) {
+    char number[32];
+    if (length > LONGEST_NAME) {
+        length = (size_t)snprintf(number, sizeof number, "line%" PRId64, file->in->number);
+        text = number;
+    }
+    buffer_append(&file->observed->sequences.names, text, length);
+}
+
+static void read_line(reader *file) {
+    const char *separators = file->symbols->separators;
+    char *text = file->in->line;
+    while (is_space(*text) && strchr(separators, *text))
+        text++;
+    size_t length = strlen(text);
+    while (length && strchr(separators, text[length - 1]))
+        length--;
+    if (!length)
+        return;
+    name_line(file, text, length);
+    if (!is_ascii(text, length)) {
+        file->composed.size = 0;
+        if (!append_composed(&file->composed, text, length))
+            input_fail(file->in, "not valid UTF-8 (is it in another encoding?)");
+        buffer_reserve(&file->composed, 1);
+        text = file->composed.data;
+        length = file->composed.size;
+    }
+    text[length] = '\0';
+    file->first_step = file->steps;
+    if (splits_into_characters(file->symbols, text, length))
+        for (; *text; text += length)
+            add_step(file, text, length = character_length(text));
+    else
+        add_words(file, text);
+    records_end_at(&file->observed->sequences, file->steps);
+}
+
+/* Among words, "#tag" is more likely a symbol that the model lacks. */
+static bool is_remark(const reader *file) {
+    const input *in = file->in;
+    const char *start = in->line + input_indent(in);
+    if (!is_comment(in) || file->symbols->starts[(unsigned char)*start])
+        return false;
+    return !file->symbols->has_words || (*start == '#' && (!start[1] || is_space(start[1])));
+}
+
+static bool is_header(const reader *file) {
+    const char marker = line_marker(file->in);
+    return (marker == '>' || marker == '@') && !file->symbols->starts[(unsigned char)marker];
+}
+
+void read_observed_symbols(input *in, const markov_model *model, observations *observed) {
+    enum { MANY_LINES = 5 };
+    reader file = {in, model, &model->symbols, .observed = observed};
+    const records *all = &observed->sequences;
+    observed->kind = kind_of_symbols(model);
+    while (input_next(in)) {
+        if (input_blank(in) || is_remark(&file))
+            continue;
+        if (!all->count && is_header(&file))
+            read_records(&file);
+        else
+            read_line(&file);
+    }
+    if (all->count >= MANY_LINES && file.steps == all->count)
+        warn_user("%s: each line is taken as a sequence of one step; for one sequence, put its "
+                  "symbols on one line",
+                  in->name);
+    free(file.composed.data);
+}
