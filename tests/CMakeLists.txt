@@ -32,7 +32,7 @@ endforeach()
 # Each of these needs most of a large machine's memory.
 set_tests_properties(primitive_huge_cpu primitive_huge_cuda PROPERTIES RUN_SERIAL ON)
 
-foreach(name edit primitives wtheta)
+foreach(name edit viterbi primitives wtheta)
   add_executable(example_${name} ../examples/${name}.c)
   target_link_libraries(example_${name} PRIVATE truewarp)
 endforeach()
@@ -41,11 +41,12 @@ if(TRUEWARP_COMMAND)
   # The tests need NumPy, which scripts/install-packages gives to the system's Python.
   find_program(TRUEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
   set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
-  foreach(name command formats number_formats catalogues linking wtheta_options saved_counts)
+  foreach(name command formats number_formats catalogues linking wtheta_options saved_counts
+               viterbi_models viterbi_observations viterbi_options)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()
   foreach(device cpu cuda)
-    foreach(name answers numbers wtheta)
+    foreach(name answers numbers viterbi wtheta)
       add_test(NAME ${name}_${device} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py ${device})
       set_tests_properties(${name}_${device} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
     endforeach()

@@ -3,11 +3,14 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "failure.h"
 #include "formats/decimal.h"
 #include "formats/excerpt.h"
 #include "formats/records.h"
+
+enum { LONGEST_INDEX = 40 };
 
 size_t character_length(const char *text) {
     size_t length = 1;
@@ -34,11 +37,7 @@ json_t *list_characters(const char *text) {
 }
 
 /* numpy.savetxt writes even indexes as floats. */
-static int32_t parse_index(const alphabet *symbols, const char *text, size_t length) {
-    char word[40];
-    if (length >= sizeof word)
-        return UNKNOWN_SYMBOL;
-    *(char *)mempcpy(word, text, length) = '\0';
+static int32_t parse_index(const alphabet *symbols, const char *word) {
     double index;
     return parse_decimal(word, &index) && index >= 0 && index < symbols->count &&
                    index == floor(index) && (*word != '0' || !isdigit((unsigned char)word[1]))
@@ -49,9 +48,12 @@ static int32_t parse_index(const alphabet *symbols, const char *text, size_t len
 int32_t find_symbol(const alphabet *symbols, const char *text, size_t length) {
     if (length == 1)
         return symbols->exact[(unsigned char)*text];
+    if (length > symbols->longest)
+        return UNKNOWN_SYMBOL;
+    *(char *)mempcpy(symbols->word, text, length) = '\0';
     if (!symbols->indexes)
-        return parse_index(symbols, text, length);
-    const json_t *index = json_object_getn(symbols->indexes, text, length);
+        return parse_index(symbols, symbols->word);
+    const json_t *index = json_object_get(symbols->indexes, symbols->word);
     return index ? (int32_t)json_integer_value(index) : UNKNOWN_SYMBOL;
 }
 
@@ -63,6 +65,7 @@ static void add_symbol(alphabet *symbols, const char *source, const char *text, 
              (int)json_integer_value(earlier), index);
     json_object_set_new(symbols->indexes, name.data, json_integer(index));
     symbols->starts[(unsigned char)*name.data] = true;
+    symbols->longest = MAX(symbols->longest, name.size);
     symbols->has_words |= character_length(name.data) < name.size;
     if (name.size == 1)
         symbols->exact[(unsigned char)*name.data] = index;
@@ -104,10 +107,12 @@ alphabet make_alphabet(const char *source, const json_t *symbols, int count) {
         made.indexes = json_object();
         for (int i = 0; i < count; i++)
             add_symbol(&made, source, json_string_value(json_array_get(symbols, (size_t)i)), i);
-        made.ambiguous = has_ambiguous_word(&made);
     } else {
-        made.has_words = made.ambiguous = count > 10;
+        made.longest = LONGEST_INDEX;
+        made.has_words = count > 10;
     }
+    made.word = resize(NULL, made.longest + 1, 1);
+    made.ambiguous = symbols ? has_ambiguous_word(&made) : made.has_words;
     for (int c = 0; c < 256; c++)
         made.any_case[c] = made.exact[made.exact[c] < 0 && isalpha(c) ? c ^ ('a' - 'A') : c];
     extend_to_iupac(&made);
@@ -116,4 +121,5 @@ alphabet make_alphabet(const char *source, const json_t *symbols, int count) {
 
 void free_alphabet(alphabet *symbols) {
     json_decref(symbols->indexes);
+    free(symbols->word);
 }

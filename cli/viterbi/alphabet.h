@@ -16,6 +16,8 @@ typedef int32_t byte_table[256];
 typedef struct {
     int count;
     json_t *indexes; /* by symbol, in NFC; NULL if the symbols are their indexes */
+    size_t longest;  /* in bytes */
+    char *word;      /* room for that and a NUL, which find_symbol overwrites */
     byte_table exact, any_case;
     bool has_words;     /* some symbol is longer than a character */
     bool ambiguous;     /* and could be read as several that are not */
