@@ -13,6 +13,9 @@ static bool is_standard(const char *path) {
 }
 
 void check_files(struct argp_state *state, const named_path *files, int outputs, int count) {
+    for (int i = 0; i < count; i++)
+        if (files[i].path && !*files[i].path)
+            argp_error(state, "the path of %s is empty", files[i].option);
     int piped = 0;
     for (int i = outputs; i < count; i++)
         piped += is_standard(files[i].path);

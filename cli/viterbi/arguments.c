@@ -57,8 +57,6 @@ static void check_together(struct argp_state *state, const viterbi_arguments *ar
 
 static error_t parse(int key, char *argument, struct argp_state *state) {
     viterbi_arguments *arguments = state->input;
-    if (argument && !*argument)
-        argp_error(state, "an argument is empty");
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &arguments->common;
