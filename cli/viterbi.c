@@ -8,7 +8,8 @@
 int viterbi_command(int argc, char **argv) {
     const viterbi_arguments arguments = parse_viterbi_arguments(argc, argv);
     tw_context *context = open_context(&arguments.common);
-    force_variant(context, "viterbi", arguments.variant);
+    if (arguments.variant)
+        force_variant(context, "viterbi", arguments.variant);
     markov_model model = read_model(arguments.model, arguments.logs);
     observations observed = read_observations(arguments.observations, &model);
 

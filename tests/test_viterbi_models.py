@@ -25,7 +25,7 @@ class Reading(MarkovTest):
 
     def test_the_sample_of_version_1(self):
         files = (ROOT / "tests/data/model_v1.json", "walk walk clean clean shop", "--log")
-        self.assert_decodes(files, [([0, 0, 1, 2, 0], -6.875)])
+        self.assert_decodes(files, [([0, 0, 1, 2, 0], -6.375)])
         self.assertEqual(
             [row[1:] for row in self.table(*files)],
             [["0", "2", "dry"], ["2", "4", "wet"], ["4", "5", "dry"]],

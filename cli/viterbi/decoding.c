@@ -24,7 +24,8 @@ decoding decode(tw_context *context, const viterbi_arguments *arguments, const m
 
     tw_viterbi_results *found = &result.found;
     found->state_size = model->hmm.states <= 256 ? sizeof(uint8_t) : sizeof(uint16_t);
-    found->paths = resize(NULL, (size_t)steps.steps, found->state_size);
+    if (arguments->format != AS_SUMMARY || arguments->plot)
+        found->paths = resize(NULL, (size_t)steps.steps, found->state_size);
     found->dead_ends = resize(NULL, (size_t)all->count, sizeof *found->dead_ends);
     if (arguments->format == AS_SUMMARY)
         found->log_probabilities = resize(NULL, (size_t)all->count, sizeof(double));
