@@ -57,6 +57,44 @@ static void long_work_reports_and_can_be_cancelled(void **state) {
     free(bases);
 }
 
+/* `count` sequences of `length` symbols, under a dense model. */
+static void check_decoding_cancels(int states, int count, int64_t length) {
+    enum { SYMBOLS = 256 };
+    char *bases = random_dna((size_t)(count * length), 2);
+    double *probabilities = allocate((size_t)(states * (states + SYMBOLS)) * sizeof(double));
+    int64_t *offsets = allocate(((size_t)count + 1) * sizeof *offsets);
+    uint64_t random = 3;
+    for (int i = 0; i < states * (states + SYMBOLS); i++)
+        probabilities[i] = 0.5 + tw_random_fraction(&random) / 2;
+    for (int i = 0; i <= count; i++)
+        offsets[i] = i * length;
+    const tw_hmm model = {sizeof model,       states,
+                          TW_FLOAT64,         .transitions = probabilities,
+                          .symbols = SYMBOLS, .emissions = probabilities + states * states};
+    tw_observations observations = {sizeof observations, TW_OBSERVED_BYTES, .steps = count * length,
+                                    .values = bases, .sequences = {offsets, count}};
+    const tw_viterbi_results results = {sizeof results, allocate((size_t)(2 * count * length)), 2,
+                                        NULL, NULL};
+    watcher seen = {pthread_self(), 0, 0, true};
+    assert_ok(tw_set_progress(context, watch, &seen));
+    assert_refused(tw_viterbi(context, TW_MEMORY_HOST, &model, &observations, NULL, &results),
+                   TW_CANCELLED, "cancelled");
+    assert_int_equal(seen.calls, CALLS_BEFORE_CANCEL);
+    assert_true(seen.sound);
+
+    /* The context is still usable. */
+    assert_ok(tw_set_progress(context, NULL, NULL));
+    observations.steps = 2;
+    observations.sequences = (tw_segments){NULL, 0};
+    assert_ok(tw_viterbi(context, TW_MEMORY_HOST, &model, &observations, NULL, &results));
+    free(bases), free(probabilities), free(offsets), free(results.paths);
+}
+
+static void decoding_reports_and_can_be_cancelled(void **state) {
+    check_decoding_cancels(1000, 1, LENGTH);
+    check_decoding_cancels(1000, 200000, 200);
+}
+
 static void sleep_on_other_threads(const void *shared, void *scratch, int64_t first, int64_t end) {
     static atomic_bool other_thread_came;
     if (pthread_equal(pthread_self(), ((const watcher *)shared)->caller)) {
@@ -80,6 +118,7 @@ static void the_caller_reports_after_its_own_share(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(long_work_reports_and_can_be_cancelled),
+                                       cmocka_unit_test(decoding_reports_and_can_be_cancelled),
                                        cmocka_unit_test(the_caller_reports_after_its_own_share)};
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

@@ -90,7 +90,7 @@ static double draw_score(drawing *draw, tw_type type) {
 
 static bool has_transition(drawing *draw, int from, int to) {
     const int states = draw->recipe.states;
-    const int period = TW_MIN(2 + draw->reach % 3, states);
+    const int period = TW_CLAMP(states, 1, 2 + draw->reach % 3);
     const int blocks = 2 + draw->reach % 2 * 2;
     switch (draw->recipe.topology) {
     case TW_TOPOLOGY_HOLES:
