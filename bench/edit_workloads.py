@@ -1,7 +1,5 @@
 """The inputs of the edit distance benchmark. Generated ones are the same in every run."""
 
-import gzip
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from library import Strings
+from reference_data import data_file, read_bases
 
 DNA = np.frombuffer(b"ACGT", np.uint8)
 PROTEIN = np.frombuffer(b"ACDEFGHIKLMNPQRSTVWY", np.uint8)
@@ -74,14 +73,13 @@ def generate(
 
 def genome_paths() -> list[Path]:
     """Raises FileNotFoundError without the reference data."""
-    folder = Path(os.environ.get("TRUEWARP_DATA", "$TRUEWARP_DATA")) / "edit"
-    return [(folder / name).resolve(strict=True) for name in ("G27.fasta.gz", "SJM180.fasta.gz")]
+    return [data_file(f"edit/{name}") for name in ("G27.fasta.gz", "SJM180.fasta.gz")]
 
 
 def genomes(prefix: int | None = None) -> Pairs:
     sides = []
     for path in genome_paths():
-        bases = b"".join(gzip.decompress(path.read_bytes()).splitlines()[1:]).upper()[:prefix]
+        bases = read_bases(path)[:prefix]
         sides.append(Strings(np.frombuffer(bases, np.uint8), np.array([0, len(bases)])))
     return Pairs(*sides)
 

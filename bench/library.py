@@ -107,8 +107,7 @@ class Context:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for memory in self.gpu_memory:
-            self.library.tw_gpu_free(self.handle, memory)
+        self.free_gpu_memory()
         self.library.tw_destroy(self.handle)
 
     def call(self, function: str, *arguments: object) -> None:
@@ -132,8 +131,12 @@ class Context:
         ]
 
     def last_variant(self) -> Step:
-        """The step that did the work of a scan, a compaction or a sort."""
+        """The step that did the work of a scan, a compaction, a sort or a product."""
         return [step for step in self.steps() if " " not in step.name][-1]
+
+    def variant_steps(self, operation: str) -> list[Step]:
+        steps, names = self.steps(), self.variants(operation)
+        return [step for step in steps if step.name.partition(":")[0] in names]
 
     def variants(self, operation: str) -> dict[str, str]:
         """The parameters of each variant that this context can run."""
@@ -151,6 +154,10 @@ class Context:
         self.call("tw_gpu_alloc", c.c_size_t(size), c.byref(memory))
         self.gpu_memory.append(memory)
         return memory
+
+    def free_gpu_memory(self) -> None:
+        while self.gpu_memory:
+            self.library.tw_gpu_free(self.handle, self.gpu_memory.pop())
 
     def to_gpu(self, array: NDArray[Any]) -> c.c_void_p:
         memory = self.allocate(array.nbytes)

@@ -12,7 +12,7 @@ from machine import Machine
 from pairs_calls import Counts, Job, count_pairs, counting_step, with_patches
 from pairs_peers import corrfunc, treecorr
 from pairs_workloads import PATCH_EDGES, SKY_EDGES, clustered, patch, sky, weighted
-from report import FAILED, Table, duration, ratio
+from report import Table, duration, ratio
 from timing import alternating_seconds, median_seconds
 
 PATCHES = 100
@@ -33,12 +33,6 @@ def measure(context: Context, job: Job) -> Result:
     return Result(seconds, answers[-1], counting_step(context).name)
 
 
-def checked(table: Table, cell: str, is_right: bool, reason: str) -> str:
-    if not is_right:
-        table.fail(reason)
-    return cell if is_right else FAILED
-
-
 def against_cpu(table: Table, gpu: Context, cpu: Context, job: Job) -> str:
     """Compares the devices on as much of the catalogue as the CPU counts in about 15 seconds."""
     for size in (len(job.first) // part for part in (64, 16, 4, 1)):
@@ -50,7 +44,7 @@ def against_cpu(table: Table, gpu: Context, cpu: Context, job: Job) -> str:
         if seconds > CHECK_SECONDS or not agree:
             break
     cell = duration(seconds) + ("" if size == len(job.first) else f" for the first {size:,}")
-    return checked(table, cell, agree, f"the GPU and the CPU disagree on {size} points")
+    return table.checked(cell, agree, f"the GPU and the CPU disagree on {size} points")
 
 
 def gpu(machine: Machine, table: Table) -> None:
@@ -72,7 +66,7 @@ def gpu(machine: Machine, table: Table) -> None:
             on_cpu = against_cpu(table, context, cpu, job)
         total = ours.counts.pairs.sum()
         is_whole = job.edges is not SKY_EDGES or total == math.comb(len(job.first), 2)
-        pairs = checked(table, f"{total / 1e9:,.1f} G", is_whole, f"{title}: {total} pairs")
+        pairs = table.checked(f"{total / 1e9:,.1f} G", is_whole, f"{title}: {total} pairs")
         table.add(title, pairs, duration(ours.seconds), memory, on_cpu, f"`{ours.choice}`")
 
 
@@ -84,7 +78,7 @@ def with_avx2(table: Table, context: Context, job: Job, ours: Result) -> str:
     context.force("pairs", f"avx2-{kernel}")
     narrow = measure(context, job)
     agree = narrow.counts.equals(ours.counts)
-    return checked(table, duration(narrow.seconds), agree, "AVX2 and AVX-512 disagree")
+    return table.checked(duration(narrow.seconds), agree, "AVX2 and AVX-512 disagree")
 
 
 def one_thread(machine: Machine, table: Table) -> None:
@@ -101,7 +95,7 @@ def one_thread(machine: Machine, table: Table) -> None:
         peer = run_peer(job.first, job.edges)
         print(f"{peer.name} was fastest with {peer.setting}", flush=True)
         speed_up = ratio(peer.seconds / ours.seconds)
-        speed_up = checked(table, speed_up, peer.agrees_with(ours.counts), f"{peer.name} disagrees")
+        speed_up = table.checked(speed_up, peer.agrees_with(ours.counts), f"{peer.name} disagrees")
         table.add(title, *times, peer.name, duration(peer.seconds), speed_up, f"`{ours.choice}`")
 
 
@@ -116,7 +110,7 @@ def jackknife_cells(table: Table, context: Context, size: int) -> list[str]:
     without_first = Job(PATCH_EDGES, plain.first[points.patches != 0])
     expected = [count_pairs(context, each).pairs[0] for each in (plain, without_first)]
     agree = np.array_equal(count_pairs(context, job).pairs[:2], expected)
-    cost = checked(table, ratio(times[1] / times[0]), agree, "the jackknife and a rerun disagree")
+    cost = table.checked(ratio(times[1] / times[0]), agree, "the jackknife and a rerun disagree")
     return [*map(duration, times), cost, duration(finding), f"`{counting_step(context).name}`"]
 
 

@@ -81,6 +81,4 @@ def with_patches(context: Context, catalogue: Catalogue, patches: int) -> Catalo
 
 def counting_step(context: Context) -> Step:
     """The step of the last count that a variant of the operation did."""
-    steps = context.steps()
-    names = context.variants("pairs")
-    return [step for step in steps if step.name.partition(":")[0] in names][-1]
+    return context.variant_steps("pairs")[-1]

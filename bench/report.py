@@ -18,12 +18,17 @@ class Table:
     failed: bool = False
 
     def add(self, *cells: str) -> None:
-        self.rows.append(list(cells))
+        self.rows.append([*cells, *[""] * (len(self.header) - len(cells))])
         print(f"{self.key}: {' | '.join(cells)}", flush=True)
 
     def fail(self, reason: str) -> None:
         self.failed = True
         print(f"{self.key}: FAILED: {reason}", file=sys.stderr, flush=True)
+
+    def checked(self, cell: str, is_right: bool, reason: str) -> str:
+        if not is_right:
+            self.fail(reason)
+        return cell if is_right else FAILED
 
     def markdown(self) -> str:
         lines = [self.header, ["---"] * len(self.header), *self.rows]
@@ -41,6 +46,12 @@ def microseconds(seconds: float) -> str:
 
 def ratio(value: float) -> str:
     return f"{value:.2f}x" if value < 9.995 else f"{value:.1f}x"
+
+
+def rate(per_second: float) -> str:
+    value = float(f"{per_second:.3g}")
+    scale, prefix = (1e12, "T") if value >= 1e12 else (1e9, "G") if value >= 1e9 else (1e6, "M")
+    return f"{value / scale:g} {prefix}"
 
 
 def power(count: int) -> str:

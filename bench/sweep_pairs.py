@@ -4,16 +4,15 @@ import argparse
 import re
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from library import DEVICES, UNSUPPORTED, Context, LibraryError, Step
+from library import UNSUPPORTED, Context, LibraryError, Step
 from pairs_calls import Counts, Job, count_pairs, counting_step, with_patches
 from pairs_workloads import PATCH_EDGES, SKY_EDGES, clustered, patch, sky, weighted
 from sweep import settings
+from sweeping import step_cells, sweep_shapes
 
 SIZES = [1000 * 4**k for k in range(7)]
 SHAPES: dict[str, Callable[[int], Job]] = {
@@ -48,15 +47,6 @@ def fastest_run(context: Context, job: Job, budget: float) -> Run:
     return min(runs, key=lambda run: run.seconds)
 
 
-def cells(run: Run) -> list[str]:
-    def times(step: Step) -> list[str]:
-        return [f"{1e3 * seconds:.3f}" for seconds in (step.predicted_seconds, step.seconds)]
-
-    others = [f"{step.name} {'/'.join(times(step))}" for step in run.steps if step != run.counting]
-    counting = run.counting.name, run.counting.work, *times(run.counting)
-    return [*counting, f"{1e3 * run.seconds:.3f}", "; ".join(others)]
-
-
 def sweep(arguments: argparse.Namespace, contexts: list[Context], shape: str) -> bool:
     """Returns whether all the settings agreed."""
     entrants = [
@@ -86,7 +76,8 @@ def sweep(arguments: argparse.Namespace, contexts: list[Context], shape: str) ->
             agrees = run.counts.equals(expected)
             agreed &= agrees
             label = shape, size, "forced" if setting else "planner", "yes" if agrees else "NO"
-            print(*label, *cells(run), sep="\t", flush=True)
+            cells = step_cells(run.steps, run.counting, run.seconds)
+            print(*label, *cells, sep="\t", flush=True)
             # The next size has 16 times the pairs.
             if 16 * run.counting.seconds > arguments.limit:
                 entrants.remove((context, setting))
@@ -95,25 +86,8 @@ def sweep(arguments: argparse.Namespace, contexts: list[Context], shape: str) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapes", nargs="+", choices=list(SHAPES), default=list(SHAPES))
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
-    parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--devices", nargs="+", choices=list(DEVICES)[1:], default=["cpu"])
-    parser.add_argument("--threads", type=int, default=0)
-    parser.add_argument("--match", default="", help="a pattern for the settings, and 'planner'")
-    parser.add_argument("--seconds", type=float, default=0.05, help="to spend on each")
-    parser.add_argument("--limit", type=float, default=2, help="seconds that no count should pass")
-    arguments = parser.parse_args()
-    header = "shape points choice agrees setting work predicted_ms taken_ms call_ms"
-    print(*header.split(), "other steps, predicted_ms/taken_ms", sep="\t")
-    with ExitStack() as stack:
-        contexts = [
-            stack.enter_context(Context(arguments.build, device, arguments.threads))
-            for device in arguments.devices
-        ]
-        failed = [shape for shape in arguments.shapes if not sweep(arguments, contexts, shape)]
-    if failed:
-        raise SystemExit(f"the settings disagree on: {' '.join(failed)}")
+    sweep_shapes(parser, list(SHAPES), ["shape", "points"], sweep)
 
 
 if __name__ == "__main__":
