@@ -29,7 +29,7 @@ test: all
 bench: all
 	@scripts/install-packages venv peers
 	python3 -m venv $(BUILD)/bench
-	$(BUILD)/bench/bin/pip install --quiet -r bench/requirements.txt -r bench/requirements-pairs.txt
+	$(BUILD)/bench/bin/pip install --quiet $(addprefix -r ,$(wildcard bench/requirements*.txt))
 	$(BUILD)/bench/bin/python bench/highway.py $(BUILD)
 	$(if $(NVCC),$(MAKE) $(BUILD)/libbench.so)
 	$(BUILD)/bench/bin/python bench/run.py --build $(BUILD) $(if $(TABLES),--only $(TABLES))

@@ -5,11 +5,15 @@ import sys
 from pathlib import Path
 
 import edit
+import maxplus
 import pairs
 import pairs_study
 import primitives_cpu
 import primitives_gpu
 import studies
+import viterbi_cpu
+import viterbi_gpu
+import viterbi_study
 from machine import copies, inspect
 from report import Table, write_tables
 
@@ -20,6 +24,12 @@ TABLES = {
     "edit-cpu": (edit.one_thread, False),
     "edit-genome": (edit.genome, False),
     "edit-threads": (edit.all_threads, False),
+    "viterbi-gpu": (viterbi_gpu.dense_models, True),
+    "viterbi-genome": (viterbi_gpu.genomes, True),
+    "viterbi-cpu": (viterbi_cpu.dense_models, False),
+    "viterbi-pyin": (viterbi_cpu.pitch, False),
+    "viterbi-study": (viterbi_study.study, True),
+    "maxplus-gpu": (maxplus.gpu, True),
     "pairs-gpu": (pairs.gpu, True),
     "pairs-cpu": (pairs.one_thread, False),
     "pairs-jackknife": (pairs.jackknife, False),
