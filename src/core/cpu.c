@@ -51,8 +51,11 @@ void tw_relax(int spins) {
 #endif
 }
 
+void *tw_aligned_room(size_t bytes) {
+    return aligned_alloc(TW_CACHE_LINE, (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE);
+}
+
 void *tw_aligned_zeros(size_t bytes) {
-    size_t whole_lines = (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE;
-    void *memory = aligned_alloc(TW_CACHE_LINE, whole_lines);
-    return memory ? memset(memory, 0, whole_lines) : NULL;
+    void *memory = tw_aligned_room(bytes);
+    return memory ? memset(memory, 0, (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE) : NULL;
 }

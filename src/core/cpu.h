@@ -35,7 +35,8 @@ double tw_now(void);
 /* One turn of a wait for another thread. `spins` counts the turns so far. */
 void tw_relax(int spins);
 
-/* Zeroed memory aligned to a cache line, and so to any vector. Release it with free(). */
+/* Memory aligned to a cache line, and so to any vector. Release it with free(). */
+void *tw_aligned_room(size_t bytes);
 void *tw_aligned_zeros(size_t bytes);
 
 #endif

@@ -59,6 +59,10 @@ tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_
                         const void *argument) {
     return absent(context);
 }
+tw_status tw_gpu_launch_together(tw_context *context, const tw_gpu_kernel *kernel, int blocks,
+                                 const void *argument) {
+    return absent(context);
+}
 tw_status tw_gpu_run_queue(tw_context *context, const tw_gpu_kernel *kernel, int blocks_per_sm,
                            uint32_t tickets, const void *argument, tw_gpu_queue **queue) {
     return absent(context);

@@ -36,6 +36,7 @@
     EACH(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                              \
     EACH(cuFuncSetAttribute)                                                                       \
     EACH(cuLaunchKernel)                                                                           \
+    EACH(cuLaunchCooperativeKernel)                                                                \
     EACH(cuMemAlloc)                                                                               \
     EACH(cuMemFree)                                                                                \
     EACH(cuMemHostAlloc)                                                                           \

@@ -75,6 +75,10 @@ tw_status tw_gpu_copy_out(tw_context *context, void *host, const void *gpu, size
 tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_t blocks,
                         const void *argument);
 
+/* All blocks run at once, so they may wait for each other. Fails if they do not fit. */
+tw_status tw_gpu_launch_together(tw_context *context, const tw_gpu_kernel *kernel, int blocks,
+                                 const void *argument);
+
 /* Runs a kernel whose warps draw `tickets` pieces of work from a queue, and waits for it, reporting
  * progress. `queue` is the field of `argument` that gets the queue. At most `blocks_per_sm` blocks
  * go to each multiprocessor, or as many as fit if that is 0. A cancelled run ends early with TW_OK.

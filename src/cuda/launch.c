@@ -47,6 +47,16 @@ tw_status tw_gpu_launch(tw_context *context, const tw_gpu_kernel *kernel, int64_
                    context->gpu->stream, arguments, NULL);
 }
 
+tw_status tw_gpu_launch_together(tw_context *context, const tw_gpu_kernel *kernel, int blocks,
+                                 const void *argument) {
+    CUfunction function;
+    void *arguments[] = {(void *)argument};
+    TW_TRY(find_kernel(context, kernel, &function));
+    return TW_CUDA(context, cuLaunchCooperativeKernel, function, (unsigned)blocks, 1, 1,
+                   (unsigned)kernel->threads, 1, 1, (unsigned)kernel->shared_bytes,
+                   context->gpu->stream, arguments);
+}
+
 /* Reports how far the queue has drained, and closes it if the call is cancelled. */
 static tw_status look_at_queue(tw_context *context, CUdeviceptr queue, uint32_t tickets) {
     CUstream side = context->gpu->side_stream;

@@ -24,9 +24,7 @@ tw_status tw_close_workshop(tw_workshop *workshop, tw_status status) {
 tw_status tw_take(tw_workshop *workshop, size_t bytes, void *pointer) {
     if (on_gpu(workshop))
         return tw_gpu_scratch(workshop->context, bytes, pointer);
-    void *block = workshop->block_count < TW_MAX_BLOCKS
-                      ? aligned_alloc(TW_CACHE_LINE, (bytes / TW_CACHE_LINE + 1) * TW_CACHE_LINE)
-                      : NULL;
+    void *block = workshop->block_count < TW_MAX_BLOCKS ? tw_aligned_room(bytes) : NULL;
     if (!block)
         return TW_OUT_OF_MEMORY(workshop->context);
     workshop->blocks[workshop->block_count++] = block;

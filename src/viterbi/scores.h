@@ -65,12 +65,16 @@ TW_SHARED int32_t tw_symbol(const tw_scores *scores, int64_t step) {
                                              : ((const int32_t *)scores->observed.values)[step];
 }
 
-TW_SHARED const double *tw_symbol_scores(const tw_scores *scores, int64_t step) {
+/* Among the rows of emissions. */
+TW_SHARED int tw_symbol_row(const tw_scores *scores, int64_t step) {
     const int32_t symbol = tw_symbol(scores, step);
     const int32_t missing = scores->kind == TW_OBSERVED_BYTES ? UINT8_MAX : TW_MISSING;
     const bool known = (uint32_t)symbol < (uint32_t)scores->symbols;
-    return tw_table_row(scores, TW_EMISSION_ROWS +
-                                    (known ? symbol : scores->symbols + (symbol != missing)));
+    return known ? symbol : scores->symbols + (symbol != missing);
+}
+
+TW_SHARED const double *tw_symbol_scores(const tw_scores *scores, int64_t step) {
+    return tw_table_row(scores, TW_EMISSION_ROWS + tw_symbol_row(scores, step));
 }
 
 /* What one feature adds to the log of a state's density. */

@@ -1,9 +1,27 @@
 #include "viterbi/variants.h"
 
+/* `piece` is the most steps that a piece owns, which must be whole blocks. */
 /* clang-format off */
+#define PIECE {{"piece", {16, 64, 256, 1024, 4096, 16384, 65536, 1048576}}}
+#define ROW(prefix, device, isa, name)                                                             \
+    {prefix "-" #name, device, isa, PIECE, tw_viterbi_predict_##name, tw_viterbi_run_##name},
+#define CPU_ROWS(name, isa)                                                                        \
+    ROW(#name, TW_DEVICE_CPU, isa, lanes)                                                          \
+    ROW(#name, TW_DEVICE_CPU, isa, rows)                                                           \
+    ROW(#name, TW_DEVICE_CPU, isa, pruned)                                                         \
+    ROW(#name, TW_DEVICE_CPU, isa, team)
+#define GPU_ROW(name) ROW("cuda", TW_DEVICE_CUDA, TW_ISA_PORTABLE, name)
+
 static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_viterbi_predict_reference, tw_viterbi_run_reference},
+    TW_FOR_EACH_ISA(CPU_ROWS)
+    GPU_ROW(thread)
+    GPU_ROW(block)
+    GPU_ROW(sparse)
+    GPU_ROW(grid)
+    GPU_ROW(product)
+    GPU_ROW(global)
 };
 /* clang-format on */
 

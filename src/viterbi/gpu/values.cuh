@@ -34,6 +34,10 @@ template <class Value> __device__ Value higher(Value a, Value b) {
     return a > b ? a : b;
 }
 
+template <class Value> __device__ Value highest_of(const Quad<Value> &quad) {
+    return higher(higher(quad.at[0], quad.at[1]), higher(quad.at[2], quad.at[3]));
+}
+
 __device__ inline int best_of(int best, int value, int weight) {
 #if __CUDA_ARCH__ >= 900
     return __viaddmax_s32(value, weight, best);

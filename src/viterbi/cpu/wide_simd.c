@@ -1,0 +1,3 @@
+#define NARROW false
+#define KERNELS tw_viterbi_wide
+#include "viterbi/cpu/template/rows.h"

@@ -1,0 +1,149 @@
+/* The GPU's variants, and what they cost. A wave takes the longer of two times: the latency of its
+ * longest piece, whose rows come one after another, and the time to issue the work of all. */
+#include "viterbi/gpu/forward.h"
+#include "viterbi/variants.h"
+
+/* The cycles of a row, for a piece that has the GPU to itself, and of one multiprocessor's time. */
+typedef struct {
+    double alone, busy;
+} row_cycles;
+
+/* The issue slots of a warp's update: one DPX instruction, or an addition and three to compare. */
+static double update_cycles(const tw_decoding *decoding) {
+    return decoding->machine->gpu.issue_cycles * (decoding->narrow ? 1 : 2.3);
+}
+
+static row_cycles thread_row(const tw_decoding *decoding) {
+    const tw_scores *scores = &decoding->job->scores;
+    const double states = tw_kernel_states(scores->states, 2);
+    const double emission = tw_observes_symbols(scores->kind) ? 0
+                            : scores->kind == TW_OBSERVED_LIKELIHOODS
+                                ? 150
+                                : 60 + 30.0 * scores->features;
+    const double issued = 60 + states * (12 + 6 * states + emission);
+    return (row_cycles){200 + 1.3 * issued,
+                        issued / TW_WARP / decoding->machine->gpu.schedulers + 1.2};
+}
+
+static row_cycles block_row(const tw_decoding *decoding) {
+    const int states = tw_kernel_states(decoding->job->scores.states, 16);
+    const double threads = tw_block_threads(states);
+    const double issued = states * states / threads * update_cycles(decoding) * 1.2 + 50;
+    const double busy = issued * threads / TW_WARP / decoding->machine->gpu.schedulers;
+    return (row_cycles){150 + fmax(issued, busy), busy};
+}
+
+static row_cycles sparse_row(const tw_decoding *decoding) {
+    const tw_viterbi_job *job = decoding->job;
+    const int slices = TW_CEIL_DIV(job->scores.states, TW_WARP);
+    double lines = 0;
+    double most = 0;
+    for (int slice = 0; slice < slices; slice++) {
+        const double more = tw_slice_lines(job, slice);
+        lines += more;
+        most = fmax(most, more);
+    }
+    /* A line that is not in the L1 cache comes at about 40 bytes a cycle. */
+    const double line_bytes = TW_WARP * (decoding->narrow ? 6 : 10);
+    const double line = lines * line_bytes < 1.5e5 ? 6 : line_bytes / 40;
+    const double busy = lines * line + slices * 20;
+    return (row_cycles){600 + fmax(busy, most * line * 8), busy};
+}
+
+static row_cycles grid_row(const tw_decoding *decoding) {
+    const tw_gpu_model *gpu = &decoding->machine->gpu;
+    const tw_grid_shape shape = tw_grid_shape_of(decoding);
+    const double bytes = tw_row_bytes(decoding);
+    const double off_chip = (double)(shape.targets - shape.on_chip) * shape.blocks * bytes;
+    const double cycles = 2.5 * gpu->memory_cycles + 2 * shape.targets * bytes / 128 +
+                          off_chip / gpu->memory_bytes_per_second * gpu->hertz;
+    return shape.blocks ? (row_cycles){cycles, cycles * gpu->multiprocessors}
+                        : (row_cycles){INFINITY, 0};
+}
+
+static row_cycles product_row(const tw_decoding *decoding, double pieces) {
+    const tw_gpu_model *gpu = &decoding->machine->gpu;
+    const tw_maxplus_job product = tw_step_product(decoding, (int64_t)ceil(pieces));
+    const tw_plan plan =
+        tw_maxplus_gpu_plan(decoding->machine, &product, decoding->engine->kind == TW_PRODUCT_KIND);
+    const double turn =
+        gpu->queue_seconds + pieces * 4 * tw_row_bytes(decoding) / gpu->memory_bytes_per_second;
+    return (row_cycles){(plan.cost.seconds + turn) * gpu->hertz, 0};
+}
+
+static row_cycles forward_row(const tw_decoding *decoding, tw_load wave) {
+    const int states = decoding->job->scores.states;
+    const row_cycles never = {INFINITY, 0};
+    switch (decoding->engine->kind) {
+    case TW_THREAD_KIND:
+        return states <= TW_FEW_STATES ? thread_row(decoding) : never;
+    case TW_BLOCK_KIND:
+        return states <= TW_BLOCK_STATES ? block_row(decoding) : never;
+    case TW_SPARSE_KIND:
+        return sparse_row(decoding);
+    case TW_GRID_KIND:
+        return grid_row(decoding);
+    default:
+        return product_row(decoding, wave.rows / wave.longest);
+    }
+}
+
+/* Filling and tracing. Each goes over the trellis once. */
+static row_cycles other_rows(const tw_decoding *decoding) {
+    if (decoding->engine->kind == TW_THREAD_KIND)
+        return (row_cycles){0, 0};
+    const tw_gpu_model *gpu = &decoding->machine->gpu;
+    const tw_scores *scores = &decoding->job->scores;
+    const double bytes = 2.0 * tw_row_bytes(decoding) + (double)tw_step_bytes(scores);
+    const double emission =
+        scores->kind == TW_OBSERVED_LIKELIHOODS ? 60 : 15 + 6.0 * scores->features;
+    const double moving = bytes / gpu->memory_bytes_per_second * gpu->hertz * gpu->multiprocessors;
+    return (row_cycles){gpu->memory_cycles + 200,
+                        70 + fmax(moving, scores->states * emission / TW_WARP)};
+}
+
+static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
+    return hypot(wave.longest * row.alone, wave.rows * row.busy / gpu->multiprocessors);
+}
+
+static tw_cost cost(const tw_decoding *decoding, tw_load load) {
+    const tw_gpu_model *gpu = &decoding->machine->gpu;
+    if (tw_wave_bytes(decoding, 1, load.longest) > decoding->budget)
+        return (tw_cost){INFINITY, "memory", 0};
+    const double waves =
+        fmin(ceil(tw_wave_bytes(decoding, load.pieces, load.rows) / decoding->budget), load.pieces);
+    const tw_load wave = {load.pieces / waves, fmax(load.rows / waves, load.longest), load.longest};
+    const row_cycles forward = forward_row(decoding, wave);
+    const double cycles =
+        cycles_of(gpu, wave, forward) + cycles_of(gpu, wave, other_rows(decoding));
+    const double vectors =
+        decoding->job->longest > (int64_t)load.longest ? 16.0 * decoding->job->scores.states : 0;
+    const double parcel = 8 * wave.pieces * (sizeof(tw_piece) + vectors);
+    const double launching = tw_copy_cost(gpu, parcel, 3).seconds + 4 * gpu->queue_seconds;
+    const bool waits =
+        wave.longest * forward.alone * gpu->multiprocessors > wave.rows * forward.busy;
+    const char *bound = launching > cycles / gpu->hertz     ? "launch"
+                        : waits && !tw_multiplies(decoding) ? "latency"
+                                                            : "issue rate";
+    return (tw_cost){waves * (cycles / gpu->hertz + launching), bound, 0};
+}
+
+static double opening_seconds(const tw_decoding *decoding) {
+    const tw_gpu_model *gpu = &decoding->machine->gpu;
+    return gpu->launch_seconds +
+           4.0 * tw_pitch(decoding) * tw_row_bytes(decoding) / gpu->memory_bytes_per_second;
+}
+
+#define VARIANT(name, kind)                                                                        \
+    static const tw_engine name = {kind,          (kind) != TW_THREAD_KIND,                        \
+                                   cost,          opening_seconds,                                 \
+                                   tw_open_waves, tw_run_waves,                                    \
+                                   tw_close_waves};                                                \
+    TW_VARIANT_OF_ENGINE(name, name)
+
+VARIANT(thread, TW_THREAD_KIND)
+VARIANT(block, TW_BLOCK_KIND)
+VARIANT(sparse, TW_SPARSE_KIND)
+VARIANT(grid, TW_GRID_KIND)
+VARIANT(product, TW_PRODUCT_KIND)
+VARIANT(global, TW_GLOBAL_KIND)

@@ -1,0 +1,32 @@
+/* The forward passes of the GPU's variants, and the shapes of their launches. */
+#ifndef TW_VITERBI_GPU_FORWARD_H
+#define TW_VITERBI_GPU_FORWARD_H
+
+#include "maxplus/variants.h"
+#include "viterbi/gpu/waves.h"
+
+enum { TW_BLOCK_STATES = 128 };
+
+/* `pieces` are the host's copies of the wave's. */
+tw_status tw_forward_pass(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces);
+
+/* The states that the kernel for a model has room for, in cuda-thread and cuda-block. */
+static inline int tw_kernel_states(int states, int least) {
+    return states <= least ? least : 2 << tw_log2((uint32_t)states - 1);
+}
+
+static inline int tw_block_threads(int kernel_states) {
+    return kernel_states == TW_BLOCK_STATES ? 2 * kernel_states : TW_MAX(kernel_states, TW_WARP);
+}
+
+typedef struct tw_grid_shape {
+    int blocks, threads; /* no blocks if the model is too large */
+    int targets, on_chip;
+} tw_grid_shape;
+
+tw_grid_shape tw_grid_shape_of(const tw_decoding *decoding);
+
+/* The product of one step, without its arrays. */
+tw_maxplus_job tw_step_product(const tw_decoding *decoding, int64_t pieces);
+
+#endif

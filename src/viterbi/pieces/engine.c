@@ -1,0 +1,150 @@
+/* Cutting the undecided sequences into pieces, and reading the results off them. */
+#include "viterbi/pieces/engine.h"
+
+#include <stdlib.h>
+
+#include "viterbi/pieces/seams.h"
+
+/* The rows by which a piece reaches into each neighbour. */
+static int overlap_of(int steps) {
+    return TW_CLAMP(steps / 8, TW_MIN(steps / 2, 32), 1024);
+}
+
+/* Half of them are for the pieces of a round, which are copies. */
+static double checkpoint_bytes(const tw_viterbi_job *job, double seams) {
+    return seams * 2 * (sizeof(tw_piece) + (double)job->scores.states * sizeof(double));
+}
+
+static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machine, tw_isa isa,
+                               const tw_viterbi_job *job, int steps, tw_load *load) {
+    const double all = (double)tw_all_steps(job);
+    const double count = fmin((double)job->count, all);
+    const double longest = (double)job->longest;
+    const double seams = fmax(ceil(longest / steps) - 1, longest > steps ? all / steps - count : 0);
+    const int overlap = 2 * overlap_of(steps);
+    *load = (tw_load){count + seams, all + seams * overlap, fmin(longest, steps + overlap)};
+    return (tw_decoding){engine,
+                         job,
+                         machine,
+                         isa,
+                         engine->may_be_narrow && job->coarse,
+                         .budget = job->budget - checkpoint_bytes(job, seams)};
+}
+
+/* How often the paths of a typical model have not merged within so many steps. */
+static double chance_apart(double steps) {
+    const double spread = 1 + steps / 30;
+    return 1 / (spread * spread);
+}
+
+tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw_isa isa,
+                          const tw_viterbi_job *job, const tw_setting *setting) {
+    const int steps = setting->values[0];
+    tw_load load;
+    const tw_decoding decoding = decoding_of(engine, machine, isa, job, steps, &load);
+    tw_cost cost = engine->cost(&decoding, load);
+    if (cost.seconds == INFINITY)
+        return cost;
+    /* The seams are mended from both sides, and each round reaches a piece further. */
+    const double seams = load.pieces - fmin((double)job->count, load.pieces);
+    for (int round = 0; seams > 0 && round < 3; round++) {
+        const double stale = seams * chance_apart(overlap_of(steps) + round * steps);
+        const double pieces = fmax(stale, 1);
+        const tw_load mending = {pieces, pieces * load.longest, load.longest};
+        cost.seconds += 2 * fmin(stale, 1) * engine->cost(&decoding, mending).seconds;
+    }
+    const double handling = load.pieces * 100 + seams * 4 * job->scores.states;
+    cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
+    return cost;
+}
+
+static int64_t count_pieces(const tw_viterbi_job *job, int64_t sequence, int steps) {
+    const int64_t length = job->dead_ends[sequence] == TW_UNDECIDED ? tw_length(job, sequence) : 0;
+    return length <= steps ? length > 0 : TW_CEIL_DIV(length, steps);
+}
+
+static tw_piece piece_at(int64_t first, int64_t end, int64_t owned, int steps) {
+    const int64_t begin = TW_MAX(owned - overlap_of(steps), first);
+    const int64_t stop = TW_MIN(owned + steps + overlap_of(steps), end);
+    return (tw_piece){.first = begin,
+                      .rows = (int32_t)(stop - begin),
+                      .from = (int32_t)(owned - begin),
+                      .to = (int32_t)(TW_MIN(owned + steps, end) - begin),
+                      .opening = begin == first ? TW_FROM_START : TW_FROM_GUESS,
+                      .closing = stop == end ? TW_TO_END : TW_TO_GUESS,
+                      .kept = true};
+}
+
+static void cut(const tw_viterbi_job *job, int steps, tw_piece *pieces, double *vectors) {
+    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+        const int64_t first = job->offsets[sequence];
+        const int64_t count = count_pieces(job, sequence, steps);
+        for (int64_t i = 0; i < count; i++, pieces++) {
+            *pieces = piece_at(first, job->offsets[sequence + 1], first + i * steps, steps);
+            if (count > 1) {
+                pieces->vectors = vectors;
+                vectors += 2 * job->scores.states;
+            }
+        }
+    }
+}
+
+static void decide(const tw_viterbi_job *job, int steps, const tw_piece *pieces) {
+    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+        const int64_t count = count_pieces(job, sequence, steps);
+        bool trusted = count > 0;
+        __int128 score = 0;
+        for (int64_t i = 0; i < count; i++, pieces++) {
+            trusted &= pieces->trusted;
+            score += pieces->score;
+        }
+        if (trusted) {
+            job->dead_ends[sequence] = TW_HAS_PATH;
+            job->log_probabilities[sequence] = tw_log_probability(score);
+        }
+    }
+}
+
+static tw_status decode_undecided(tw_decoding *decoding, int steps) {
+    const tw_viterbi_job *job = decoding->job;
+    int64_t count = 0;
+    size_t with_vectors = 0;
+    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+        const int64_t more = count_pieces(job, sequence, steps);
+        count += more;
+        with_vectors += more > 1 ? (size_t)more : 0;
+    }
+    if (!count)
+        return TW_OK;
+    tw_piece *pieces = malloc((size_t)count * sizeof *pieces);
+    double *vectors = calloc(with_vectors * 2 * (size_t)job->scores.states + 1, sizeof *vectors);
+    tw_status status = pieces && vectors ? TW_OK : TW_OUT_OF_MEMORY(decoding->context);
+    if (status == TW_OK) {
+        cut(job, steps, pieces, vectors);
+        status = decoding->engine->open(decoding);
+        if (status == TW_OK)
+            status = tw_decode_pieces(decoding, pieces, count);
+        decoding->engine->close(decoding);
+    }
+    if (status == TW_OK)
+        decide(job, steps, pieces);
+    free(vectors);
+    free(pieces);
+    return status;
+}
+
+tw_status tw_run_engine(const tw_engine *engine, tw_context *context, const tw_viterbi_job *job,
+                        const tw_plan *plan) {
+    const tw_machine machine = tw_machine_of(context);
+    const int steps = plan->setting.values[0];
+    tw_load load;
+    tw_decoding decoding = decoding_of(engine, &machine, plan->variant->isa, job, steps, &load);
+    decoding.context = context;
+    decoding.threads = plan->cost.threads;
+    TW_TRY(decode_undecided(&decoding, steps));
+    if (!decoding.narrow)
+        return TW_OK;
+    decoding.narrow = false;
+    return engine->cost(&decoding, load).seconds < INFINITY ? decode_undecided(&decoding, steps)
+                                                            : TW_OK;
+}
