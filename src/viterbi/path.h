@@ -38,7 +38,8 @@ typedef struct tw_block {
 } tw_block;
 
 /* In units of 2^-56, or 0 if the block has a score that is forbidden or refused. */
-TW_SHARED __int128 tw_block_score(const tw_scores *scores, tw_block block) {
+TW_SHARED __attribute__((always_inline)) __int128 tw_block_score(const tw_scores *scores,
+                                                                 tw_block block) {
     const uint32_t *states = block.states;
     double sum = block.opens ? tw_table_row(scores, TW_START_ROW)[states[0]]
                              : tw_transition(scores, (int)states[-1], (int)states[0]);

@@ -31,11 +31,13 @@ tw_cost tw_maxplus_predict_global(const tw_machine *machine, tw_isa isa, const v
     const int size = tw_type_size(job->type);
     const double depth = (double)job->depth;
     const double blocks = (double)global_blocks(job);
-    const double of_b = blocks * depth * (double)TW_MIN(job->columns, TW_MAXPLUS_THREADS) * size;
+    const double of_b = blocks * depth * (double)TW_MIN(job->columns, TW_MAXPLUS_THREADS) * size /
+                        2; /* the L1 cache has the rest */
     tw_cost cost = {0, "launch", 0};
     tw_add_passes(&machine->gpu,
                   (tw_passes){1, fmax(matrix_bytes(job), of_b / cache_rate), blocks,
-                              60 + (4 + size) * depth, depth / 8 * machine->gpu.memory_cycles},
+                              60 + (1 + size / 2.0) * depth,
+                              depth / 8 * machine->gpu.memory_cycles},
                   &cost);
     return cost;
 }
@@ -61,15 +63,15 @@ static tw_maxplus_job filling(tw_maxplus_job job) {
 }
 
 /* The cycles for which a warp keeps its scheduler in one slab. An integer sum with its maximum is
- * one instruction at half rate, which leaves room for the loads; a second pipe takes a quarter of
- * those away. The other types issue in every cycle: float32 twice a sum, and float64 four times. */
+ * one instruction at half rate, and a second pipe takes a little of that away. A float32 sum is two
+ * instructions and a float64 sum four, which issue well short of every cycle. */
 static double slab_cycles(tw_type type, int rows, int pipes) {
     const int size = tw_type_size(type);
     const int depth = TW_MAXPLUS_SLAB(rows, size);
     const double sums = (double)depth * rows * TW_MAXPLUS_TILE_COLUMNS / TW_MAXPLUS_THREADS;
     const double loads = (double)depth * (rows / 16.0 + 8) * size / TW_MAXPLUS_VECTOR_BYTES;
-    const double issuing =
-        type == TW_INT32 ? sums * (pipes == 2 ? 1.5 : 2) : sums * size / 2 + loads;
+    const double cycles = type == TW_INT32 ? (pipes == 2 ? 2 : 2.15) : size == 4 ? 2.55 : 6;
+    const double issuing = sums * cycles + (type == TW_INT32 ? 0 : loads);
     return 60 + fmax(issuing, 8 * loads); /* four warps share the port, at two cycles a load */
 }
 

@@ -38,6 +38,33 @@ static inline doubles higher_doubles(doubles a, doubles b) {
 #endif
 }
 
+/* Lanes of the low halves of a and b in turn, or of the high halves. */
+static inline doubles interleave(doubles a, doubles b, bool high) {
+#if defined(TW_SIMD_AVX512)
+    return _mm512_permutex2var_pd(a, (__m512i)((longs){0, 8, 1, 9, 2, 10, 3, 11} + 4 * high), b);
+#elif defined(TW_SIMD_AVX2)
+    const doubles even = _mm256_unpacklo_pd(a, b);
+    const doubles odd = _mm256_unpackhi_pd(a, b);
+    return high ? _mm256_permute2f128_pd(even, odd, 0x31) : _mm256_permute2f128_pd(even, odd, 0x20);
+#else
+    return (doubles){a[high], b[high]};
+#endif
+}
+
+/* Swaps the vectors of a square with its lanes. */
+TW_ALWAYS_INLINE void transpose(doubles square[DOUBLES]) {
+#pragma GCC unroll 3
+    for (int turn = 1; turn < DOUBLES; turn *= 2) {
+        doubles mixed[DOUBLES];
+#pragma GCC unroll 8
+        for (int i = 0; i < DOUBLES; i++)
+            mixed[i] = interleave(square[i / 2], square[(DOUBLES + i) / 2], i % 2);
+#pragma GCC unroll 8
+        for (int i = 0; i < DOUBLES; i++)
+            square[i] = mixed[i];
+    }
+}
+
 static inline doubles nearest_integers(doubles x) {
 #if defined(TW_SIMD_AVX512)
     return _mm512_roundscale_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);

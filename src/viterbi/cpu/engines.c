@@ -36,7 +36,7 @@ static double emission_cycles(const tw_decoding *decoding) {
 
 /* To read a byte of so many, over and over: beyond the L2 cache it comes from far away. */
 static double cycles_per_byte(const tw_cpu_model *cpu, double bytes) {
-    return bytes < 4e4 ? 0 : bytes < 1.5e6 ? 1 / 40.0 : cpu->hertz / cpu->bytes_per_second / 2;
+    return bytes < 4e4 ? 0 : bytes < 1.2e6 ? 1 / 40.0 : cpu->hertz / cpu->bytes_per_second;
 }
 
 /* For a row of as many pieces as a kernel takes, with `team` threads. */
@@ -66,9 +66,12 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     if (bytes > decoding->budget ||
         (decoding->engine->kind == TW_LANES_KIND && states > TW_FEW_STATES))
         return (tw_cost){INFINITY, "memory", 0};
-    /* A trellis is new to its thread, and then goes through the caches twice for each piece. */
+    /* A trellis is new to its thread. Then it goes through the caches for each piece, and so do the
+     * observations, which are read again to score the path. */
     const double rows = fmax(load.rows / kernels->pieces, load.longest);
-    const double traffic = rows * bytes / load.longest * 2 * cycles_per_byte(&cpu, bytes);
+    const double in_use =
+        bytes + kernels->pieces * load.longest * (double)tw_step_bytes(&decoding->job->scores);
+    const double traffic = rows / load.longest * in_use * cycles_per_byte(&cpu, in_use);
     const double fixed = (traffic + load.pieces * (60 + 10.0 * states)) / cpu.hertz;
     const double first_touch = 3 * bytes / cpu.bytes_per_second;
     if (decoding->engine->kind == TW_TEAM_KIND) {

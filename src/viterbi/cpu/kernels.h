@@ -2,7 +2,7 @@
 #ifndef TW_VITERBI_CPU_KERNELS_H
 #define TW_VITERBI_CPU_KERNELS_H
 
-#include "core/context.h"
+#include "viterbi/job.h"
 #include "viterbi/pieces/piece.h"
 
 typedef enum tw_cpu_kind { TW_LANES_KIND, TW_ROWS_KIND, TW_PRUNED_KIND, TW_TEAM_KIND } tw_cpu_kind;
@@ -50,8 +50,8 @@ typedef struct tw_cpu_kernels {
     /* The same for some of a run of numbers. */                                                   \
     const double *tw_scores_of_##name(tw_numbers numbers, int64_t first, int64_t count,            \
                                       double *room);                                               \
-    /* Stores a block of a path, and returns its score. */                                         \
-    __int128 tw_keep_block_##name(const tw_cpu_work *work, const tw_block *block);
+    /* Given the path's state in each row, finds the rest of what a piece is to find. */           \
+    void tw_keep_path_##name(const tw_cpu_work *work, tw_piece *piece, const uint32_t *states);
 TW_FOR_EACH_ISA(TW_DECLARE_KERNELS)
 
 /* Reports that the round has got to a row of a piece. False once the call is cancelled. */

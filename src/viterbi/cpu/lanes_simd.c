@@ -4,7 +4,12 @@
 #include "viterbi/cpu/doubles.h"
 #include "viterbi/cpu/kernels.h"
 
-enum { SLAB = 64 };
+/* A slab has as many rows as leave its scores in the L1 cache. */
+enum { SLAB_CELLS = 256, MOST_SLAB_ROWS = 128 };
+
+static inline int slab_rows(int states) {
+    return TW_MIN(SLAB_CELLS / states / DOUBLES * DOUBLES, MOST_SLAB_ROWS);
+}
 
 typedef struct {
     const tw_cpu_work *work;
@@ -13,21 +18,45 @@ typedef struct {
     double into[TW_FEW_STATES][TW_FEW_STATES];
     doubles values[TW_FEW_STATES], drift; /* of the last row so far */
     /* The scores of a slab, [row][state], and then its values. */
-    doubles cells[SLAB * TW_FEW_STATES], drifts[SLAB];
+    doubles cells[SLAB_CELLS], drifts[MOST_SLAB_ROWS];
+    double rooms[DOUBLES][SLAB_CELLS];
+    uintptr_t coming[DOUBLES]; /* each lane's observations for the next slab */
+    size_t step_bytes;
     longs *choices;
 } group;
 
-TW_ALWAYS_INLINE void gather_scores(group *g, int states, int first) {
-    double room[SLAB * TW_FEW_STATES];
-    for (int lane = 0; lane < g->count && first < g->pieces[lane].rows; lane++) {
-        const int rows = TW_MIN(g->pieces[lane].rows - first, SLAB);
-        const double *scores =
-            TW_SIMD_NAME(tw_emissions)(&g->work->scores, g->pieces[lane].first + first, rows, room);
-        double *cells = (double *)g->cells + lane;
-#pragma GCC unroll 8
-        for (int i = 0; i < rows * states; i++)
-            cells[i * DOUBLES] = scores[i];
+/* A lane past the end of its piece goes on with whatever scores its room has. */
+static void gather_scores(group *g, int first, int most_rows) {
+    const tw_scores *model = &g->work->scores;
+    const double *scores[DOUBLES];
+    for (int lane = 0; lane < DOUBLES; lane++) {
+        scores[lane] = g->rooms[lane];
+        if (lane >= g->count || first >= g->pieces[lane].rows)
+            continue;
+        const int64_t step = g->pieces[lane].first + first;
+        const int rows = TW_MIN(g->pieces[lane].rows - first, most_rows);
+        const double *given = TW_SIMD_NAME(tw_emissions)(model, step, rows, g->rooms[lane]);
+        if (rows == slab_rows(model->states))
+            scores[lane] = given;
+        else
+            memmove(g->rooms[lane], given, (size_t)(rows * model->states) * sizeof *given);
+        g->coming[lane] = (uintptr_t)model->observed.values + (size_t)(step + rows) * g->step_bytes;
     }
+    for (int i = 0; i < most_rows * model->states; i += DOUBLES) {
+        doubles square[DOUBLES];
+        for (int lane = 0; lane < DOUBLES; lane++)
+            memcpy(&square[lane], scores[lane] + i, sizeof *square);
+        transpose(square);
+        for (int k = 0; k < DOUBLES; k++)
+            g->cells[i + k] = square[k];
+    }
+}
+
+/* So many short streams defeat the hardware. Each row asks for a part of one lane's next slab. */
+TW_ALWAYS_INLINE void prefetch_part(const group *g, int states, unsigned row) {
+    const uintptr_t part = g->coming[row % DOUBLES] + row / DOUBLES * DOUBLES * g->step_bytes;
+    for (int line = 0; line < TW_CEIL_DIV(states * DOUBLES, 8); line++)
+        __builtin_prefetch((const void *)(part + (uintptr_t)line * TW_CACHE_LINE), 0, 2);
 }
 
 TW_ALWAYS_INLINE void raise_emissions(const doubles *scores, int states, double scale,
@@ -66,6 +95,7 @@ TW_ALWAYS_INLINE void advance(group *g, int states, int first, int rows) {
     for (int row = first == 0; row < rows; row++) {
         doubles *cells = g->cells + row * states;
         doubles next[TW_FEW_STATES];
+        prefetch_part(g, states, (unsigned)row);
         raise_emissions(cells, states, scale, next);
         doubles highest = values[0];
         for (int state = 1; state < states; state++)
@@ -97,7 +127,7 @@ TW_ALWAYS_INLINE void advance(group *g, int states, int first, int rows) {
 
 static void copy_vector(const group *g, int lane, int row, double *vector) {
     const int states = g->work->scores.states;
-    for (int state = 0; row >= 0 && row < SLAB && state < states; state++)
+    for (int state = 0; row >= 0 && row < slab_rows(states) && state < states; state++)
         vector[state] = g->cells[row * states + state][lane];
 }
 
@@ -117,7 +147,6 @@ static void close_piece(const group *g, int lane, int row) {
         }
     }
     piece->trusted = !tw_ends_sequence(piece) || best > tw_floor(false);
-    piece->score = 0;
     if (piece->closing == TW_NO_TRACE)
         piece->drift = g->drifts[row][lane];
 }
@@ -129,25 +158,27 @@ static void take_from_slab(const group *g, int first) {
             copy_vector(g, lane, piece->from - 1 - first, piece->vectors);
             copy_vector(g, lane, piece->to - 1 - first, piece->vectors + g->work->scores.states);
         }
-        if (piece->rows <= first + SLAB)
+        if (piece->rows <= first + slab_rows(g->work->scores.states))
             close_piece(g, lane, piece->rows - 1 - first);
     }
 }
 
 TW_ALWAYS_INLINE bool go_forward(group *g, int states) {
-    for (int first = 0; first < g->pieces->rows; first += SLAB) {
-        if (first % (64 * SLAB) == 0 && !tw_goes_on(g->work, g->pieces, first))
+    const int slab = slab_rows(states);
+    for (int first = 0; first < g->pieces->rows; first += slab) {
+        const int rows = TW_MIN(g->pieces->rows - first, slab);
+        if (first % (64 * slab) == 0 && !tw_goes_on(g->work, g->pieces, first))
             return false;
-        gather_scores(g, states, first);
+        gather_scores(g, first, rows);
         if (first == 0)
             open_pieces(g, states);
-        advance(g, states, first, TW_MIN(g->pieces->rows - first, SLAB));
+        advance(g, states, first, rows);
         take_from_slab(g, first);
     }
     return true;
 }
 
-/* Replaces each row's choices with its state, and above that the choice which led to it. */
+/* Replaces each row's choices with its state, marked if the way into that is not trusted. */
 static void trace_back(const group *g) {
     longs *choices = g->choices;
     longs state = {0};
@@ -163,41 +194,41 @@ static void trace_back(const group *g) {
     }
 }
 
-static void keep_paths(const group *g) {
-    const uint32_t state_bits = TW_FEW_STATES - 1;
-    const longs *path = g->choices;
-    for (int lane = 0; lane < g->count; lane++) {
-        tw_piece *piece = &g->pieces[lane];
-        piece->last = (int16_t)(path[piece->to - 1][lane] & state_bits);
-        piece->before = (int16_t)(path[TW_MAX(piece->from - 1, 0)][lane] & state_bits);
+/* Gives each lane its path, in `pitch` words. */
+static void part_lanes(const longs *marked, int64_t pitch, uint32_t *paths) {
+    typedef uint32_t words __attribute__((vector_size(sizeof(longs) / 2), may_alias));
+    for (int64_t row = 0; row < pitch; row += DOUBLES) {
+        doubles square[DOUBLES];
+        memcpy(square, marked + row, sizeof square);
+        transpose(square);
+        for (int lane = 0; lane < DOUBLES; lane++)
+            *(words *)(paths + lane * pitch + row) =
+                __builtin_convertvector((longs)square[lane], words);
     }
-    /* The lanes take turns, so that each row comes into the cache once. */
-    for (int done = 0; done < g->pieces->rows; done += TW_BLOCK_STEPS)
-        for (int lane = 0; lane < g->count; lane++) {
-            tw_piece *piece = &g->pieces[lane];
-            const int row = piece->from + done;
-            if (!piece->kept || row >= piece->to)
-                continue;
-            uint32_t states[1 + TW_BLOCK_STEPS];
-            tw_block block = tw_block_at(piece, row);
-            uint32_t marks = 0;
-            states[0] = (uint32_t)path[row - !block.opens][lane] & state_bits;
-            for (int t = 0; t < block.steps; t++) {
-                const uint32_t marked = (uint32_t)path[row + t][lane];
-                marks |= marked;
-                states[1 + t] = marked & state_bits;
-            }
-            block.states = states + 1;
-            piece->trusted &= !(marks & TW_UNTRUSTED_CHOICE);
-            piece->score += TW_SIMD_NAME(tw_keep_block)(g->work, &block);
+}
+
+static void keep_paths(const group *g) {
+    const int64_t pitch = TW_CEIL_DIV(g->pieces->rows, DOUBLES) * DOUBLES;
+    uint32_t *states = (uint32_t *)(g->choices + pitch);
+    part_lanes(g->choices, pitch, states);
+    for (tw_piece *piece = g->pieces; piece < g->pieces + g->count; piece++, states += pitch) {
+        uint32_t marks = 0;
+        states[TW_MAX(piece->from - 1, 0)] %= TW_FEW_STATES;
+        for (int row = piece->from, end = piece->to; row < end; row++) {
+            marks |= states[row];
+            states[row] %= TW_FEW_STATES;
         }
+        piece->trusted &= !(marks & TW_UNTRUSTED_CHOICE);
+        TW_SIMD_NAME(tw_keep_path)(g->work, piece, states);
+    }
 }
 
 static void decode(const tw_cpu_work *work, int64_t first_piece, void *trellis) {
     const int states = work->scores.states;
     group *g = trellis;
     if (g->work != work) {
-        *g = (group){.work = work, .choices = (longs *)(g + 1)};
+        *g = (group){
+            .work = work, .step_bytes = tw_step_bytes(&work->scores), .choices = (longs *)(g + 1)};
         for (int to = 0; to < states; to++)
             for (int from = 0; from < states; from++)
                 g->into[to][from] = tw_raised_transition(&work->scores, from, to, tw_floor(false));
@@ -221,7 +252,8 @@ static void decode(const tw_cpu_work *work, int64_t first_piece, void *trellis) 
 
 static size_t trellis_bytes(int states, int64_t rows) {
     (void)states;
-    return sizeof(group) + (size_t)rows * sizeof(longs);
+    return sizeof(group) +
+           (size_t)(rows + DOUBLES) * DOUBLES * (sizeof(int64_t) + sizeof(uint32_t));
 }
 
 const tw_cpu_kernels TW_SIMD_NAME(tw_viterbi_lanes) = {DOUBLES, NULL, trellis_bytes, decode};

@@ -51,47 +51,59 @@ const double *TW_SIMD_NAME(tw_emissions)(const tw_scores *scores, int64_t first,
         break;
     switch (states) {
         LOOK_UP(2)
-        LOOK_UP(3) LOOK_UP(4) LOOK_UP(5) LOOK_UP(6) LOOK_UP(7) LOOK_UP(8) default
-            : look_up(*scores, (int)states, first, steps, room);
+        LOOK_UP(3)
+        LOOK_UP(4)
+        LOOK_UP(5)
+        LOOK_UP(6)
+        LOOK_UP(7) LOOK_UP(8) default : look_up(*scores, (int)states, first, steps, room);
     }
     return room;
 }
 
-/* Constants in the copy of the scores leave the loop without a choice to make. */
-TW_ALWAYS_INLINE __int128 score_as(tw_scores scores, tw_observed kind, tw_block block) {
-    scores.kind = kind;
-    scores.transitions.single = scores.observed.single = false;
-    scores.transitions.logs = scores.observed.logs = true;
-    block.steps = TW_BLOCK_STEPS;
-    return tw_block_score(&scores, block);
-}
-
-TW_ALWAYS_INLINE void store(tw_paths paths, tw_block block, int steps) {
-    for (int t = 0; t < steps; t++)
-        tw_set_state(paths, block.first + t, block.states[t]);
-}
-
-__int128 TW_SIMD_NAME(tw_keep_block)(const tw_cpu_work *work, const tw_block *block) {
-    const tw_scores *scores = &work->scores;
-    const bool whole = block->steps == TW_BLOCK_STEPS;
-    if (whole) {
-        uint32_t states[TW_BLOCK_STEPS]; /* which no store can then change */
-        tw_block copy = *block;
-        copy.states = memcpy(states, block->states, sizeof states);
-        if (work->paths.state_size == 1)
-            store((tw_paths){work->paths.states, 1}, copy, TW_BLOCK_STEPS);
-        else if (work->paths.state_size == 2)
-            store((tw_paths){work->paths.states, 2}, copy, TW_BLOCK_STEPS);
+TW_ALWAYS_INLINE __int128 score(tw_scores scores, const tw_piece *piece, const uint32_t *states) {
+    __int128 sum = 0;
+    for (int row = piece->from; row < piece->to; row += TW_BLOCK_STEPS) {
+        const tw_block block = tw_block_at(piece, row, states);
+        /* Most blocks are alike, and constants let their loop be unrolled. */
+        if (!block.opens && !block.closes)
+            sum += tw_block_score(&scores,
+                                  (tw_block){block.first, TW_BLOCK_STEPS, .states = block.states});
         else
-            store((tw_paths){work->paths.states, 4}, copy, TW_BLOCK_STEPS);
-    } else {
-        store(work->paths, *block, block->steps);
+            sum += tw_block_score(&scores, block);
     }
-    if (whole && scores->transitions.logs && !scores->transitions.single) {
-        if (scores->kind == TW_OBSERVED_BYTES)
-            return score_as(*scores, TW_OBSERVED_BYTES, *block);
-        if (scores->kind == TW_OBSERVED_SCORES && !scores->observed.single)
-            return score_as(*scores, TW_OBSERVED_SCORES, *block);
-    }
-    return tw_block_score(scores, *block);
+    return sum;
+}
+
+/* Constants in the copy of the scores leave the loop without a choice to make. */
+TW_ALWAYS_INLINE __int128 score_as(tw_scores scores, tw_observed kind, bool single,
+                                   const tw_piece *piece, const uint32_t *states) {
+    scores.kind = kind;
+    scores.observed = (tw_numbers){scores.observed.values, single, true};
+    scores.transitions = (tw_numbers){scores.transitions.values, false, true};
+    return score(scores, piece, states);
+}
+
+static __int128 score_path(const tw_scores *scores, const tw_piece *piece, const uint32_t *states) {
+    const tw_observed kind = scores->kind;
+    if (scores->states > TW_SMALL_MODEL || kind == TW_OBSERVED_FEATURES ||
+        kind == TW_OBSERVED_LIKELIHOODS)
+        return score(*scores, piece, states);
+    if (kind == TW_OBSERVED_SCORES)
+        return scores->observed.single
+                   ? score_as(*scores, TW_OBSERVED_SCORES, true, piece, states)
+                   : score_as(*scores, TW_OBSERVED_SCORES, false, piece, states);
+    return kind == TW_OBSERVED_BYTES ? score_as(*scores, TW_OBSERVED_BYTES, false, piece, states)
+                                     : score_as(*scores, TW_OBSERVED_SYMBOLS, false, piece, states);
+}
+
+void TW_SIMD_NAME(tw_keep_path)(const tw_cpu_work *work, tw_piece *piece, const uint32_t *states) {
+    piece->before = (int16_t)states[TW_MAX(piece->from - 1, 0)];
+    piece->last = (int16_t)states[piece->to - 1];
+    if (!piece->kept)
+        return;
+    piece->score = score_path(&work->scores, piece, states);
+    const tw_paths paths = work->paths;
+    const int64_t first = piece->first;
+    for (int64_t row = piece->from, end = piece->to; row < end; row++)
+        tw_set_state(paths, first + row, states[row]);
 }

@@ -9,12 +9,18 @@
 enum {
     TW_MATRIX_THREADS = 256,
     TW_CENSUS_ROWS = 32,
-    TW_FILL_THREADS = 256,
+    TW_FILL_THREADS = 128,
+    TW_FILL_STATES = 8, /* that a thread keeps in registers */
     TW_SCORE_THREADS = 128,
     TW_PIECE_THREADS = 64, /* of the kernels that give a piece a thread */
     TW_MOST_THREADS = 1024,
     TW_QUAD = 4, /* values that a thread moves at once */
 };
+
+/* The runs of a row in cuda-grid, each of which a warp reads at once. */
+TW_SHARED int tw_grid_runs(int pitch) {
+    return TW_CEIL_DIV(pitch, TW_WARP * TW_QUAD);
+}
 
 typedef struct tw_census_arguments {
     tw_numbers transitions;
@@ -49,8 +55,8 @@ typedef struct tw_wave {
     uint32_t *states; /* of the path, for each row */
 
     /* What single kernels need. */
-    int rows_per_warp;       /* fill */
-    bool rows_in_shared;     /* sparse */
+    int rows_per_warp, lanes_per_row; /* fill */
+    bool rows_in_shared;              /* sparse */
     int targets, on_chip;    /* grid: the states of a block, and how many have their column there */
     int step;                /* turn */
     void *current, *product; /* turn: a row for each piece */

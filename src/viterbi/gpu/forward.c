@@ -33,23 +33,25 @@ static tw_status by_slices(const tw_decoding *decoding, tw_wave *wave) {
 }
 
 tw_grid_shape tw_grid_shape_of(const tw_decoding *decoding) {
-    /* Each scheduler of a block can take a state for nothing, and fewer blocks wait less. */
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const int pitch = tw_pitch(decoding);
-    const int targets = TW_MAX(TW_CEIL_DIV(pitch, gpu->multiprocessors), 2 * gpu->schedulers);
-    const int on_chip = TW_MIN(gpu->shared_bytes / tw_row_bytes(decoding) - 2, targets);
-    const bool fits = on_chip >= 0 && targets <= TW_MOST_THREADS;
+    const int size = tw_row_bytes(decoding) / pitch;
+    const int targets = TW_CEIL_DIV(pitch / TW_QUAD, gpu->multiprocessors) * TW_QUAD;
+    const int maxima_bytes = 2 * tw_grid_runs(pitch) * (targets + 1) * size;
+    const int quads = (gpu->shared_bytes - maxima_bytes) / (TW_QUAD * pitch * size);
+    const int on_chip = TW_CLAMP(quads * TW_QUAD, 0, targets);
+    const bool fits = maxima_bytes <= gpu->shared_bytes && targets <= TW_MOST_THREADS;
     return (tw_grid_shape){fits ? TW_CEIL_DIV(pitch, targets) : 0,
-                           tw_threads_for(TW_MAX(targets * TW_WARP, pitch / TW_QUAD)), targets,
-                           on_chip};
+                           tw_threads_for(TW_MAX(targets, pitch / TW_QUAD)),
+                           maxima_bytes + on_chip * pitch * size, targets, on_chip};
 }
 
 static tw_status by_grid(const tw_decoding *decoding, tw_wave *wave) {
     const tw_grid_shape shape = tw_grid_shape_of(decoding);
     wave->targets = shape.targets;
     wave->on_chip = shape.on_chip;
-    const tw_gpu_kernel kernel = TW_TYPED_KERNEL(decoding, grid, "forward", shape.threads,
-                                                 (2 + shape.on_chip) * tw_row_bytes(decoding));
+    const tw_gpu_kernel kernel =
+        TW_TYPED_KERNEL(decoding, grid, "forward", shape.threads, shape.shared_bytes);
     return tw_gpu_launch_together(decoding->context, &kernel, shape.blocks, wave);
 }
 

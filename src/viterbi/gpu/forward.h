@@ -10,7 +10,7 @@ enum { TW_BLOCK_STATES = 128 };
 /* `pieces` are the host's copies of the wave's. */
 tw_status tw_forward_pass(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces);
 
-/* The states that the kernel for a model has room for, in cuda-thread and cuda-block. */
+/* The power of two, from `least` on, that has room for so many states. */
 static inline int tw_kernel_states(int states, int least) {
     return states <= least ? least : 2 << tw_log2((uint32_t)states - 1);
 }
@@ -21,7 +21,8 @@ static inline int tw_block_threads(int kernel_states) {
 
 typedef struct tw_grid_shape {
     int blocks, threads; /* no blocks if the model is too large */
-    int targets, on_chip;
+    int shared_bytes;
+    int targets, on_chip; /* whole quads */
 } tw_grid_shape;
 
 tw_grid_shape tw_grid_shape_of(const tw_decoding *decoding);

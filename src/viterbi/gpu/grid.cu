@@ -1,9 +1,10 @@
-// The forward pass of one piece at a time on the whole GPU. A block has a run of states, and keeps
-// the ways into them in shared memory for the whole launch, or as many as fit. A warp takes a state
-// at a time, with its lanes over the row before.
+// The forward pass of one piece at a time on the whole GPU. A block has a run of target states, and
+// keeps the ways into them in shared memory for the whole launch, or as many as fit. A thread has a
+// quad of the row before, which it tries against each target. Warps leave their maxima in shared
+// memory, and the block's first threads finish a target each and write them together.
 //
-// There is no barrier between blocks. A cell's sign says whether it has its value yet, so a block
-// reads the row before until it is complete. The launch is cooperative: all blocks run at once.
+// There is no barrier between blocks. A cell's sign says whether it has its value yet, so a thread
+// reads its quad until it is complete. The launch is cooperative: all blocks run at once.
 #include "viterbi/gpu/values.cuh"
 
 namespace {
@@ -27,77 +28,99 @@ __device__ Quad<double> look_at(const double *cells) {
     return q;
 }
 
-// Returns the highest value that this thread copied.
-template <class Value> __device__ Value await_row(const Value *cells, int pitch, Value *copy) {
-    Value own = lowest<Value>();
-    for (int state = own_thread() * TW_QUAD; state < pitch;
-         state += TW_QUAD * static_cast<int>(blockDim.x)) {
-        Quad<Value> values;
-        do
-            values = look_at(cells + state);
-        while (highest_of(values) > 0);
-        quad_at(copy + state) = values;
-        own = higher(highest_of(values), own);
-    }
-    return own;
+template <class Value> __device__ Quad<Value> await(const Value *cells) {
+    Quad<Value> values;
+    do
+        values = look_at(cells);
+    while (highest_of(values) > 0);
+    return values;
 }
 
-// Lanes take 16 bytes each, which is the most that reads all banks at once.
-template <class Value>
-__device__ Value best_way(const Value *before, const Value *into, int pitch) {
-    constexpr int width = 16 / sizeof(Value);
-    struct alignas(16) Some {
-        Value at[width];
-    };
-    Value best[width];
-    for (Value &one : best)
-        one = lowest<Value>();
-#pragma unroll 6
-    for (int i = own_lane(); i < pitch / width; i += TW_WARP) {
-        const Some values = reinterpret_cast<const Some *>(before)[i];
-        const Some ways = reinterpret_cast<const Some *>(into)[i];
-        for (int k = 0; k < width; k++)
-            best[k] = best_of(best[k], values.at[k], ways.at[k]);
-    }
-    for (int k = 1; k < width; k++)
-        best[0] = higher(best[k], best[0]);
-    return warp_highest(best[0]);
+template <class Value> __device__ Value best_way(const Quad<Value> values, const Quad<Value> ways) {
+    return higher(best_of(values.at[0] + ways.at[0], values.at[1], ways.at[1]),
+                  best_of(values.at[2] + ways.at[2], values.at[3], ways.at[3]));
 }
+
+template <class Value> struct Block {
+    int pitch, targets, on_chip;
+    Value *kept, *into; // the ways into its targets, in shared and in global memory
+
+    // Lane k gets the warp's best way into target k, for a quad of targets that are independent
+    // enough to hide each other's latency.
+    __device__ Value best_of_four(const Quad<Value> &values, Value *ways) const {
+        Quad<Value> best;
+        for (int k = 0; k < TW_QUAD; k++)
+            best.at[k] = best_way(values, quad_at(ways + k * pitch));
+        Value own = 0;
+        for (int k = 0; k < TW_QUAD; k++) {
+            const Value highest = warp_highest(best.at[k]);
+            own = own_lane() == k ? highest : own;
+        }
+        return own;
+    }
+
+    // Leaves in maxima[run][target] the best way from each run of 32 quads. The target after the
+    // last gets the run's highest value.
+    __device__ void search(const Value *before, Value *maxima) const {
+        for (int run = own_warp(); run < tw_grid_runs(pitch); run += warps_in_block()) {
+            // Lanes past the end repeat the last quad, which changes no maximum.
+            const int from = TW_MIN((run * TW_WARP + own_lane()) * TW_QUAD, pitch - TW_QUAD);
+            const Quad<Value> values = await(before + from);
+            Value *own_maxima = maxima + run * (targets + 1);
+            const Value highest = warp_highest(highest_of(values));
+            for (int target = 0; target < targets; target += TW_QUAD) {
+                const Value best = target < on_chip
+                                       ? best_of_four(values, kept + target * pitch + from)
+                                       : best_of_four(values, into + target * pitch + from);
+                if (own_lane() < TW_QUAD)
+                    own_maxima[target + own_lane()] = best;
+            }
+            if (own_lane() == 0)
+                own_maxima[targets] = highest;
+        }
+    }
+
+    // The best way into a target, counted down from the highest value of the row before.
+    __device__ Value finish(const Value *maxima, int target) const {
+        Value best = lowest<Value>();
+        Value highest = best;
+#pragma unroll 4
+        for (int run = 0; run < tw_grid_runs(pitch); run++, maxima += targets + 1) {
+            best = higher(maxima[target], best);
+            highest = higher(maxima[targets], highest);
+        }
+        return best - highest;
+    }
+};
 
 template <class Value> __device__ void forward(const tw_wave &wave) {
     const int pitch = wave.pitch;
     const int first = static_cast<int>(blockIdx.x) * wave.targets;
     const int targets = TW_MIN(wave.targets, pitch - first);
-    const int on_chip = TW_MIN(wave.on_chip, targets);
-    const int warps = warps_in_block();
-    Value *copies = launch_shared<Value>(); // of the last two rows
-    Value *kept = copies + 2 * pitch;
-    const Value *into = in_global<Value>(wave.matrix.into) + int64_t{first} * pitch;
-    for (int i = own_thread(); i < on_chip * pitch; i += static_cast<int>(blockDim.x))
-        kept[i] = into[i];
+    const Block<Value> block = {pitch, targets, TW_MIN(wave.on_chip, targets),
+                                launch_shared<Value>(),
+                                in_global<Value>(wave.matrix.into) + int64_t{first} * pitch};
+    for (int i = own_thread(); i < block.on_chip * pitch; i += static_cast<int>(blockDim.x))
+        block.kept[i] = block.into[i];
+    __syncthreads();
 
-    // Lane k looks after the cell of its warp's state number k.
-    const int own_target = own_lane() * warps + own_warp();
-    unsigned turn = 0;
+    const bool finishes = own_thread() < targets;
+    int turn = 0; // between two sets of maxima, so that one barrier is enough
     for (const tw_piece *piece = wave.pieces; piece < wave.pieces + wave.count; piece++) {
         const int rows = piece->rows;
-        Value *cells = row_of<Value>(wave, piece->place);
-        for (int row = 1; row < rows; row++, turn ^= 1, cells += pitch) {
-            Value *own_cell = cells + pitch + first + own_target;
-            const Value waiting = own_target < targets ? __ldcg(own_cell) : 0;
-            if (own_target < targets && row + rows_ahead < rows)
-                prefetch(own_cell + rows_ahead * pitch);
-            Value *before = copies + turn * pitch;
-            const Value highest = block_highest(await_row(cells, pitch, before), turn);
-            Value own_best = highest;
-            for (int target = own_warp(); target < targets; target += warps) {
-                const Value best = target < on_chip
-                                       ? best_way(before, kept + target * pitch, pitch)
-                                       : best_way(before, into + int64_t{target} * pitch, pitch);
-                own_best = target == own_target ? best : own_best;
-            }
-            if (own_target < targets)
-                *static_cast<volatile Value *>(own_cell) = value_of(own_best - highest, waiting);
+        Value *before = row_of<Value>(wave, piece->place);
+        for (int row = 1; row < rows; row++, turn ^= 1, before += pitch) {
+            Value *cell = before + pitch + first + own_thread();
+            const Value waiting = finishes ? __ldcg(cell) : 0;
+            if (finishes && row + rows_ahead < rows)
+                prefetch(cell + rows_ahead * pitch);
+            Value *maxima =
+                block.kept + wave.on_chip * pitch + turn * tw_grid_runs(pitch) * (targets + 1);
+            block.search(before, maxima);
+            __syncthreads();
+            if (finishes)
+                *static_cast<volatile Value *>(cell) =
+                    value_of(block.finish(maxima, own_thread()), waiting);
         }
     }
 }

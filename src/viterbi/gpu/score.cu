@@ -24,11 +24,8 @@ extern "C" __global__ void __launch_bounds__(TW_SCORE_THREADS)
         tw_set_state(wave.paths, first + row, __ldg(states + row));
     __int128 sum = 0;
     for (int row = piece.from + own_thread() * TW_BLOCK_STEPS; row < to;
-         row += threads * TW_BLOCK_STEPS) {
-        tw_block block = tw_block_at(&piece, row);
-        block.states = states + row;
-        sum += tw_block_score(&wave.scores, block);
-    }
+         row += threads * TW_BLOCK_STEPS)
+        sum += tw_block_score(&wave.scores, tw_block_at(&piece, row, states));
     for (int bit = 1; bit < TW_WARP; bit *= 2) {
         const uint64_t low = __shfl_xor_sync(whole_warp, static_cast<uint64_t>(sum), bit);
         const int64_t high = __shfl_xor_sync(whole_warp, static_cast<int64_t>(sum >> 64), bit);

@@ -84,8 +84,16 @@ void tw_close_waves(tw_decoding *decoding) {
 static tw_status fill(const tw_decoding *decoding, tw_wave *wave) {
     /* Longer runs spread the search for their piece, but there must be warps to fill the GPU. */
     const int warps = 256 * decoding->machine->gpu.multiprocessors;
-    wave->rows_per_warp = TW_CLAMP(wave->rows / warps, 1, 32);
-    const tw_gpu_kernel kernel = TW_TYPED_KERNEL(decoding, fill, "fill", TW_FILL_THREADS, 0);
+    wave->lanes_per_row =
+        TW_MIN(tw_kernel_states(wave->pitch, TW_FILL_STATES) / TW_FILL_STATES, TW_WARP);
+    const int at_once = TW_WARP / wave->lanes_per_row;
+    wave->rows_per_warp = at_once * TW_CLAMP(wave->rows / at_once / warps, 1, 16);
+    const tw_gpu_kernel kernels[] = {
+        TW_TYPED_KERNEL(decoding, fill, "any", TW_FILL_THREADS, 0),
+        TW_TYPED_KERNEL(decoding, fill, "float64", TW_FILL_THREADS, 0),
+        TW_TYPED_KERNEL(decoding, fill, "float32", TW_FILL_THREADS, 0)};
+    const tw_gpu_kernel kernel =
+        kernels[wave->scores.kind == TW_OBSERVED_SCORES ? 1 + wave->scores.observed.single : 0];
     const int rows_per_block = wave->rows_per_warp * kernel.threads / TW_WARP;
     return tw_gpu_launch(decoding->context, &kernel, TW_CEIL_DIV(wave->rows, rows_per_block), wave);
 }

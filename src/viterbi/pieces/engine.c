@@ -31,9 +31,11 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
                          .budget = job->budget - checkpoint_bytes(job, seams)};
 }
 
-/* How often the paths of a typical model have not merged within so many steps. */
-static double chance_apart(double steps) {
-    const double spread = 1 + steps / 30;
+/* How often the paths of a typical model have not merged within so many steps. They take longer the
+ * fewer transitions it allows. */
+static double chance_apart(const tw_viterbi_job *job, double steps) {
+    const double states = job->scores.states;
+    const double spread = 1 + steps / 25 * (job->allowed + 1) / (states * states);
     return 1 / (spread * spread);
 }
 
@@ -48,7 +50,7 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
     /* The seams are mended from both sides, and each round reaches a piece further. */
     const double seams = load.pieces - fmin((double)job->count, load.pieces);
     for (int round = 0; seams > 0 && round < 3; round++) {
-        const double stale = seams * chance_apart(overlap_of(steps) + round * steps);
+        const double stale = seams * chance_apart(job, overlap_of(steps) + round * steps);
         const double pieces = fmax(stale, 1);
         const tw_load mending = {pieces, pieces * load.longest, load.longest};
         cost.seconds += 2 * fmin(stale, 1) * engine->cost(&decoding, mending).seconds;

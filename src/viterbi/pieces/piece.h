@@ -84,11 +84,11 @@ TW_SHARED double tw_first_value(const tw_scores *scores, const tw_piece *piece, 
     return emission + (piece->opening == TW_FROM_START ? tw_raised_start(scores, state, floor) : 0);
 }
 
-/* The block of the path that begins at a row which the piece owns, without its states. */
-TW_SHARED tw_block tw_block_at(const tw_piece *piece, int row) {
+/* The block that begins at a row which the piece owns, given the path's state in each row. */
+TW_SHARED tw_block tw_block_at(const tw_piece *piece, int row, const uint32_t *states) {
     const int steps = TW_MIN(piece->to - row, TW_BLOCK_STEPS);
     const tw_block block = {piece->first + row, steps, row == 0,
-                            row + steps == piece->to && tw_ends_sequence(piece), 0};
+                            row + steps == piece->to && tw_ends_sequence(piece), states + row};
     return block;
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     int64_t stale;
-    int64_t suspects; /* the pieces that are stale, or downstream of one that is */
+    int64_t sequences; /* that have any */
+    int64_t suspects;  /* the pieces that are stale, or downstream of one that is */
     const tw_piece *longest;
 } survey;
 
@@ -53,6 +54,7 @@ static survey choose(const mending *m, choice which) {
         downstream &= leans(m, i);
         m->chosen[i] = which == SUSPECTS ? m->stale[i] || downstream
                                          : m->stale[i] && (which == ALL_STALE || !downstream);
+        found.sequences += m->stale[i] && !downstream;
         downstream |= m->stale[i];
         found.stale += m->stale[i];
         found.suspects += downstream;
@@ -81,11 +83,20 @@ static int64_t take_from_upstream(const mending *m) {
     return taken;
 }
 
-/* A stale piece downstream of another may be mended in vain. So all are mended at once only while
- * that pays, or costs little. Where paths never merge, rounds gain a piece each: a scan takes over
- * once they have cost as much as it will. */
+/* Mending the first stale piece of each sequence is sure to last, while the others may be mended in
+ * vain. So all are taken only if the last round's gain, repeated, would cost little more. */
+static bool all_pay(const mending *m, survey found, int64_t stale_before) {
+    const double all = tw_round_seconds(m->decoding, found.longest, (double)found.stale);
+    const double first = tw_round_seconds(m->decoding, found.longest, (double)found.sequences);
+    const double gain = (double)TW_CLAMP(stale_before - found.stale, found.sequences, found.stale);
+    return all / gain < 2 * first / (double)found.sequences;
+}
+
+/* Where paths never merge, rounds gain a piece each. A scan takes over once they have cost a good
+ * part of what it will. */
 static tw_status mend(const mending *m) {
     const tw_decoding *decoding = m->decoding;
+    const double surveying = (double)m->count * 50 / decoding->machine->cpu.hertz;
     memset(m->stale, false, (size_t)m->count);
     memset(m->chosen, true, (size_t)m->count);
     double spent = 0;
@@ -94,19 +105,19 @@ static tw_status mend(const mending *m) {
         const survey found = choose(m, ALL_STALE);
         if (!found.stale)
             return TW_OK;
-        const tw_piece *like = found.longest;
-        const double one = tw_round_seconds(decoding, like, 1);
-        const double scan = tw_scan_seconds(decoding, like, (double)found.suspects);
-        if (spent > scan / 2 && scan < one * (double)found.suspects) {
+        const double suspects = (double)found.suspects;
+        const double sequences = (double)found.sequences;
+        const double round = tw_round_seconds(decoding, found.longest, sequences) + surveying;
+        const double scan = tw_scan_seconds(decoding, found.longest, suspects);
+        if (spent > scan / 2 && scan < suspects / sequences * round) {
             choose(m, SUSPECTS);
             TW_TRY(tw_scan_pieces(decoding, m->pieces, m->chosen, m->count, m->direction));
             spent = 0;
         } else {
-            if (found.stale > stale_before / 2 &&
-                tw_round_seconds(decoding, like, (double)found.stale) > 1.25 * one)
+            if (!all_pay(m, found, stale_before))
                 choose(m, FIRST_STALE);
-            spent += tw_round_seconds(decoding, like, (double)take_from_upstream(m)) +
-                     (double)m->count * 30 / decoding->machine->cpu.hertz;
+            spent += tw_round_seconds(decoding, found.longest, (double)take_from_upstream(m)) +
+                     surveying;
         }
         stale_before = found.stale;
         TW_TRY(tw_run_round(decoding, m->pieces, m->chosen, m->count));

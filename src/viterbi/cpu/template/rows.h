@@ -13,7 +13,7 @@ typedef struct {
     int pitch;
     double *room;   /* a row of scores */
     value *reaches; /* for each stripe, how far below the highest value it expects to look */
-    value *values;  /* [row][state] */
+    value *values;  /* [row][state], and after them the path */
 } trellis;
 
 static void raise_emissions(const trellis *t, int64_t step, value *row) {
@@ -195,26 +195,15 @@ static int closing_state(const trellis *t, tw_piece *piece) {
 }
 
 static void trace_back(const trellis *t, tw_piece *piece) {
-    uint32_t states[1 + TW_BLOCK_STEPS];
-    int state = closing_state(t, piece);
-    piece->score = 0;
-    for (int row = piece->rows - 1; row >= piece->from; row--) {
-        const int place = (row - piece->from) % TW_BLOCK_STEPS;
-        states[1 + place] = (uint32_t)state;
-        if (row == piece->to - 1)
-            piece->last = (int16_t)state;
-        if (row > 0)
-            state = predecessor(&t->work->tiles, t->values + (int64_t)(row - 1) * t->pitch, state);
+    uint32_t *states = (uint32_t *)(t->values + (int64_t)piece->rows * t->pitch);
+    states[piece->rows - 1] = (uint32_t)closing_state(t, piece);
+    for (int64_t row = piece->rows - 1; row >= TW_MAX(piece->from, 1); row--) {
+        const int state =
+            predecessor(&t->work->tiles, t->values + (row - 1) * t->pitch, (int)states[row]);
         piece->trusted &= state >= 0 || row >= piece->to;
-        state = TW_MAX(state, 0);
-        if (place == 0 && row < piece->to && piece->kept) {
-            tw_block block = tw_block_at(piece, row);
-            states[0] = (uint32_t)state;
-            block.states = states + 1;
-            piece->score += TW_SIMD_NAME(tw_keep_block)(t->work, &block);
-        }
+        states[row - 1] = (uint32_t)TW_MAX(state, 0);
     }
-    piece->before = (int16_t)state;
+    TW_SIMD_NAME(tw_keep_path)(t->work, piece, states);
 }
 
 static void decode(const tw_cpu_work *work, int64_t first_piece, void *memory) {
@@ -235,7 +224,8 @@ static void decode(const tw_cpu_work *work, int64_t first_piece, void *memory) {
 }
 
 static size_t trellis_bytes(int states, int64_t rows) {
-    return (size_t)pitch_of(states) * (sizeof(double) + (size_t)(rows + 1) * sizeof(value));
+    return (size_t)pitch_of(states) * (sizeof(double) + (size_t)(rows + 1) * sizeof(value)) +
+           (size_t)rows * sizeof(uint32_t);
 }
 
 #define NAMED(name) TW_SIMD_NAME(name)
