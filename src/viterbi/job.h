@@ -38,10 +38,6 @@ static inline int64_t tw_length(const tw_viterbi_job *job, int64_t sequence) {
     return job->offsets[sequence + 1] - job->offsets[sequence];
 }
 
-static inline size_t tw_bytes_of_numbers(tw_numbers numbers, int64_t count) {
-    return (size_t)count * (numbers.single ? sizeof(float) : sizeof(double));
-}
-
 static inline size_t tw_transition_bytes(const tw_scores *scores) {
     return tw_bytes_of_numbers(scores->transitions, (int64_t)scores->states * scores->states);
 }
@@ -52,14 +48,6 @@ static inline size_t tw_table_bytes(const tw_scores *scores) {
                                  ? 2 * (size_t)scores->features + 1
                                  : 0;
     return (TW_EMISSION_ROWS + emissions) * (size_t)scores->states * sizeof(double);
-}
-
-/* Of what is observed at one step. */
-static inline size_t tw_step_bytes(const tw_scores *scores) {
-    if (tw_observes_symbols(scores->kind))
-        return scores->kind == TW_OBSERVED_BYTES ? 1 : sizeof(int32_t);
-    return tw_bytes_of_numbers(
-        scores->observed, scores->kind == TW_OBSERVED_FEATURES ? scores->features : scores->states);
 }
 
 #endif

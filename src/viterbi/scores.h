@@ -60,6 +60,18 @@ TW_SHARED bool tw_observes_symbols(tw_observed kind) {
     return kind == TW_OBSERVED_SYMBOLS || kind == TW_OBSERVED_BYTES;
 }
 
+TW_SHARED size_t tw_bytes_of_numbers(tw_numbers numbers, int64_t count) {
+    return (size_t)count * (numbers.single ? sizeof(float) : sizeof(double));
+}
+
+/* Of what is observed at one step. */
+TW_SHARED size_t tw_step_bytes(const tw_scores *scores) {
+    if (tw_observes_symbols(scores->kind))
+        return scores->kind == TW_OBSERVED_BYTES ? 1 : sizeof(int32_t);
+    return tw_bytes_of_numbers(
+        scores->observed, scores->kind == TW_OBSERVED_FEATURES ? scores->features : scores->states);
+}
+
 TW_SHARED int32_t tw_symbol(const tw_scores *scores, int64_t step) {
     return scores->kind == TW_OBSERVED_BYTES ? ((const uint8_t *)scores->observed.values)[step]
                                              : ((const int32_t *)scores->observed.values)[step];

@@ -10,7 +10,7 @@ typedef struct {
 
 /* The issue slots of a warp's update: one DPX instruction, or an addition and three to compare. */
 static double update_cycles(const tw_decoding *decoding) {
-    return decoding->machine->gpu.issue_cycles * (decoding->narrow ? 1 : 2.3);
+    return decoding->machine->gpu.issue_cycles * (decoding->narrow ? 1 : 3.5);
 }
 
 static row_cycles thread_row(const tw_decoding *decoding) {
@@ -21,7 +21,7 @@ static row_cycles thread_row(const tw_decoding *decoding) {
                                 ? 150
                                 : 60 + 30.0 * scores->features;
     const double issued = 60 + states * (12 + 6 * states + emission);
-    return (row_cycles){200 + 1.3 * issued,
+    return (row_cycles){300 + 1.8 * issued,
                         issued / TW_WARP / decoding->machine->gpu.schedulers + 1.2};
 }
 
@@ -47,16 +47,19 @@ static row_cycles sparse_row(const tw_decoding *decoding) {
     const double line_bytes = TW_WARP * (decoding->narrow ? 6 : 10);
     const double line = lines * line_bytes < 1.5e5 ? 6 : line_bytes / 40;
     const double busy = lines * line + slices * 20;
-    return (row_cycles){600 + fmax(busy, most * line * 8), busy};
+    return (row_cycles){600 + fmax(busy, most * line * 12), busy};
 }
 
 static row_cycles grid_row(const tw_decoding *decoding) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const tw_grid_shape shape = tw_grid_shape_of(decoding);
-    const double bytes = tw_row_bytes(decoding);
-    const double off_chip = (double)(shape.targets - shape.on_chip) * shape.blocks * bytes;
-    const double cycles = 2.5 * gpu->memory_cycles + 2 * shape.targets * bytes / 128 +
-                          off_chip / gpu->memory_bytes_per_second * gpu->hertz;
+    const double off_chip =
+        (double)(shape.targets - shape.on_chip) * shape.blocks * tw_row_bytes(decoding);
+    const double cached = off_chip < 4.5e7 ? 2 : 1; /* the L2 cache is twice as fast */
+    const double fetching = off_chip / (cached * gpu->memory_bytes_per_second) * gpu->hertz;
+    const double issuing =
+        shape.targets * tw_grid_runs(tw_pitch(decoding)) * (decoding->narrow ? 6 : 24);
+    const double cycles = 3.5 * gpu->memory_cycles + fmax(issuing, fetching);
     return shape.blocks ? (row_cycles){cycles, cycles * gpu->multiprocessors}
                         : (row_cycles){INFINITY, 0};
 }
@@ -98,8 +101,8 @@ static row_cycles other_rows(const tw_decoding *decoding) {
     const double emission =
         scores->kind == TW_OBSERVED_LIKELIHOODS ? 60 : 15 + 6.0 * scores->features;
     const double moving = bytes / gpu->memory_bytes_per_second * gpu->hertz * gpu->multiprocessors;
-    return (row_cycles){gpu->memory_cycles + 200,
-                        70 + fmax(moving, scores->states * emission / TW_WARP)};
+    return (row_cycles){gpu->memory_cycles + (scores->states > 128 ? 1000 : 200),
+                        45 + fmax(moving, scores->states * emission / TW_WARP / 2)};
 }
 
 static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
@@ -118,7 +121,7 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
         cycles_of(gpu, wave, forward) + cycles_of(gpu, wave, other_rows(decoding));
     const double vectors =
         decoding->job->longest > (int64_t)load.longest ? 16.0 * decoding->job->scores.states : 0;
-    const double parcel = 8 * wave.pieces * (sizeof(tw_piece) + vectors);
+    const double parcel = 6 * wave.pieces * (sizeof(tw_piece) + vectors);
     const double launching = tw_copy_cost(gpu, parcel, 3).seconds + 4 * gpu->queue_seconds;
     const bool waits =
         wave.longest * forward.alone * gpu->multiprocessors > wave.rows * forward.busy;

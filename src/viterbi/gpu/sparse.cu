@@ -3,6 +3,21 @@
 // known.
 #include "viterbi/gpu/values.cuh"
 
+// All the lines are on their way before the first is used.
+template <int LINES, class Value>
+__device__ Value best_of_lines(Value best, const Value *before, const uint16_t *sources,
+                               const Value *weights) {
+    unsigned from[LINES];
+    Value ways[LINES];
+    for (int k = 0; k < LINES; k++) {
+        from[k] = __ldg(sources + k * TW_WARP);
+        ways[k] = __ldg(weights + k * TW_WARP);
+    }
+    for (int k = 0; k < LINES; k++)
+        best = best_of(best, before[from[k]], ways[k]);
+    return best;
+}
+
 template <class Value> __device__ void forward(const tw_wave &wave) {
     const tw_piece &piece = wave.pieces[blockIdx.x];
     const tw_gpu_matrix &matrix = wave.matrix;
@@ -31,10 +46,16 @@ template <class Value> __device__ void forward(const tw_wave &wave) {
             const uint16_t *sources = matrix.sources + at;
             const Value *weights = in_global<Value>(matrix.weights) + at;
             Value best = highest + floor_of<Value>();
-#pragma unroll 8
-            for (int line = 0; line < lines; line++)
-                best = best_of(best, before[__ldg(sources + line * TW_WARP)],
-                               __ldg(weights + line * TW_WARP));
+            int line = 0;
+            for (; line + 8 <= lines; line += 8)
+                best = best_of_lines<8>(best, before, sources + line * TW_WARP,
+                                        weights + line * TW_WARP);
+            for (; line + 2 <= lines; line += 2)
+                best = best_of_lines<2>(best, before, sources + line * TW_WARP,
+                                        weights + line * TW_WARP);
+            if (line < lines)
+                best = best_of_lines<1>(best, before, sources + line * TW_WARP,
+                                        weights + line * TW_WARP);
             const Value value = cells[state] = value_of(best - highest, waiting);
             if (wave.rows_in_shared)
                 copies[row % 2 * pitch + state] = value;

@@ -134,6 +134,8 @@ template <int STATES> __device__ void decode(const tw_wave &wave) {
     const int before = piece.vectors ? piece.from - 1 : -1;
     const int last = piece.vectors ? piece.to - 1 : -1;
     uint32_t *words = wave.states + piece.place;
+    const size_t step_bytes = tw_step_bytes(&scores);
+    const char *observed = static_cast<const char *>(scores.observed.values) + first * step_bytes;
 
     Row<STATES> values = model.emissions(scores, first);
     for (int state = 0; state < STATES; state++)
@@ -150,6 +152,8 @@ template <int STATES> __device__ void decode(const tw_wave &wave) {
             quad_at(words + row - (TW_QUAD - 1)) = recent;
         if (++row == rows)
             break;
+        if (row + rows_ahead < rows && scores.kind >= TW_OBSERVED_FEATURES)
+            prefetch(observed + (row + rows_ahead) * step_bytes);
         const uint32_t choices = model.advance(values, model.emissions(scores, first + row), drift);
         recent = {{recent.at[1], recent.at[2], recent.at[3], choices}};
     }

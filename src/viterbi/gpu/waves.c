@@ -122,7 +122,8 @@ static tw_status launch_all(const tw_decoding *decoding, tw_wave *wave, const tw
     return tw_gpu_launch(context, &score, wave->count, wave);
 }
 
-/* The pieces and their vectors travel together, in `parcel`. */
+/* The pieces and their vectors travel together in `parcel`, which is the pieces themselves if they
+ * have none. */
 static tw_status run_parcel(const tw_decoding *decoding, tw_wave *wave, tw_piece *pieces,
                             tw_piece *parcel, size_t bytes) {
     tw_context *context = decoding->context;
@@ -130,7 +131,7 @@ static tw_status run_parcel(const tw_decoding *decoding, tw_wave *wave, tw_piece
     const size_t piece_bytes = (size_t)wave->count * sizeof *pieces;
     TW_TRY(tw_gpu_scratch(context, bytes, &wave->pieces));
     size_t sent = piece_bytes;
-    for (size_t i = 0, at = piece_bytes; i < (size_t)wave->count; i++) {
+    for (size_t i = 0, at = piece_bytes; parcel != pieces && i < (size_t)wave->count; i++) {
         parcel[i] = pieces[i];
         if (!pieces[i].vectors)
             continue;
@@ -142,7 +143,7 @@ static tw_status run_parcel(const tw_decoding *decoding, tw_wave *wave, tw_piece
     TW_TRY(tw_gpu_copy_in(context, wave->pieces, parcel, sent));
     TW_TRY(launch_all(decoding, wave, pieces));
     TW_TRY(tw_gpu_copy_out(context, parcel, wave->pieces, bytes));
-    for (size_t i = 0, at = piece_bytes; i < (size_t)wave->count; i++) {
+    for (size_t i = 0, at = piece_bytes; parcel != pieces && i < (size_t)wave->count; i++) {
         double *vectors = pieces[i].vectors;
         pieces[i] = parcel[i];
         pieces[i].vectors = vectors;
@@ -175,13 +176,14 @@ static tw_status run_wave(const tw_decoding *decoding, tw_wave *wave, tw_piece *
         bytes +=
             sizeof *piece + (piece->vectors ? 2 * (size_t)wave->scores.states * sizeof(double) : 0);
     }
-    tw_piece *parcel = malloc(bytes);
+    tw_piece *parcel = bytes > (size_t)wave->count * sizeof *pieces ? malloc(bytes) : pieces;
     if (!parcel)
         return TW_OUT_OF_MEMORY(decoding->context);
     const int mark = tw_gpu_scratch_mark(decoding->context);
     const tw_status status = run_parcel(decoding, wave, pieces, parcel, bytes);
     tw_gpu_scratch_release(decoding->context, mark);
-    free(parcel);
+    if (parcel != pieces)
+        free(parcel);
     return status;
 }
 

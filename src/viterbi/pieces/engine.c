@@ -35,8 +35,8 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
  * fewer transitions it allows. */
 static double chance_apart(const tw_viterbi_job *job, double steps) {
     const double states = job->scores.states;
-    const double spread = 1 + steps / 25 * (job->allowed + 1) / (states * states);
-    return 1 / (spread * spread);
+    const double spread = 1 + steps / 40 * (job->allowed + 1) / (states * states);
+    return 1 / (spread * spread * spread);
 }
 
 tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw_isa isa,
@@ -55,7 +55,7 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
         const tw_load mending = {pieces, pieces * load.longest, load.longest};
         cost.seconds += 2 * fmin(stale, 1) * engine->cost(&decoding, mending).seconds;
     }
-    const double handling = load.pieces * 100 + seams * 4 * job->scores.states;
+    const double handling = load.pieces * 120 + seams * 10 * job->scores.states;
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
@@ -77,8 +77,27 @@ static tw_piece piece_at(int64_t first, int64_t end, int64_t owned, int steps) {
                       .kept = true};
 }
 
-static void cut(const tw_viterbi_job *job, int steps, tw_piece *pieces, double *vectors) {
-    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+/* Sequences that are decoded together: enough pieces to fill any device, and few enough to stay in
+ * the host's caches. */
+typedef struct {
+    int64_t first, end;
+    int64_t pieces, with_vectors;
+} batch;
+
+enum { BATCH_PIECES = 1 << 16 };
+
+static batch batch_from(const tw_viterbi_job *job, int64_t first, int steps) {
+    batch b = {first, first, 0, 0};
+    for (; b.end < job->count && b.pieces < BATCH_PIECES; b.end++) {
+        const int64_t more = count_pieces(job, b.end, steps);
+        b.pieces += more;
+        b.with_vectors += more > 1 ? more : 0;
+    }
+    return b;
+}
+
+static void cut(const tw_viterbi_job *job, batch b, int steps, tw_piece *pieces, double *vectors) {
+    for (int64_t sequence = b.first; sequence < b.end; sequence++) {
         const int64_t first = job->offsets[sequence];
         const int64_t count = count_pieces(job, sequence, steps);
         for (int64_t i = 0; i < count; i++, pieces++) {
@@ -91,8 +110,8 @@ static void cut(const tw_viterbi_job *job, int steps, tw_piece *pieces, double *
     }
 }
 
-static void decide(const tw_viterbi_job *job, int steps, const tw_piece *pieces) {
-    for (int64_t sequence = 0; sequence < job->count; sequence++) {
+static void decide(const tw_viterbi_job *job, batch b, int steps, const tw_piece *pieces) {
+    for (int64_t sequence = b.first; sequence < b.end; sequence++) {
         const int64_t count = count_pieces(job, sequence, steps);
         bool trusted = count > 0;
         __int128 score = 0;
@@ -107,31 +126,37 @@ static void decide(const tw_viterbi_job *job, int steps, const tw_piece *pieces)
     }
 }
 
-static tw_status decode_undecided(tw_decoding *decoding, int steps) {
+static tw_status decode_batch(const tw_decoding *decoding, batch b, int steps) {
     const tw_viterbi_job *job = decoding->job;
-    int64_t count = 0;
-    size_t with_vectors = 0;
-    for (int64_t sequence = 0; sequence < job->count; sequence++) {
-        const int64_t more = count_pieces(job, sequence, steps);
-        count += more;
-        with_vectors += more > 1 ? (size_t)more : 0;
-    }
-    if (!count)
-        return TW_OK;
-    tw_piece *pieces = malloc((size_t)count * sizeof *pieces);
-    double *vectors = calloc(with_vectors * 2 * (size_t)job->scores.states + 1, sizeof *vectors);
+    tw_piece *pieces = malloc((size_t)b.pieces * sizeof *pieces);
+    double *vectors =
+        calloc((size_t)(b.with_vectors * 2 * job->scores.states + 1), sizeof *vectors);
     tw_status status = pieces && vectors ? TW_OK : TW_OUT_OF_MEMORY(decoding->context);
     if (status == TW_OK) {
-        cut(job, steps, pieces, vectors);
-        status = decoding->engine->open(decoding);
-        if (status == TW_OK)
-            status = tw_decode_pieces(decoding, pieces, count);
-        decoding->engine->close(decoding);
+        cut(job, b, steps, pieces, vectors);
+        status = tw_decode_pieces(decoding, pieces, b.pieces);
     }
     if (status == TW_OK)
-        decide(job, steps, pieces);
+        decide(job, b, steps, pieces);
     free(vectors);
     free(pieces);
+    return status;
+}
+
+static tw_status decode_undecided(tw_decoding *decoding, int steps) {
+    const tw_viterbi_job *job = decoding->job;
+    tw_progress *progress = &decoding->context->progress;
+    batch b = batch_from(job, 0, steps);
+    if (!b.pieces)
+        return TW_OK;
+    const double step_width = tw_progress_reclaim_span(progress) / (double)tw_all_steps(job);
+    tw_status status = decoding->engine->open(decoding);
+    for (; status == TW_OK && b.pieces; b = batch_from(job, b.end, steps)) {
+        tw_progress_next_span(progress,
+                              step_width * (double)(job->offsets[b.end] - job->offsets[b.first]));
+        status = decode_batch(decoding, b, steps);
+    }
+    decoding->engine->close(decoding);
     return status;
 }
 
