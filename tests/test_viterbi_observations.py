@@ -124,6 +124,7 @@ class Text(MarkovTest):
             (CORNERS, "NA 2\n", "line 1: column 1 is 'NA'"),
             (CORNERS, "1.5;2\n1,234;2\n", "one decimal mark"),
             (LEVELS, "1\n1,5\n", "line 2"),
+            (LEVELS, "x\n?\n1\n", "line 2"),
             (LEVELS, "1\nend\n", "line 2"),
             (FLAT, "1 -2\n", "--log"),
         ):

@@ -53,7 +53,7 @@ class Options(MarkovTest):
             (["extra"], "a model and one file"),
             (["--format=gff"], "segments|bed|path|summary"),
             (["--grid=medium"], "fine|coarse"),
-            (["--variant=none"], "there is no"),
+            (["--variant=none"], "truewarp viterbi: "),
             (["--plot=a.png"], "SVG"),
             (["--plot=-"], "standard output"),
             (["--plot="], "empty"),

@@ -16,7 +16,8 @@ static const struct argp_option option_table[] = {
     {"plot", PLOT, "FILE.svg", 0, "draw the paths", 0},
     {"grid", GRID, "GRID", 0,
      "round scores to 2^-32 (fine) or 2^-20 (coarse); auto, the default, is coarse for float32", 0},
-    {"memory", MEMORY, "SIZE", 0, "the most for the trellis, as in 500M (default: 2G)", 0},
+    {"memory", MEMORY, "SIZE", 0, "the most memory for the trellis, as in 500M; the default is 2G",
+     0},
     {"variant", VARIANT, "NAME", 0, VARIANT_HELP, 0},
     {0}};
 

@@ -1,5 +1,5 @@
-/* One sequence as a text table, with a row of features or likelihoods for each step. Lines without
- * a number may come above it. */
+/* One sequence as a text table, with a row of features or likelihoods for each step. Lines of words
+ * may come above it. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -31,7 +31,10 @@ static bool is_heading(reader *file) {
     split_line(&file->row, file->in->line, file->separator);
     if (line_marker(file->in) == '>')
         input_fail(file->in, "looks like FASTA, but %s has no emissionprob", file->model->source);
-    return !has_value(&file->row);
+    bool worded = false;
+    for (int64_t i = 0; i < file->row.count; i++)
+        worded |= starts_with_letter(file->row.text[i]);
+    return (worded && !has_value(&file->row)) || is_rule(file->in->line);
 }
 
 static void read_cell(reader *file, int column) {
