@@ -15,6 +15,7 @@ SHAPES: dict[str, Callable[[], Job]] = {
     "long-2": lambda: dense(1, 4_000_000, 2, "float64"),
     "long-16": lambda: dense(1, 200_000, 16, "float32"),
     "one-64": lambda: dense(1, 20_000, 64, "float32"),
+    "one-256": lambda: dense(1, 16_384, 256, "float32"),
     "one-360": lambda: dense(1, 2000, 360, "float64"),
     "one-1440": lambda: dense(1, 2000, 1440, "float32"),
     "tiny": lambda: dense(1, 100, 8, "float64"),

@@ -34,9 +34,10 @@ static double emission_cycles(const tw_decoding *decoding) {
                                                    : 0.5 + scores->features * 3 / doubles;
 }
 
-/* To read a byte of so many, over and over: beyond the L2 cache it comes from far away. */
+/* To read a byte of so many, over and over: those that miss the L2 cache come from far away. */
 static double cycles_per_byte(const tw_cpu_model *cpu, double bytes) {
-    return bytes < 4e4 ? 0 : bytes < 1.2e6 ? 1 / 40.0 : cpu->hertz / cpu->bytes_per_second;
+    const double missing = TW_CLAMP(bytes / 1.2e6 - 1, 0, 1);
+    return bytes < 4e4 ? 0 : fmax(1 / 40.0, missing * cpu->hertz / cpu->bytes_per_second);
 }
 
 /* For a row of as many pieces as a kernel takes, with `team` threads. */
@@ -51,9 +52,12 @@ static double row_cycles(const tw_decoding *decoding, double team) {
                width * (5 + states * (1 + emission_cycles(decoding)));
     const double vectors = tile_vectors(decoding);
     const double bytes = 4.0 * tw_isa_lanes(decoding->isa);
-    double ways = vectors * fmax(2 * issue, bytes * cycles_per_byte(cpu, vectors * bytes / team));
-    if (decoding->engine->kind != TW_ROWS_KIND) /* the more states, the fewer are hopeful */
-        ways = ways * fmin(0.15 + 30 / states, 1) + 130 * ceil(states / width / TW_STRIPE_VECTORS);
+    const bool prunes = decoding->engine->kind != TW_ROWS_KIND;
+    /* The more states, the fewer are hopeful. */
+    const double taken = vectors * (prunes ? fmin(0.15 + 30 / states, 1) : 1);
+    const double ways =
+        taken * fmax(2 * issue, bytes * cycles_per_byte(cpu, taken * bytes / team)) +
+        (prunes ? 130 * ceil(states / width / TW_STRIPE_VECTORS) : 0);
     const double sharing = team > 1 ? 4000 + 2 * states : 0;
     return 110 + states * (emission_cycles(decoding) + 12 / width) + ways / team + sharing;
 }
