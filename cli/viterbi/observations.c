@@ -1,10 +1,9 @@
 #include "viterbi/observations.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 #include "failure.h"
 #include "formats/npy.h"
-#include "formats/numeral.h"
 
 row_meaning meaning_of_rows(const markov_model *model) {
     const tw_hmm *hmm = &model->hmm;
@@ -17,8 +16,9 @@ row_meaning meaning_of_rows(const markov_model *model) {
 
 void number_sequences(observations *observed, int64_t count, int64_t length) {
     for (int64_t i = 0; i < count; i++) {
-        const spelling name = spell_double((double)i);
-        buffer_append(&observed->sequences.names, name.text, strlen(name.text));
+        char name[24];
+        const int size = snprintf(name, sizeof name, "%" PRId64, i);
+        buffer_append(&observed->sequences.names, name, (size_t)size);
         records_end_at(&observed->sequences, (i + 1) * length);
     }
 }

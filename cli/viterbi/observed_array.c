@@ -1,6 +1,7 @@
 /* A .npy array: symbol indexes, or a row of features or likelihoods for each step. Either may have
  * a first axis that counts sequences. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "failure.h"
 #include "formats/npy.h"
@@ -21,12 +22,34 @@ static bool holds_indexes(const markov_model *model, npy_type type, array_shape 
     return shape.axes < 3 || width == 1;
 }
 
+/* npy_number would take longer than the decoding. This copies little-endian integers up to the
+ * first that is no index, and returns how many that is. */
+static int64_t copy_indexes(const npy_items *file, int symbols, tw_observed kind, void *values) {
+    const npy_type type = file->type;
+    if (type.kind == 'f' || type.big_endian)
+        return 0;
+    const uint64_t largest = UINT64_MAX >> (64 - 8 * type.size + (type.kind == 'i'));
+    const uint64_t last = MIN(largest, (uint64_t)symbols - 1);
+    const void *items = file->items;
+    const int64_t count = file->count;
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t index = type.size == 1   ? ((const uint8_t *)items)[i]
+                               : type.size == 2 ? ((const uint16_t *)items)[i]
+                               : type.size == 4 ? ((const uint32_t *)items)[i]
+                                                : ((const uint64_t *)items)[i];
+        if (index > last)
+            return i;
+        store_symbol(values, kind, i, (int32_t)index);
+    }
+    return count;
+}
+
 static void read_indexes(input *in, const npy_header *header, array_shape shape,
                          const markov_model *model, observations *observed) {
     const npy_items file = npy_read_items(in->source, in->name, header);
     const tw_observed kind = observed->kind = kind_of_symbols(model);
     void *values = resize(NULL, (size_t)file.count, symbol_size(kind));
-    for (int64_t i = 0; i < file.count; i++) {
+    for (int64_t i = copy_indexes(&file, model->hmm.symbols, kind, values); i < file.count; i++) {
         const long double item = npy_number(file.type, file.items + (size_t)i * file.type.size);
         const double index = (double)item;
         if (!(index >= 0 && index < model->hmm.symbols && index == (int32_t)index))
