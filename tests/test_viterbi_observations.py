@@ -32,6 +32,8 @@ class Text(MarkovTest):
         for symbols, line, expected in (
             ("ACGT", " A  C\tG ", [0, 1, 2]),
             ("ACGT", "A, C;G,,", [0, 1, 2]),
+            ("ACGT", ';;\n"A";"C",\tG\n;;', [0, 1, 2]),
+            (['"a"', "a"], '"a" a', [0, 1]),
             ("ACGT", " acgu ", [0, 1, 2, 3]),
             ("ugca", "ATGN", [3, 0, 1, 0]),
             ("aA", "Aa", [1, 0]),
@@ -59,6 +61,8 @@ class Text(MarkovTest):
             ("123456", "61", [5, 0]),
             ("ACGTN", "nNa", [4, 4, 0]),
             ("aAb", "AaB", [1, 0, 2]),
+            ("a#;", "a\n#a\n;", [0, 1, 0, 2]),
+            ("ab", "a\n#a\n;a\nb", [0, 1]),
             (many, "bA7", [1, 0, 9]),
         ):
             self.assertEqual(self.paths(echo(symbols), f">x\n{letters}\n"), [expected])
@@ -70,7 +74,13 @@ class Text(MarkovTest):
             (DNA, "@a\nA7\n+\nII\n", "record 1 (a), position 1: '7'"),
             (DNA, ">a\nAé\n", "position 1: byte 0xC3"),
             (DNA, "AC\n\nACé\n", "line 3, position 2: 'é'"),
-            (DNA, "A,,C", "position 1: ''"),
+            (DNA, "A,,C", "position 1: the cell is empty"),
+            (DNA, "A\t\tC", "position 1: the cell is empty"),
+            (DNA, ";A;C\nA;C;G\n", "line 1, position 0: the cell is empty"),
+            (DNA, "A;C;G\n;A;C\n", "line 2, position 0: the cell is empty"),
+            (DNA, "ACGT ACGT", "between every two symbols"),
+            (DNA, "Phages\n>a\nAC\n", "if this line is a heading"),
+            (echo(2), "1,0;0,0", "both commas and semicolons"),
             (DNA, b"A\xff", "UTF-8"),
             (echo("ACGTN"), ">a\nR\n", "'R'"),
             (echo("ab"), "aN", "'N'"),
@@ -97,12 +107,20 @@ class Text(MarkovTest):
 
     def test_warnings(self):
         for model, text, words in (
-            (echo(2), "0\n1\n1\n0\n1\n", b"a sequence of one step"),
+            (WORDS, "normal\ncold\n", b"a sequence of one step"),
+            (LEVELS, "0\n0.0\n9.5\n1e-05\n", b"pandas"),
+            (CORNERS, "0,1\n9,0\n", b"pandas"),
+            (CORNERS, "0;1\n9,5;0,5\n", b"pandas"),
             (CORNERS, "0,1\n9.5,0.5\n", b"pandas"),
         ):
             result = truewarp(*self.command(model, text))
             self.assertEqual(result.returncode, 0)
             self.assertIn(words, result.stderr)
+
+    def test_an_outlier_is_named_as_the_cause(self):
+        result = truewarp(*self.command(LEVELS, "1\n1e5\n"))
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr.decode(), "step 1 .*far from every mean")
 
     def test_tables(self):
         for model, text in (
@@ -112,6 +130,9 @@ class Text(MarkovTest):
             (CORNERS, "x;y\n0,5;9\n;\n9;0,5\n"),
             (CORNERS, '"x","y"\n"0.5","9",\n"9","0.5",\n'),
             (FLAT, "0.9 0.1\n0 1\n"),
+            (FLAT, "state 0,state 1\n0.9,0.1\n0,1\n"),
+            (CORNERS, "mfcc 1\tmfcc 2\n0\t9\n9\t0\n"),
+            (LEVELS, "0\n10\n"),
         ):
             with self.subTest(text):
                 self.assertEqual(self.paths(model, text), [[0, 1]])
@@ -123,7 +144,10 @@ class Text(MarkovTest):
             (CORNERS, "1 2\n3 nan\n", "line 2: column 2 is 'nan'"),
             (CORNERS, "NA 2\n", "line 1: column 1 is 'NA'"),
             (CORNERS, "1.5;2\n1,234;2\n", "one decimal mark"),
+            (CORNERS, "NA,NA\n1,2\n", "line 1: column 1 is 'NA'"),
+            (CORNERS, "Run 3 of 2024\n1,2\n", "if this line is a heading"),
             (LEVELS, "1\n1,5\n", "line 2"),
+            (LEVELS, "0,5\n", "takes decimal points"),
             (LEVELS, "x\n?\n1\n", "line 2"),
             (LEVELS, "1\nend\n", "line 2"),
             (FLAT, "1 -2\n", "--log"),
@@ -135,7 +159,7 @@ class Text(MarkovTest):
 class Arrays(MarkovTest):
     def test_indexes(self):
         batch = np.array([[0, 1, 3, 2], [3, 3, 0, 1]])
-        for kind in ("i8", ">i4", "u1"):
+        for kind in ("i8", ">i4", "u4", "i2", "u1"):
             for array in (batch, np.asfortranarray(batch), batch[:, :, None]):
                 self.assertEqual(self.paths(DNA, array.astype(kind)), batch.tolist())
         for kind in ("i8", "f8"):
@@ -167,6 +191,8 @@ class Arrays(MarkovTest):
         for model, array, words in (
             (DNA, np.array([[0, 1], [4, 0]]), "item [1][0] is 4"),
             (DNA, np.array([0, -1]), "item [1] is -1"),
+            (echo(130), np.array([127, -128], "i1"), "item [1] is -128"),
+            (DNA, np.array([0, 2**32]), "item [1] is 4294967296"),
             (DNA, np.array([0, 0.5]), "item [1] is 0.5"),
             (DNA, np.array([0, np.nan]), "item [1] is nan"),
             (DNA, np.ones((5, 3)), "must be T x 4"),

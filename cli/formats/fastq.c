@@ -6,7 +6,7 @@
 
 /* Where the caller knows the symbols, the format is in no doubt. */
 static const char *hint(const records *all) {
-    return all->any_symbols ? "" : FORMAT_HINT;
+    return all->own_symbols ? "" : FORMAT_HINT;
 }
 
 static void next_line_of_record(input *in, const records *all, const char *missing) {

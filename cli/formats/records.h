@@ -14,7 +14,9 @@ typedef struct {
     buffer names, name_offsets;
     bool sequences; /* from FASTA or FASTQ */
     bool beyond_ascii;
-    bool any_symbols; /* set by a caller that checks the symbols of FASTA and FASTQ itself */
+    /* Set by a caller that checks the symbols of FASTA and FASTQ itself: for each byte, whether a
+     * symbol starts with it. */
+    const bool *own_symbols;
 
     /* For a file of lines: how many it had, and the numbers of the blank ones that were skipped. */
     int64_t lines, last_record_line;

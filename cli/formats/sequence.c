@@ -39,7 +39,7 @@ void append_name(const input *in, records *all) {
 }
 
 static void append_spaced(const input *in, records *all) {
-    size_t stray = all->any_symbols ? in->length : first_stray(in);
+    size_t stray = all->own_symbols ? in->length : first_stray(in);
     if (stray < in->length) {
         unsigned char c = (unsigned char)in->line[stray];
         if (isgraph(c))

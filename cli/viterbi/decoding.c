@@ -54,11 +54,15 @@ bool report_dead_ends(const decoding *result) {
         const char *name = records_name(result->sequences, i, &length);
         const int64_t step = result->found.dead_ends[i];
         const bool at_end = step == result->offsets[i + 1] - result->offsets[i];
-        fprintf(stderr, "truewarp: %s: no path for sequence '%.*s': %s step %" PRId64 "\n",
+        fprintf(stderr, "truewarp: %s: no path for sequence '%.*s': %s step %" PRId64 "%s\n",
                 result->sequences->source, (int)length, name,
                 at_end ? "endprob forbids every state that is possible at its last,"
                        : "every state is impossible at",
-                step - at_end);
+                step - at_end,
+                result->model->hmm.means && !at_end
+                    ? " (a log density of -1e9 or below counts as impossible: are the features far "
+                      "from every mean?)"
+                    : "");
     }
     return complete;
 }

@@ -26,6 +26,9 @@ void read_observed_array(input *in, const markov_model *model, observations *obs
 
 /* What they are made of. */
 
+/* Ends a message about the first line of text. */
+#define HEADING_HINT "; if this line is a heading, start it with '# '"
+
 /* The narrowest kind that holds the model's symbols. */
 static inline tw_observed kind_of_symbols(const markov_model *model) {
     return model->hmm.symbols <= 256 ? TW_OBSERVED_BYTES : TW_OBSERVED_SYMBOLS;

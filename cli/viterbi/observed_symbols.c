@@ -47,7 +47,7 @@ static void read_records(const reader *file) {
     if (!file->symbols->indexes)
         fail("%s: has no \"symbols\", such as \"ACGT\", to match the letters of %s",
              file->model->source, all->source);
-    all->any_symbols = true;
+    all->own_symbols = file->symbols->starts;
     (line_marker(file->in) == '>' ? read_fasta : read_fastq)(file->in, all);
     const tw_observed kind = file->observed->kind;
     const int32_t *table = file->symbols->any_case;
@@ -66,18 +66,31 @@ static void read_records(const reader *file) {
     }
 }
 
+_Noreturn static void refuse_empty_cell(const input *in, int64_t line, int64_t position) {
+    fail("%s, line %" PRId64 ", position %" PRId64 ": the cell is empty; every step needs a symbol",
+         in->name, line, position);
+}
+
 _Noreturn static void refuse_symbol(const reader *file, const char *text, size_t length) {
+    const int64_t position = file->steps - file->first_step;
+    if (!length)
+        refuse_empty_cell(file->in, file->in->number, position);
     char hint[80] = "";
     if (!file->symbols->indexes)
         snprintf(hint, sizeof hint, ", which has no \"symbols\" and so takes indexes from 0 to %d",
                  file->symbols->count - 1);
-    fail("%s, line %" PRId64 ", position %" PRId64 ": '%s' is not a symbol of %s%s", file->in->name,
-         file->in->number, file->steps - file->first_step, excerpt_of_part(text, length).text,
-         file->model->source, hint);
+    else if (!file->symbols->has_words && length > character_length(text))
+        strcpy(hint,
+               "; a line with spaces or other separators needs one between every two symbols");
+    fail("%s, line %" PRId64 ", position %" PRId64 ": '%s' is not a symbol of %s%s%s",
+         file->in->name, file->in->number, position, excerpt_of_part(text, length).text,
+         file->model->source, hint, file->steps ? "" : HEADING_HINT);
 }
 
 static void add_step(reader *file, const char *text, size_t length) {
-    const int32_t symbol = find_symbol(file->symbols, text, length);
+    int32_t symbol = find_symbol(file->symbols, text, length);
+    if (symbol == UNKNOWN_SYMBOL && length > 2 && *text == '"' && text[length - 1] == '"')
+        symbol = find_symbol(file->symbols, text + 1, length - 2);
     if (symbol == UNKNOWN_SYMBOL)
         refuse_symbol(file, text, length);
     buffer *values = &file->observed->sequences.symbols;
@@ -87,15 +100,19 @@ static void add_step(reader *file, const char *text, size_t length) {
     file->steps++;
 }
 
-/* Two commas would hide a step that is missing, so only one is taken with the spaces around it. */
+/* Two commas or two tabs would hide a step that is missing, so only one of each is taken with the
+ * spaces around it. */
 static void add_words(reader *file, const char *text) {
     const char *separators = file->symbols->separators;
+    if (!file->symbols->indexes && strchr(text, ',') && strchr(text, ';'))
+        input_fail(file->in, "has both commas and semicolons; write indexes without decimals, and "
+                             "with one separator");
     while (*text) {
         const size_t length = strcspn(text, separators);
         add_step(file, text, length);
         text += length;
-        for (int marks = 0; *text && strchr(separators, *text); text++)
-            if (!is_space(*text) && marks++)
+        for (int marks = 0, tabs = 0; *text && strchr(separators, *text); text++)
+            if (*text == '\t' ? tabs++ : *text != ' ' && marks++)
                 break;
     }
 }
@@ -116,16 +133,15 @@ static void name_line(const reader *file, const char *text, size_t length) {
     buffer_append(&file->observed->sequences.names, text, length);
 }
 
+/* The line has more than separators. */
 static void read_line(reader *file) {
     const char *separators = file->symbols->separators;
     char *text = file->in->line;
     while (is_space(*text) && strchr(separators, *text))
         text++;
     size_t length = strlen(text);
-    while (length && strchr(separators, text[length - 1]))
+    while (strchr(separators, text[length - 1]))
         length--;
-    if (!length)
-        return;
     name_line(file, text, length);
     if (!is_ascii(text, length)) {
         file->composed.size = 0;
@@ -145,34 +161,37 @@ static void read_line(reader *file) {
     records_end_at(&file->observed->sequences, file->steps);
 }
 
-/* Among words, "#tag" is more likely a symbol that the model lacks. */
-static bool is_remark(const reader *file) {
-    const input *in = file->in;
-    const char *start = in->line + input_indent(in);
-    if (!is_comment(in) || file->symbols->starts[(unsigned char)*start])
-        return false;
-    return !file->symbols->has_words || (*start == '#' && (!start[1] || is_space(start[1])));
+static bool is_marked(const reader *file, char marker) {
+    return line_marker(file->in) == marker && !file->symbols->starts[(unsigned char)marker];
 }
 
-static bool is_header(const reader *file) {
-    const char marker = line_marker(file->in);
-    return (marker == '>' || marker == '@') && !file->symbols->starts[(unsigned char)marker];
+/* Among words, "#tag" is more likely a symbol that the model lacks. */
+static bool is_remark(const reader *file) {
+    if (!is_marked(file, '#'))
+        return false;
+    const char next = file->in->line[input_indent(file->in) + 1];
+    return !file->symbols->has_words || !next || is_space(next);
 }
 
 void read_observed_symbols(input *in, const markov_model *model, observations *observed) {
-    enum { MANY_LINES = 5 };
     reader file = {in, model, &model->symbols, .observed = observed};
     const records *all = &observed->sequences;
     observed->kind = kind_of_symbols(model);
+    int64_t semicolon_line = 0; /* a comment above FASTA, but an empty cell above lines */
     while (input_next(in)) {
-        if (input_blank(in) || is_remark(&file))
+        if (!in->line[strspn(in->line, file.symbols->separators)] || input_blank(in) ||
+            is_remark(&file))
             continue;
-        if (!all->count && is_header(&file))
+        if (!all->count && (is_marked(&file, '>') || is_marked(&file, '@')))
             read_records(&file);
+        else if (!all->count && is_marked(&file, ';'))
+            semicolon_line = in->number;
+        else if (semicolon_line)
+            refuse_empty_cell(in, semicolon_line, 0);
         else
             read_line(&file);
     }
-    if (all->count >= MANY_LINES && file.steps == all->count)
+    if (all->count > 1 && file.steps == all->count)
         warn_user("%s: each line is taken as a sequence of one step; for one sequence, put its "
                   "symbols on one line",
                   in->name);

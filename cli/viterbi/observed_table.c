@@ -18,7 +18,8 @@ typedef struct {
     buffer *values;
     cells row;
     char separator;
-    int64_t point_line, comma_line; /* the last with each decimal mark, or 0 */
+    bool points, commas; /* the decimal marks so far */
+    int64_t integers;    /* how many cells were written as such */
 } reader;
 
 static bool is_empty_or_comment(const input *in) {
@@ -26,11 +27,27 @@ static bool is_empty_or_comment(const input *in) {
     return !start[strspn(start, CELL_SEPARATORS)] || (*start == '#' && !is_missing_value(start));
 }
 
+/* Between spaces, "state 0,state 1" would seem to end in a value. */
+static bool names_the_columns(reader *file) {
+    cells *row = &file->row;
+    for (const char *separator = "\t;|,"; *separator; separator++) {
+        split_line(row, file->in->line, *separator);
+        int64_t names = 0;
+        while (names < row->filled && starts_with_letter(row->text[names]) && !is_value(row, names))
+            names++;
+        if (names > 1 && names == row->filled)
+            return true;
+    }
+    return false;
+}
+
 static bool is_heading(reader *file) {
-    file->separator = best_separator(&file->row, file->in->line);
-    split_line(&file->row, file->in->line, file->separator);
     if (line_marker(file->in) == '>')
         input_fail(file->in, "looks like FASTA, but %s has no emissionprob", file->model->source);
+    if (names_the_columns(file))
+        return true;
+    file->separator = best_separator(&file->row, file->in->line);
+    split_line(&file->row, file->in->line, file->separator);
     bool worded = false;
     for (int64_t i = 0; i < file->row.count; i++)
         worded |= starts_with_letter(file->row.text[i]);
@@ -45,24 +62,29 @@ static void read_cell(reader *file, int column) {
     if (fault)
         input_fail(file->in, "column %d is '%s': %s", column + 1, excerpt_of(cell).text, fault);
     buffer_append(file->values, &number, sizeof number);
-    const char *mark = strpbrk(cell, ".,");
-    if (mark)
-        *(*mark == '.' ? &file->point_line : &file->comma_line) = file->in->number;
-    if (file->point_line && file->comma_line)
+    file->integers += !strpbrk(cell, ".,e");
+    file->points |= strchr(cell, '.') != NULL;
+    file->commas |= strchr(cell, ',') != NULL;
+    if (file->points && file->commas)
         input_fail(file->in, "numbers so far have both points and commas; use one decimal mark, "
                              "and no thousands separators");
 }
 
-/* In one column, 1,5 could as well be two cells. */
 static void read_row(reader *file) {
     const row_meaning *meaning = &file->meaning;
     const cells *row = &file->row;
     split_line(&file->row, file->in->line, file->separator);
-    if (row->filled != meaning->width || (meaning->width == 1 && strchr(row->text[0], ',')))
-        input_fail(file->in, "'%s' must be one step: %d number%s, one for each %s of %s%s",
+    /* In one column, 1,5 could as well be two cells. */
+    const bool comma = meaning->width == 1 && strchr(file->in->line, ',');
+    const bool heading = !file->values->size && row->filled && starts_with_letter(row->text[0]);
+    if (row->filled != meaning->width || (comma && strchr(row->text[0], ',')))
+        input_fail(file->in, "'%s' must be one step: %d number%s, one for each %s of %s%s%s",
                    excerpt_of(file->in->line).text, meaning->width, meaning->width == 1 ? "" : "s",
                    meaning->column, file->model->source,
-                   file->model->hmm.means ? "" : ", which has no emissionprob or means");
+                   file->model->hmm.means ? "" : ", which has no emissionprob or means",
+                   heading ? HEADING_HINT
+                   : comma ? "; a single column takes decimal points, and no commas"
+                           : "");
     for (int column = 0; column < meaning->width; column++)
         read_cell(file, column);
 }
@@ -72,7 +94,7 @@ static bool numbers_the_columns(const cells *row) {
     for (int64_t i = 0; i < row->filled; i++)
         if (strcmp(row->text[i], spell_double((double)i).text) != 0)
             return false;
-    return row->filled > 1;
+    return true;
 }
 
 void read_observed_table(input *in, const markov_model *model, observations *observed) {
@@ -87,8 +109,10 @@ void read_observed_table(input *in, const markov_model *model, observations *obs
         if (!steps++)
             numbered = numbers_the_columns(&file.row);
     }
-    if (numbered && file.point_line)
-        warn_user("%s: the first row is taken as a step; remove it if it is the header of pandas",
+    /* A lone 0 stands out only above floats. */
+    if (numbered && steps > 1 && (file.meaning.width > 1 || file.integers == 1))
+        warn_user("%s: the first row is taken as a step; remove it if it is the header that pandas "
+                  "writes for unnamed columns",
                   in->name);
     if (!steps && in->number)
         fail("%s: has no row of numbers, and %s has no emissionprob for symbols", in->name,
