@@ -55,6 +55,8 @@ void conclude_quietly(tw_context *context, tw_status status) {
     if (progress_calls)
         fputs("\r\033[K", stderr);
     progress_calls = 0;
+    if (status == TW_NO_PATH)
+        return;
     if (status != TW_OK)
         fail("%s", tw_message(context));
     if (tw_message(context)[0])

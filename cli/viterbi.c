@@ -10,7 +10,7 @@ int viterbi_command(int argc, char **argv) {
     tw_context *context = open_context(&arguments.common);
     if (arguments.variant)
         force_variant(context, "viterbi", arguments.variant);
-    markov_model model = read_model(arguments.model, arguments.logs);
+    markov_model model = read_model(&arguments);
     observations observed = read_observations(arguments.observations, &model);
 
     decoding result = decode(context, &arguments, &model, &observed);

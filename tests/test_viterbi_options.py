@@ -66,6 +66,13 @@ class Options(MarkovTest):
         self.assert_refused(["viterbi", GC_CONTENT], "a model and one file", status=2)
         self.refused((MODEL, self.folder / "absent"), "absent: cannot open")
 
+    def test_no_output_replaces_an_array_of_the_model(self):
+        saved = npy(np.eye(2))
+        array = self.file("matrix", saved)
+        for option in ("-o", "--plot"):
+            self.refused(({"transmat": "matrix"}, "1 2\n", option, array), "the same file")
+            self.assertEqual(array.read_bytes(), saved)
+
 
 class Plot(MarkovTest):
     def plot(self, *arguments, status=0):

@@ -30,11 +30,8 @@ decoding decode(tw_context *context, const viterbi_arguments *arguments, const m
     if (arguments->format == AS_SUMMARY)
         found->log_probabilities = resize(NULL, (size_t)all->count, sizeof(double));
 
-    tw_status status = tw_viterbi(context, TW_MEMORY_HOST, &model->hmm, &steps, &options, found);
-    /* Any later call clears the message, which lacks the names that report_dead_ends has. */
-    if (status == TW_NO_PATH)
-        status = tw_set_threads(context, arguments->common.threads);
-    conclude(context, status, &arguments->common);
+    conclude(context, tw_viterbi(context, TW_MEMORY_HOST, &model->hmm, &steps, &options, found),
+             &arguments->common);
     return result;
 }
 

@@ -31,6 +31,7 @@ static const char *const key_names[KEYS] = {"startprob",    "transmat", "endprob
 
 typedef struct {
     markov_model model;
+    const viterbi_arguments *arguments;
     const json_t *values[KEYS]; /* NULL for a key that is absent, or null */
 } model_file;
 
@@ -88,7 +89,7 @@ static void collect_keys(model_file *file, json_t *root) {
 static model_array read_array(const model_file *file, model_key key) {
     const tw_hmm *hmm = &file->model.hmm;
     const bool gaussian = key == MEANS || key == COVARS;
-    const model_array array = read_model_array(file->model.source, key_names[key],
+    const model_array array = read_model_array(file->arguments, file->model.source, key_names[key],
                                                file->values[key], hmm->logs && !gaussian);
     check_values(&array.all, key_names[key], array.shape,
                  gaussian    ? FEATURE
@@ -240,10 +241,12 @@ static void label_states(model_file *file) {
     json_decref(names);
 }
 
-markov_model read_model(const char *path, bool logs) {
+markov_model read_model(const viterbi_arguments *arguments) {
+    const char *path = arguments->model;
     model_file file = {.model = {strcmp(path, "-") ? path : "standard input", .hmm = TW_HMM_INIT}};
     markov_model *model = &file.model;
-    model->hmm.logs = logs;
+    model->hmm.logs = arguments->logs;
+    file.arguments = arguments;
     json_t *root = read_written_json(path);
     collect_keys(&file, root);
     read_transitions(&file);

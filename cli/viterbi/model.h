@@ -3,6 +3,7 @@
 #define CLI_VITERBI_MODEL_H
 
 #include "viterbi/alphabet.h"
+#include "viterbi/arguments.h"
 #include "viterbi/values.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 } markov_model;
 
 /* Fails with the file, the key and the cause. */
-markov_model read_model(const char *path, bool logs);
+markov_model read_model(const viterbi_arguments *arguments);
 void free_model(markov_model *model);
 
 static inline const char *label_name(const markov_model *model, int label) {

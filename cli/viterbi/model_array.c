@@ -9,6 +9,7 @@
 #include "formats/excerpt.h"
 #include "formats/npy.h"
 #include "formats/numeral.h"
+#include "formats/output.h"
 
 typedef struct {
     const char *source, *key;
@@ -23,7 +24,8 @@ static void check_states(const char *source, const char *key, array_shape shape)
              shape.lengths[0], TW_MAX_STATES);
 }
 
-static model_array read_file(const char *source, const char *key, const char *file) {
+static model_array read_file(const viterbi_arguments *arguments, const char *source,
+                             const char *key, const char *file) {
     const char *slash = *file == '/' ? NULL : strrchr(source, '/');
     const int folder = slash ? (int)(slash + 1 - source) : 0;
     char *path;
@@ -31,6 +33,9 @@ static model_array read_file(const char *source, const char *key, const char *fi
     if (asprintf(&path, "%.*s%s", folder, source, file) < 0 ||
         asprintf(&name, "%s: %s: %s", source, key, path) < 0)
         fail("out of memory");
+    if (output_replaces(arguments->common.output, path) ||
+        (arguments->plot && output_replaces(arguments->plot, path)))
+        fail("%s: is the same file as an output", name);
     byte_source *bytes = bytes_open(path, name);
     if (!bytes_start_with(bytes, NPY_MAGIC))
         fail("%s: is not a .npy file", name);
@@ -107,10 +112,11 @@ static model_array read_lists(nested_lists lists) {
     return (model_array){*shape, {lists.source, TW_FLOAT64, rows * width, values.data}, false};
 }
 
-model_array read_model_array(const char *source, const char *key, const json_t *value, bool logs) {
+model_array read_model_array(const viterbi_arguments *arguments, const char *source,
+                             const char *key, const json_t *value, bool logs) {
     if (!value)
         return (model_array){0};
     if (json_is_string(value))
-        return read_file(source, key, json_string_value(value));
+        return read_file(arguments, source, key, json_string_value(value));
     return read_lists((nested_lists){source, key, value, .logs = logs});
 }

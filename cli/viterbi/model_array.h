@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "viterbi/arguments.h"
 #include "viterbi/values.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 
 /* `source` is the model's path, or "standard input". `value` may be NULL. Fails with the key and
  * the cause, but leaves the numbers to check_values. */
-model_array read_model_array(const char *source, const char *key, const json_t *value, bool logs);
+model_array read_model_array(const viterbi_arguments *arguments, const char *source,
+                             const char *key, const json_t *value, bool logs);
 
 #endif

@@ -45,19 +45,21 @@ static double row_cycles(const tw_decoding *decoding, double team) {
     const tw_cpu_model *cpu = &decoding->machine->cpu;
     const double states = decoding->job->scores.states;
     const double width = width_of(decoding);
+    /* Sums and maxima have two of a core's ports. */
     const double issue =
-        (decoding->isa == TW_ISA_PORTABLE ? 1.5 : 1) / cpu->issue_rate[decoding->isa];
+        (decoding->isa == TW_ISA_PORTABLE ? 1.5 : 1) / fmin(cpu->issue_rate[decoding->isa], 2);
     if (decoding->engine->kind == TW_LANES_KIND)
         return (4 * states + 10) * states * issue +
                width * (5 + states * (1 + emission_cycles(decoding)));
     const double vectors = tile_vectors(decoding);
     const double bytes = 4.0 * tw_isa_lanes(decoding->isa);
+    const double stripe = TW_STRIPE_VECTORS * width;
     const bool prunes = decoding->engine->kind != TW_ROWS_KIND;
-    /* The more states, the fewer are hopeful. */
+    /* Pruning tests every tile. The more states, the fewer of them are hopeful. */
     const double taken = vectors * (prunes ? fmin(0.15 + 30 / states, 1) : 1);
     const double ways =
         taken * fmax(2 * issue, bytes * cycles_per_byte(cpu, taken * bytes / team)) +
-        (prunes ? 130 * ceil(states / width / TW_STRIPE_VECTORS) : 0);
+        (prunes ? 130 * ceil(states / stripe) + 5 * vectors / stripe : 0);
     const double sharing = team > 1 ? 4000 + 2 * states : 0;
     return 110 + states * (emission_cycles(decoding) + 12 / width) + ways / team + sharing;
 }

@@ -55,7 +55,8 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
         const tw_load mending = {pieces, pieces * load.longest, load.longest};
         cost.seconds += 2 * fmin(stale, 1) * engine->cost(&decoding, mending).seconds;
     }
-    const double handling = load.pieces * 120 + seams * 10 * job->scores.states;
+    /* A seam's vectors, and their copies, are fresh memory. */
+    const double handling = load.pieces * 120 + seams * (400 + 60.0 * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
