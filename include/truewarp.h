@@ -393,9 +393,10 @@ TW_API tw_status tw_assign_patches(tw_context *context, const tw_catalogue *cata
  * `a` is rows x depth, `b` is depth x columns, and `c`, which overlaps neither, is rows x columns.
  * Each size is below 2^31. The type is TW_INT32, TW_FLOAT32 or TW_FLOAT64.
  *
- * Integer sums wrap, so let -2^30 stand for minus infinity. A float sum that is NaN is left out,
- * and a zero is written as +0. The largest of no sums is INT32_MIN, or minus infinity. On GPU
- * memory the work is queued, as a scan's is. */
+ * Integer sums wrap, so let -2^30 stand for minus infinity, and raise results to it before you
+ * multiply them again. A float sum that is NaN is left out, and a zero is written as +0. The
+ * largest of no sums is INT32_MIN, or minus infinity. On GPU memory the work is queued, as a scan's
+ * is. */
 TW_API tw_status tw_max_plus(tw_context *context, tw_memory memory, tw_type type, int64_t rows,
                              int64_t columns, int64_t depth, const void *a, const void *b, void *c);
 
@@ -471,15 +472,15 @@ typedef struct tw_viterbi_options {
     size_t size;
     tw_grid grid;
     /* The most bytes for the trellis and its checkpoints, on the device that decodes. 0 stands for
-     * 2 GiB. It never changes a result. One too small for the GPU's variants is TW_ERROR_LIMIT
-     * there.
-     */
+     * 2 GiB. It never changes a result. One too small for the fast variants is TW_ERROR_LIMIT on
+     * the GPU, and on the CPU leaves the far slower reference. */
     uint64_t memory_budget;
 } tw_viterbi_options;
 #define TW_VITERBI_OPTIONS_INIT                                                                    \
     { sizeof(tw_viterbi_options), TW_GRID_AUTO, 0 }
 
-/* Any of the arrays may be NULL. An empty sequence has the empty path, with a score of 0. */
+/* Any of the arrays may be NULL, and none may overlap another of the call. An empty sequence has
+ * the empty path, with a score of 0. */
 typedef struct tw_viterbi_results {
     size_t size;
     void *paths;       /* a state for each step; all bits are set in a sequence without a path */
@@ -497,7 +498,8 @@ typedef struct tw_viterbi_results {
  * at each step before. If some sequences have no path, the others are still decoded: the call
  * returns TW_NO_PATH, and the message names the first of them and its dead end. `options` may be
  * NULL. On GPU memory, where the model's arrays are too, the work is ordered on the context's
- * stream. The results are complete on return. */
+ * stream. The results are complete on return. Each call checks and rounds the model, so give it
+ * many short sequences together. */
 TW_API tw_status tw_viterbi(tw_context *context, tw_memory memory, const tw_hmm *model,
                             const tw_observations *observations, const tw_viterbi_options *options,
                             const tw_viterbi_results *results);

@@ -12,7 +12,7 @@ target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgC
 
 # Tests in `on_each_device` take the device as their argument.
 set(on_each_device selftest pairs edit_cases edit_random progress scan compact sort primitive_arguments
-                   primitive_huge maxplus viterbi_paths viterbi_arguments)
+                   primitive_huge maxplus viterbi_paths viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments edit_geometry planner gpu_memory primitive_large)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams)

@@ -214,6 +214,9 @@ static void bad_calls_are_refused(void **state) {
     ASSERT_CALL(SYMBOLS, results->state_size = 3, ARGUMENT, "state");
     ASSERT_CALL(SYMBOLS, results->state_size = 8, ARGUMENT, "state");
     ASSERT_CALL(SYMBOLS, (results->state_size = 1, model->states = 257), ARGUMENT, "state");
+    ASSERT_CALL(SYMBOLS, results->paths = symbols, ARGUMENT, "paths overlap the observations");
+    ASSERT_CALL(SCORES, results->paths = &numbers.values[STEPS * FEW - 1], ARGUMENT, "overlap");
+    ASSERT_CALL(SYMBOLS, results->dead_ends = offsets + SEQUENCES, ARGUMENT, "overlap the offsets");
     assert_int_equal(tw_viterbi(NULL, memory, model, seen, NULL, results), TW_ERROR_ARGUMENT);
 }
 

@@ -325,6 +325,29 @@ static void sequences_without_a_path_leave_the_others_decoded(void **state) {
     free(sample);
 }
 
+static void a_few_words_of_a_large_vocabulary_are_decoded(void **state) {
+    enum { WORDS = 1000 };
+    static double emissions[2][WORDS];
+    for (int word = 0; word < WORDS; word++)
+        emissions[word % 2][word] = word + 1;
+    tw_hmm_sample *sample = new_sample(2, DOUBLES(0, 0, 0, 0), 5, NULL, (tw_segments){0});
+    sample->model.symbols = WORDS;
+    sample->model.emissions = emissions;
+    sample->observations.kind = TW_OBSERVED_SYMBOLS;
+    sample->observations.values = ARRAY(int32_t, (999, 0, TW_MISSING, 999, 500));
+    assert_paths(sample, ARRAY(int32_t, (1, 0, 0, 1, 0)));
+    assert_true(sample->log_probabilities[0] == 2502);
+    free(sample);
+}
+
+static void one_state_takes_the_largest_budget(void **state) {
+    static const double scores[40];
+    tw_hmm_sample *sample = new_sample(1, DOUBLES(-1), 40, scores, (tw_segments){0});
+    solve(sample);
+    assert_true(decodes("reference", TW_MEMORY_HOST, sample, UINT64_MAX) || on_gpu());
+    free(sample);
+}
+
 static void a_batch_may_be_empty(void **state) {
     static const int64_t offsets[] = {0, 0, 0};
     for (int count = 0; count <= 2; count++) {
@@ -530,6 +553,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_way_to_forbid_gives_the_same_path),
         cmocka_unit_test(scores_are_rounded_to_even_units_of_the_grid),
         cmocka_unit_test(sequences_without_a_path_leave_the_others_decoded),
+        cmocka_unit_test(a_few_words_of_a_large_vocabulary_are_decoded),
+        cmocka_unit_test(one_state_takes_the_largest_budget),
         cmocka_unit_test(a_batch_may_be_empty),
         cmocka_unit_test(a_state_far_behind_can_win_by_one_unit),
         cmocka_unit_test(logarithms_are_within_two_ulps),

@@ -100,34 +100,57 @@ tw_status tw_read_viterbi_call(tw_context *context, const tw_hmm *model,
     return check_state_size(context, call->results.state_size, call->model.states);
 }
 
+typedef struct {
+    const char *name;
+    const void *items;
+    int size;
+    int64_t count;
+} array;
+
+static bool overlap(const array *a, const array *b) {
+    const uintptr_t first = (uintptr_t)a->items;
+    const uintptr_t second = (uintptr_t)b->items;
+    return first && second && a->count && b->count &&
+           first < second + (uintptr_t)(b->count * b->size) &&
+           second < first + (uintptr_t)(a->count * a->size);
+}
+
 tw_status tw_check_viterbi_pointers(tw_context *context, const tw_viterbi_call *call) {
     const tw_hmm *model = &call->model;
     const tw_observations *observed = &call->observations;
+    const tw_viterbi_results *results = &call->results;
+    const int64_t states = model->states;
+    const int64_t steps = observed->steps;
+    const int64_t sequences = observed->sequences.offsets ? observed->sequences.count : 1;
     const int model_size = tw_type_size(model->type);
     const int observed_size = observed->kind == TW_OBSERVED_BYTES ? 1
                               : observed->kind == TW_OBSERVED_SYMBOLS
                                   ? 4
                                   : tw_type_size(observed->type);
-    const struct {
-        const char *name;
-        const void *array;
-        int size;
-    } arrays[] = {
-        {"the start scores", model->start, model_size},
-        {"the transitions", model->transitions, model_size},
-        {"the end scores", model->end, model_size},
-        {"the emissions", model->emissions, model_size},
-        {"the means", model->means, model_size},
-        {"the variances", model->variances, model_size},
-        {"the observations", observed->steps ? observed->values : NULL, observed_size},
-        {"the offsets", observed->sequences.offsets, sizeof(int64_t)},
-        {"the paths", observed->steps ? call->results.paths : NULL, (int)call->results.state_size},
-        {"the log-probabilities", call->results.log_probabilities, sizeof(double)},
-        {"the dead ends", call->results.dead_ends, sizeof(int64_t)}};
+    const int64_t columns = model->symbols ? 1 : model->features ? model->features : states;
+    enum { OUTPUTS = 3 };
+    const array arrays[] = {
+        {"the paths", results->paths, (int)results->state_size, steps},
+        {"the log-probabilities", results->log_probabilities, sizeof(double), sequences},
+        {"the dead ends", results->dead_ends, sizeof(int64_t), sequences},
+        {"the start scores", model->start, model_size, states},
+        {"the transitions", model->transitions, model_size, states * states},
+        {"the end scores", model->end, model_size, states},
+        {"the emissions", model->emissions, model_size, states * model->symbols},
+        {"the means", model->means, model_size, states * model->features},
+        {"the variances", model->variances, model_size, states * model->features},
+        {"the observations", observed->values, observed_size, steps * columns},
+        {"the offsets", observed->sequences.offsets, sizeof(int64_t), sequences + 1}};
     for (int i = 0; i < TW_COUNT(arrays); i++) {
-        TW_TRY(tw_check_alignment(context, arrays[i].name, arrays[i].array, arrays[i].size));
-        if (arrays[i].array && call->memory == TW_MEMORY_GPU)
-            TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].array));
+        if (!arrays[i].items || !arrays[i].count)
+            continue;
+        TW_TRY(tw_check_alignment(context, arrays[i].name, arrays[i].items, arrays[i].size));
+        if (call->memory == TW_MEMORY_GPU)
+            TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].items));
+        for (int output = 0; output < TW_MIN(i, OUTPUTS); output++)
+            if (overlap(&arrays[output], &arrays[i]))
+                return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s overlap %s", arrays[output].name,
+                               arrays[i].name);
     }
     return TW_OK;
 }

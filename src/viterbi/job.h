@@ -21,6 +21,7 @@ typedef struct tw_viterbi_job {
     double budget;          /* bytes */
     const int32_t *degrees; /* for each state, how many may come before it */
     double allowed;         /* the sum of the degrees */
+    bool one_way; /* whether they are as few as in a left-to-right model, whose paths never merge */
 
     const int64_t *offsets;
     int64_t count, longest; /* of the sequences */
@@ -36,6 +37,15 @@ static inline int64_t tw_all_steps(const tw_viterbi_job *job) {
 
 static inline int64_t tw_length(const tw_viterbi_job *job, int64_t sequence) {
     return job->offsets[sequence + 1] - job->offsets[sequence];
+}
+
+/* Records that a sequence has no path. The paths must be in host memory. */
+static inline void tw_give_up(const tw_viterbi_job *job, int64_t sequence, int64_t dead_end) {
+    const int64_t size = job->paths.state_size;
+    job->dead_ends[sequence] = dead_end;
+    job->log_probabilities[sequence] = -INFINITY;
+    memset((char *)job->paths.states + job->offsets[sequence] * size, 0xff,
+           (size_t)(tw_length(job, sequence) * size));
 }
 
 static inline size_t tw_transition_bytes(const tw_scores *scores) {

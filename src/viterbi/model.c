@@ -63,15 +63,24 @@ static tw_status read_vector(tw_places places, const tw_hmm *model, const char *
     return TW_OK;
 }
 
-static tw_status read_emissions(tw_places places, const tw_hmm *model, double *rows) {
+/* A few words of a large vocabulary need the logarithms of their own rows alone. */
+static tw_status read_emissions(tw_places places, const tw_hmm *model, const tw_viterbi_job *job,
+                                double *rows) {
     const int64_t states = model->states;
     const int64_t symbols = model->symbols;
     tw_numbers numbers;
     TW_TRY(fetch_array(places, model, model->emissions, symbols, &numbers));
     TW_TRY(check_scores(places.host->context, "emissions", numbers, model->states, symbols));
-    for (int64_t symbol = 0; symbol < symbols; symbol++)
-        for (int64_t state = 0; state < states; state++)
+    const int64_t steps = tw_all_steps(job);
+    tw_scores seen = job->scores;
+    if (steps < symbols)
+        TW_TRY(
+            tw_take_to_host(places, (size_t)steps * tw_step_bytes(&seen), &seen.observed.values));
+    for (int64_t i = 0; i < TW_MIN(steps, symbols); i++) {
+        const int64_t symbol = steps < symbols ? tw_symbol_row(&seen, i) : i;
+        for (int64_t state = 0; symbol < symbols && state < states; state++)
             rows[symbol * states + state] = tw_score(numbers, state * symbols + symbol);
+    }
     for (int64_t state = 0; state < states; state++) {
         rows[symbols * states + state] = 0;
         rows[(symbols + 1) * states + state] = NAN;
@@ -153,8 +162,11 @@ static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_vite
     const double highest = model->logs ? census.highest : tw_log(census.highest);
     scores->transition_top = tw_on_grid(highest, scores->scale) + !model->logs;
     job->degrees = census.degrees;
-    for (int state = 0; state < states; state++)
+    job->one_way = states > 1;
+    for (int state = 0; state < states; state++) {
         job->allowed += census.degrees[state];
+        job->one_way &= census.degrees[state] <= state + 1;
+    }
     return states <= TW_SMALL_MODEL ? take_logarithms(places.host, scores) : TW_OK;
 }
 
@@ -165,7 +177,7 @@ tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *j
     scores->symbols = model->symbols;
     scores->features = model->features;
     double *table;
-    TW_TRY(tw_take(places.host, tw_table_bytes(scores), &table));
+    TW_TRY(tw_take_zeros(places.host, tw_table_bytes(scores), &table));
     scores->table = table;
 
     double highest;
@@ -175,7 +187,7 @@ tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *j
     TW_TRY(read_vector(places, model, "end", model->end, table + TW_END_ROW * states, &highest));
     scores->end_top = tw_on_grid(highest, scores->scale);
     if (model->symbols)
-        return read_emissions(places, model, table + TW_EMISSION_ROWS * states);
+        return read_emissions(places, model, job, table + TW_EMISSION_ROWS * states);
     return model->features ? read_gaussians(places, model, table + TW_EMISSION_ROWS * states)
                            : TW_OK;
 }

@@ -14,7 +14,7 @@ typedef struct tw_places {
 /* Repoints a pointer to an array of the caller's at a copy that the CPU can read, if need be. */
 tw_status tw_take_to_host(tw_places places, size_t bytes, void *pointer);
 
-/* Fills in the job's model, given its grid and its kind of observation. The table and a small
+/* Fills in the job's model, given its grid and its observations. The table and a small
  * model's transitions end up in host memory; a large model's transitions stay where they are. */
 tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *job);
 

@@ -16,8 +16,11 @@ enum { MOST_HALVINGS = 41 };
 typedef struct {
     tw_context *context;
     const tw_viterbi_job *job;
-    const int64_t *into; /* rounded transitions, [to][from] */
-    int64_t room;        /* the steps for which a thread may keep predecessors */
+    /* The allowed transitions, in the order of their targets and then of their sources. */
+    const int64_t *firsts; /* for each target, and one more */
+    const uint16_t *sources;
+    const int64_t *weights;
+    int64_t room; /* the steps for which a thread may keep predecessors */
     atomic_bool *out_of_memory;
 } batch;
 
@@ -28,7 +31,6 @@ typedef struct {
     int64_t dead_end;
     uint16_t *predecessors; /* [step][state] */
     sum *next;
-    uint16_t *reached;
 } decoder;
 
 static int64_t rounded(const tw_scores *scores, double score) {
@@ -42,24 +44,21 @@ static sum plus(sum value, int64_t score) {
 
 /* Turns the values of the step before into those of `step`. False if the decoding is over. */
 static bool advance(decoder *d, int64_t step, sum *values, uint16_t *predecessors) {
-    const tw_scores *scores = &d->batch->job->scores;
+    const batch *b = d->batch;
+    const tw_scores *scores = &b->job->scores;
     const int states = scores->states;
-    int reached = 0;
-    for (int from = 0; step > d->first && from < states; from++)
-        if (values[from] != UNREACHED)
-            d->reached[reached++] = (uint16_t)from;
     bool alive = false;
     for (int to = 0; to < states; to++) {
         const int64_t emission = rounded(scores, tw_emission(scores, step, to));
-        const int64_t *into = d->batch->into + (int64_t)to * states;
         sum best = UNREACHED;
         if (step == d->first)
             best = plus(0, rounded(scores, tw_table_row(scores, TW_START_ROW)[to]));
         predecessors[to] = 0;
-        for (int i = 0; emission != FORBIDDEN && i < reached; i++) {
-            const uint16_t from = d->reached[i];
-            if (into[from] != FORBIDDEN && values[from] + into[from] > best) {
-                best = values[from] + into[from];
+        const int64_t end = step > d->first && emission != FORBIDDEN ? b->firsts[to + 1] : 0;
+        for (int64_t way = b->firsts[to]; way < end; way++) {
+            const uint16_t from = b->sources[way];
+            if (values[from] + b->weights[way] > best && values[from] != UNREACHED) {
+                best = values[from] + b->weights[way];
                 predecessors[to] = from;
             }
         }
@@ -69,8 +68,8 @@ static bool advance(decoder *d, int64_t step, sum *values, uint16_t *predecessor
     memcpy(values, d->next, (size_t)states * sizeof *values);
     if (!alive)
         d->dead_end = step - d->first;
-    const double done = (double)step / (double)tw_all_steps(d->batch->job);
-    return alive && tw_progress_report(&d->batch->context->progress, done);
+    const double done = (double)step / (double)tw_all_steps(b->job);
+    return alive && tw_progress_report(&b->context->progress, done);
 }
 
 /* The best state to end in, or -1. */
@@ -139,20 +138,18 @@ static void decode(const batch *b, int64_t sequence) {
     const int64_t length = tw_length(job, sequence);
     const size_t rows = (size_t)TW_MIN(length, b->room);
     sum *values = calloc((length > b->room ? MOST_HALVINGS + 2 : 2) * states, sizeof *values);
-    uint16_t *indexes = malloc((rows + 1) * states * sizeof *indexes);
-    decoder d = {
-        b, job->offsets[sequence], job->offsets[sequence + 1], TW_HAS_PATH, NULL, values, indexes};
-    if (!values || !indexes) {
+    uint16_t *predecessors = malloc(rows * states * sizeof *predecessors);
+    decoder d = {b,           job->offsets[sequence], job->offsets[sequence + 1],
+                 TW_HAS_PATH, predecessors,           values};
+    if (!values || !predecessors) {
         *b->out_of_memory = true;
+    } else if (trace(&d, d.first, d.end, values + states, 0) >= 0) {
+        job->log_probabilities[sequence] = rescore(job, d.first, d.end);
+        job->dead_ends[sequence] = TW_HAS_PATH;
     } else {
-        d.predecessors = indexes + states;
-        const bool found = trace(&d, d.first, d.end, values + states, 0) >= 0;
-        job->log_probabilities[sequence] = found ? rescore(job, d.first, d.end) : -INFINITY;
-        job->dead_ends[sequence] = d.dead_end;
-        for (int64_t step = d.first; !found && step < d.end; step++)
-            tw_set_state(job->paths, step, UINT32_MAX);
+        tw_give_up(job, sequence, d.dead_end);
     }
-    free(indexes);
+    free(predecessors);
     free(values);
 }
 
@@ -164,24 +161,45 @@ static void decode_some(const void *shared, void *scratch, int64_t first, int64_
             decode(b, sequence);
 }
 
+/* `firsts` comes as zeros. While a target's list fills, the entry after its own is its end. */
+static bool list_ways(tw_context *context, const tw_viterbi_job *job, int64_t *firsts,
+                      uint16_t *sources, int64_t *weights) {
+    const tw_scores *scores = &job->scores;
+    const tw_numbers transitions = scores->transitions;
+    const int64_t states = scores->states;
+    for (int to = 1; to < states; to++)
+        firsts[to + 1] = firsts[to] + job->degrees[to - 1];
+    for (int from = 0; from < states; from++) {
+        if (!tw_progress_report(&context->progress, 0))
+            return false;
+        for (int to = 0; to < states; to++)
+            if (tw_is_allowed(transitions.logs, tw_number(transitions, from * states + to))) {
+                sources[firsts[to + 1]] = (uint16_t)from;
+                weights[firsts[to + 1]++] = rounded(scores, tw_transition(scores, from, to));
+            }
+    }
+    return true;
+}
+
 tw_status tw_viterbi_run_reference(tw_context *context, const void *problem, const tw_plan *plan) {
     const tw_viterbi_job *job = problem;
-    const tw_scores *scores = &job->scores;
-    const int64_t states = scores->states;
+    const size_t states = (size_t)job->scores.states;
     TW_TRY(tw_check_observed(context, job));
-    int64_t *into = malloc((size_t)(states * states) * sizeof *into);
-    if (!into)
-        return TW_OUT_OF_MEMORY(context);
-    for (int to = 0; to < states; to++)
-        for (int from = 0; from < states; from++)
-            into[to * states + from] = rounded(scores, tw_transition(scores, from, to));
-
-    const double room = job->budget / plan->cost.threads / (double)states / sizeof(uint16_t);
-    atomic_bool out_of_memory = false;
-    const batch b = {context, job, into, (int64_t)TW_MAX(room, 1), &out_of_memory};
-    const tw_loop loop = tw_planned_loop(plan, job->count, decode_some, &b);
-    const tw_status status = tw_parallel_for(context, &loop);
-    free(into);
+    int64_t *firsts = calloc(states + 1, sizeof *firsts);
+    uint16_t *sources = malloc(((size_t)job->allowed + 1) * sizeof *sources);
+    int64_t *weights = malloc(((size_t)job->allowed + 1) * sizeof *weights);
+    atomic_bool out_of_memory = !firsts || !sources || !weights;
+    tw_status status = TW_OK;
+    if (firsts && sources && weights && list_ways(context, job, firsts, sources, weights)) {
+        const double fitting = job->budget / plan->cost.threads / (double)states / sizeof(uint16_t);
+        const int64_t room = (int64_t)TW_CLAMP(fitting, 1, (double)job->longest);
+        const batch b = {context, job, firsts, sources, weights, room, &out_of_memory};
+        const tw_loop loop = tw_planned_loop(plan, job->count, decode_some, &b);
+        status = tw_parallel_for(context, &loop);
+    }
+    free(weights);
+    free(sources);
+    free(firsts);
     return out_of_memory ? TW_OUT_OF_MEMORY(context) : status;
 }
 
@@ -193,9 +211,9 @@ tw_cost tw_viterbi_predict_reference(const tw_machine *machine, tw_isa isa, cons
     const double states = job->scores.states;
     const double steps = (double)tw_all_steps(job);
     const double halvings = fmax(log2(2 * states * (double)job->longest / job->budget), 0);
-    const double cycles = steps * (1 + halvings / 2) * (60 + states * (30 + 5 * states));
+    const double cycles = steps * (1 + halvings / 2) * (60 + 30 * states + 5 * job->allowed);
     tw_cost cost = tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz,
                                           steps / (double)job->longest);
-    cost.seconds += states * states * 20 / machine->cpu.hertz;
+    cost.seconds += (2 * states * states + 20 * job->allowed) / machine->cpu.hertz;
     return cost;
 }

@@ -4,6 +4,7 @@
 
 #include "primitive/call.h"
 #include "viterbi/checks.h"
+#include "viterbi/dead_ends.h"
 #include "viterbi/model.h"
 #include "viterbi/variants.h"
 
@@ -58,8 +59,8 @@ static tw_status describe(tw_places places, const tw_viterbi_call *call, tw_vite
         .coarse = options->grid ? options->grid == TW_GRID_COARSE : has_single_scores,
         .budget = options->memory_budget ? (double)options->memory_budget : default_budget};
     job->scores.scale = job->coarse ? 0x1p20 : 0x1p32;
-    TW_TRY(tw_read_model(places, &call->model, job));
     TW_TRY(read_sequences(places, &call->observations, job));
+    TW_TRY(tw_read_model(places, &call->model, job));
     return job->paths.states ? TW_OK : tw_take(places.home, path_bytes(job), &job->paths.states);
 }
 
@@ -119,7 +120,15 @@ static tw_status run_from_host(tw_context *context, const tw_viterbi_job *job) {
     return run_variant(context, job, TW_DEVICE_CPU);
 }
 
-/* The reference gets the stretch of steps that holds all the undecided sequences. */
+static tw_status decide_on_host(tw_context *context, const tw_viterbi_job *job) {
+    TW_TRY(tw_find_dead_ends(context, job));
+    for (int64_t sequence = 0; sequence < job->count; sequence++)
+        if (job->dead_ends[sequence] == TW_UNDECIDED)
+            return tw_run_inner(context, &tw_viterbi_reference, job, TW_DEVICE_CPU);
+    return TW_OK;
+}
+
+/* The host gets the stretch of steps that holds all the undecided sequences. */
 static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
     int64_t first = 0;
     int64_t end = job->count;
@@ -131,7 +140,7 @@ static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
         return TW_OK;
     tw_context *context = places.host->context;
     if (places.home->device == TW_DEVICE_CPU)
-        return tw_run_inner(context, &tw_viterbi_reference, job, TW_DEVICE_CPU);
+        return decide_on_host(context, job);
 
     const int64_t skipped = job->offsets[first];
     int64_t *offsets;
@@ -150,7 +159,7 @@ static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
     TW_TRY(tw_take_to_host(places, path_bytes(&rest), &rest.paths.states));
     if (scores->states > TW_SMALL_MODEL)
         TW_TRY(tw_take_to_host(places, tw_transition_bytes(scores), &scores->transitions.values));
-    TW_TRY(tw_run_inner(context, &tw_viterbi_reference, &rest, TW_DEVICE_CPU));
+    TW_TRY(decide_on_host(context, &rest));
     return tw_send(places.home, paths, rest.paths.states, path_bytes(&rest));
 }
 

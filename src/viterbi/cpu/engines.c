@@ -107,9 +107,10 @@ static tw_status open_engine(tw_decoding *decoding) {
     const tw_scores *scores = &decoding->job->scores;
     tw_tiles *tiles = decoding->state = calloc(1, sizeof *tiles);
     const int threads = TW_CLAMP(scores->states / 128, 1, decoding->threads);
-    if (!tiles || (kernels->lay_out && !kernels->lay_out(scores, threads, tiles)))
+    if (!tiles || (kernels->lay_out &&
+                   !kernels->lay_out(scores, threads, &decoding->context->progress, tiles)))
         return TW_OUT_OF_MEMORY(decoding->context);
-    return TW_OK;
+    return tw_unless_cancelled(decoding->context, TW_OK);
 }
 
 static void close_engine(tw_decoding *decoding) {
@@ -161,9 +162,10 @@ static tw_status run_engine(const tw_decoding *decoding, tw_piece *pieces, int64
         pieces->kept ? decoding->threads : TW_MAX(decoding->threads, plan.cost.threads);
     plan.cost.threads = kind == TW_TEAM_KIND ? 1 : (int)fmin(wanted, most);
 
+    const tw_tiles *tiles = decoding->state;
+    const int team = kind == TW_TEAM_KIND ? TW_MIN(decoding->threads, tiles->stripes) : 1;
     atomic_size_t claimed = 0;
-    const round_of_pieces r = {{job->scores, job->paths, *(const tw_tiles *)decoding->state,
-                                kind != TW_ROWS_KIND, kind == TW_TEAM_KIND ? decoding->threads : 1,
+    const round_of_pieces r = {{job->scores, job->paths, *tiles, kind != TW_ROWS_KIND, team,
                                 &context->progress, count, pieces},
                                kernels,
                                tw_aligned_room((size_t)plan.cost.threads * bytes),

@@ -35,7 +35,7 @@ typedef struct tw_cpu_work {
 typedef struct tw_cpu_kernels {
     int pieces; /* that `decode` takes at once */
     /* Returns false if memory runs out. NULL if the kernel has no tiles. */
-    bool (*lay_out)(const tw_scores *scores, int threads, tw_tiles *tiles);
+    bool (*lay_out)(const tw_scores *scores, int threads, tw_progress *progress, tw_tiles *tiles);
     size_t (*trellis_bytes)(int states, int64_t rows);
     void (*decode)(const tw_cpu_work *work, int64_t first_piece, void *trellis);
 } tw_cpu_kernels;

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "viterbi/pieces/round.h"
+#include "viterbi/pieces/scan.h"
 #include "viterbi/pieces/seams.h"
 
 /* The rows by which a piece reaches into each neighbour. */
@@ -39,6 +41,27 @@ static double chance_apart(const tw_viterbi_job *job, double steps) {
     return 1 / (spread * spread * spread);
 }
 
+/* The seams are mended from both sides, and each round reaches a piece further. */
+static double merging_seconds(const tw_decoding *decoding, tw_load load, double seams, int steps) {
+    double seconds = 0;
+    for (int round = 0; round < 3; round++) {
+        const double stale = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
+        const double pieces = fmax(stale, 1);
+        const tw_load mending = {pieces, pieces * load.longest, load.longest};
+        seconds += 2 * fmin(stale, 1) * decoding->engine->cost(decoding, mending).seconds;
+    }
+    return seconds;
+}
+
+/* Every seam is stale. After a round in vain they are mended one by one, or else by a scan. */
+static double unmerged_seconds(const tw_decoding *decoding, tw_load load, double seams) {
+    const tw_piece like = {.to = (int32_t)load.longest};
+    const double rounds = fmin((double)decoding->job->longest / load.longest, seams);
+    return tw_round_seconds(decoding, &like, seams) +
+           fmin(rounds * tw_round_seconds(decoding, &like, seams / rounds),
+                1.5 * tw_scan_seconds(decoding, &like, seams));
+}
+
 tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw_isa isa,
                           const tw_viterbi_job *job, const tw_setting *setting) {
     const int steps = setting->values[0];
@@ -47,14 +70,10 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
     tw_cost cost = engine->cost(&decoding, load);
     if (cost.seconds == INFINITY)
         return cost;
-    /* The seams are mended from both sides, and each round reaches a piece further. */
     const double seams = load.pieces - fmin((double)job->count, load.pieces);
-    for (int round = 0; seams > 0 && round < 3; round++) {
-        const double stale = seams * chance_apart(job, overlap_of(steps) + round * steps);
-        const double pieces = fmax(stale, 1);
-        const tw_load mending = {pieces, pieces * load.longest, load.longest};
-        cost.seconds += 2 * fmin(stale, 1) * engine->cost(&decoding, mending).seconds;
-    }
+    if (seams > 0)
+        cost.seconds += job->one_way ? unmerged_seconds(&decoding, load, seams)
+                                     : merging_seconds(&decoding, load, seams, steps);
     /* A seam's vectors, and their copies, are fresh memory. */
     const double handling = load.pieces * 120 + seams * (400 + 60.0 * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
@@ -164,15 +183,22 @@ static tw_status decode_undecided(tw_decoding *decoding, int steps) {
 tw_status tw_run_engine(const tw_engine *engine, tw_context *context, const tw_viterbi_job *job,
                         const tw_plan *plan) {
     const tw_machine machine = tw_machine_of(context);
-    const int steps = plan->setting.values[0];
-    tw_load load;
-    tw_decoding decoding = decoding_of(engine, &machine, plan->variant->isa, job, steps, &load);
-    decoding.context = context;
-    decoding.threads = plan->cost.threads;
-    TW_TRY(decode_undecided(&decoding, steps));
-    if (!decoding.narrow)
-        return TW_OK;
-    decoding.narrow = false;
-    return engine->cost(&decoding, load).seconds < INFINITY ? decode_undecided(&decoding, steps)
-                                                            : TW_OK;
+    /* What int32 leaves undecided is tried in float64, whose pieces may have to be shorter. */
+    bool wide = false;
+    for (int steps = plan->setting.values[0]; steps >= TW_BLOCK_STEPS;) {
+        tw_load load;
+        tw_decoding decoding = decoding_of(engine, &machine, plan->variant->isa, job, steps, &load);
+        decoding.context = context;
+        decoding.threads = plan->cost.threads;
+        decoding.narrow &= !wide;
+        if (wide && engine->cost(&decoding, load).seconds == INFINITY) {
+            steps /= 2;
+            continue;
+        }
+        TW_TRY(decode_undecided(&decoding, steps));
+        if (!decoding.narrow)
+            break;
+        wide = true;
+    }
+    return TW_OK;
 }

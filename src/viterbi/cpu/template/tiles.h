@@ -64,7 +64,7 @@ static void fill_tile(const tw_scores *scores, const tw_tiles *tiles, int source
     ((vector *)tiles->tops)[tile] = top;
 }
 
-static bool lay_out(const tw_scores *scores, int threads, tw_tiles *tiles) {
+static bool lay_out(const tw_scores *scores, int threads, tw_progress *progress, tw_tiles *tiles) {
     const int groups = TW_CEIL_DIV(scores->states, WIDTH);
     const int64_t stripes = tiles->stripes = pitch_of(scores->states) / STRIPE;
     int32_t *places = malloc((size_t)(groups * stripes) * sizeof *places);
@@ -80,11 +80,13 @@ static bool lay_out(const tw_scores *scores, int threads, tw_tiles *tiles) {
     const bool allocated = tiles->sources && tiles->tops && tiles->rows && tiles->columns;
     if (allocated) {
 #pragma omp parallel for num_threads(threads) if (threads > 1)
-        for (int stripe = 0; stripe < stripes; stripe++)
-            for (int group = 0; group < groups; group++)
+        for (int stripe = 0; stripe < stripes; stripe++) {
+            const bool goes_on = tw_progress_report(progress, 0);
+            for (int group = 0; goes_on && group < groups; group++)
                 if (places[group * stripes + stripe] >= 0)
                     fill_tile(scores, tiles, group * WIDTH, stripe,
                               places[group * stripes + stripe]);
+        }
     }
     free(places);
     return allocated;
