@@ -19,6 +19,7 @@ struct uint4 {
 __device__ double fabs(double);
 __device__ double fmod(double, double);
 __device__ double ldexp(double, int);
+__device__ double rint(double);
 __device__ double sqrt(double);
 __device__ long long llrint(double);
 __device__ float fmaf(float, float, float);
@@ -34,6 +35,7 @@ __device__ int __viaddmax_s32(int, int, int);
 __device__ int __viaddmin_s32_relu(int, int, int);
 __device__ int min(int, int);
 template <class T> __device__ T max(T, T);
+template <class T> __device__ T __ldcg(const T *);
 template <class T> __device__ T __ldg(const T *);
 template <class T, class U> __device__ T atomicAdd(T *, U);
 template <class T> __device__ T atomicInc(T *, T);

@@ -201,7 +201,15 @@ static void bad_calls_are_refused(void **state) {
     ASSERT_CALL(FEATURES, model->features = TW_MAX_FEATURES + 1, LIMIT, "features");
     ASSERT_CALL(FEATURES, model->means = NULL, ARGUMENT, "means");
     ASSERT_CALL(FEATURES, model->variances = NULL, ARGUMENT, "variances");
+}
 
+static void bad_observations_and_results_are_refused(void **state) {
+    tw_memory memory;
+    tw_hmm *model;
+    tw_observations *seen;
+    tw_viterbi_options options;
+    tw_viterbi_results outputs;
+    tw_viterbi_results *results;
     ASSERT_CALL(SYMBOLS, seen->kind = 5, ARGUMENT, "kind");
     ASSERT_CALL(SCORES, seen->type = TW_INT64, ARGUMENT, "type");
     ASSERT_CALL(SCORES, seen->values = NULL, ARGUMENT, "NULL");
@@ -229,6 +237,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_dead_end_hides_no_bad_observation),
         cmocka_unit_test(bad_offsets_are_refused_in_any_memory),
         cmocka_unit_test(bad_calls_are_refused),
+        cmocka_unit_test(bad_observations_and_results_are_refused),
     };
     open_context(argc > 1 ? argv[1] : "cpu");
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

@@ -1,11 +1,7 @@
 #include "wtheta/arguments.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "failure.h"
-#include "formats/output.h"
+#include "formats/paths.h"
 #include "formats/pattern.h"
 
 enum {
@@ -64,45 +60,15 @@ static void parse_patches(struct argp_state *state, wtheta_arguments *arguments,
         number ? (int)parse_integer(state, "--patches N", text, 2, TW_MAX_PATCHES) : 0;
 }
 
-static bool is_standard(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
 static void check_paths(struct argp_state *state, const wtheta_arguments *arguments) {
     enum { OUTPUTS = 4, PATHS = OUTPUTS + ROLES + 2 };
-    const struct {
-        const char *option, *path;
-    } files[PATHS] = {
+    const named_path files[PATHS] = {
         {"-o", arguments->common.output},          {"--save-counts", arguments->save_counts},
         {"--covariance", arguments->covariance},   {"--plot", arguments->plot},
         {"DATA", arguments->catalogues[DATA]},     {"--randoms", arguments->catalogues[RANDOMS]},
         {"--data2", arguments->catalogues[DATA2]}, {"--randoms2", arguments->catalogues[RANDOMS2]},
         {"--bins", arguments->bins.path},          {"--counts", arguments->counts}};
-    int piped = 0;
-    for (int i = OUTPUTS; i < PATHS; i++)
-        piped += is_standard(files[i].path);
-    if (piped > 1)
-        argp_error(state, "only one file can be standard input");
-    for (int i = 0; i < OUTPUTS; i++) {
-        if (is_standard(files[i].path))
-            argp_error(state, "%s takes a file, not standard output", files[i].option);
-        for (int j = i + 1; j < PATHS; j++)
-            if (files[j].path && output_replaces(files[i].path, files[j].path))
-                argp_error(state, "%s and %s are the same file, %s",
-                           files[i].path ? files[i].option : "standard output", files[j].option,
-                           files[j].path);
-    }
-    for (int i = 0; i < OUTPUTS; i++)
-        output_check(files[i].path);
-    for (int i = OUTPUTS; i < PATHS; i++)
-        if (files[i].path && !is_standard(files[i].path) && access(files[i].path, R_OK))
-            fail("%s: cannot open: %s", files[i].path, strerror(errno));
-}
-
-/* A name must not promise a format that the file will not have. */
-static void check_ending(struct argp_state *state, const char *path, const char *what) {
-    if (path && matches(path, "\\.(png|pdf|jpe?g|e?ps|np[yz]|fits?|h5|hdf5|parquet)(\\.gz)?$"))
-        argp_error(state, "%s, so the file cannot be named %s", what, path);
+    check_files(state, files, OUTPUTS, PATHS);
 }
 
 static void check_together(struct argp_state *state, const wtheta_arguments *arguments) {
@@ -118,10 +84,10 @@ static void check_together(struct argp_state *state, const wtheta_arguments *arg
         argp_error(state, "a cross-correlation with --randoms needs --randoms2 too");
     if (arguments->plot && !given[RANDOMS])
         argp_error(state, "--plot draws w, which needs --randoms");
-    check_ending(state, arguments->plot, "--plot writes SVG");
-    check_ending(state, arguments->common.output, "-o writes tab-separated text");
-    check_ending(state, arguments->covariance, "--covariance writes tab-separated text");
-    check_ending(state, arguments->save_counts, "--save-counts writes JSON");
+    check_file_ending(state, arguments->plot, "--plot writes SVG");
+    check_file_ending(state, arguments->common.output, "-o writes tab-separated text");
+    check_file_ending(state, arguments->covariance, "--covariance writes tab-separated text");
+    check_file_ending(state, arguments->save_counts, "--save-counts writes JSON");
     if (arguments->covariance && !(given[RANDOMS] && patches))
         argp_error(state, "--covariance needs --randoms and --patches");
     if (patches && !given[RANDOMS] && !arguments->save_counts)

@@ -49,8 +49,8 @@ TW_SHARED double tw_log(double x) {
     /* log 2 in two parts, of which the first has an exact product with k. */
     const double small = rest - tw_times(k, 0x1.ef35793c7673p-45);
     const double logarithm = tw_times(k, 0x1.62e42fefa38p-1) + (f - small);
-    const double below = x == 0 ? -INFINITY : NAN;
-    const double above = x < INFINITY ? 0 : NAN;
+    const double below = x == 0 ? -HUGE_VAL : NAN;
+    const double above = x < HUGE_VAL ? 0 : NAN;
     return logarithm + (x > 0 ? above : below);
 }
 

@@ -93,9 +93,8 @@ static int last_state(decoder *d, const sum *values) {
 /* Writes the path from `first` up to `end`, given the values before it and, unless it ends the
  * sequence, its last state. Returns the state before it, or -1 if the decoding is over. Steps for
  * which there is no room are halved at a checkpoint, which goes after the values. */
-static int trace(decoder *d, int64_t first, int64_t end,
-                 sum *values, /* NOLINT(misc-no-recursion) */
-                 int state) {
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static int trace(decoder *d, int64_t first, int64_t end, sum *values, int state) {
     const int64_t states = d->batch->job->scores.states;
     if (end - first > d->batch->room) {
         const int64_t middle = first + (end - first) / 2;

@@ -110,7 +110,7 @@ TW_SHARED double tw_emission(const tw_scores *scores, int64_t step, int state) {
 
 /* A score in steps of the grid: an integer, or minus infinity if it is forbidden. */
 TW_SHARED double tw_on_grid(double score, double scale) {
-    return score > -TW_MAX_SCORE ? rint(tw_times(score, scale)) : -INFINITY;
+    return score > -TW_MAX_SCORE ? rint(tw_times(score, scale)) : -HUGE_VAL;
 }
 
 /* The same, counted down from `top` and raised to `floor`. */

@@ -12,17 +12,17 @@ static inline int slab_rows(int states) {
 }
 
 typedef struct {
-    const tw_cpu_work *work;
+    const tw_cpu_work *work; /* NULL in a new trellis, whose first cache line is zeroed */
     tw_piece *pieces;
     int count;
-    double into[TW_FEW_STATES][TW_FEW_STATES];
+    size_t step_bytes;
+    longs *choices;
     doubles values[TW_FEW_STATES], drift; /* of the last row so far */
     /* The scores of a slab, [row][state], and then its values. */
     doubles cells[SLAB_CELLS], drifts[MOST_SLAB_ROWS];
+    double into[TW_FEW_STATES][TW_FEW_STATES];
     double rooms[DOUBLES][SLAB_CELLS];
     uintptr_t coming[DOUBLES]; /* each lane's observations for the next slab */
-    size_t step_bytes;
-    longs *choices;
 } group;
 
 /* A lane past the end of its piece goes on with whatever scores its room has. */

@@ -13,10 +13,10 @@ __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_
     const int lane = own_lane() & (lanes - 1);
     const int64_t step = piece.first + (row - piece.place);
     const auto score_of = [&](int state) {
-        return state < scores.states ? tw_emission(&scores, step, state) : -INFINITY;
+        return state < scores.states ? tw_emission(&scores, step, state) : -HUGE_VAL;
     };
     double kept[TW_FILL_STATES];
-    double top = -INFINITY;
+    double top = -HUGE_VAL;
     bool valid = true;
     const auto note = [&](double score) {
         top = higher(score, top);
@@ -30,7 +30,7 @@ __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_
 #pragma unroll 4
     for (int state = TW_FILL_STATES * lanes + lane; state < scores.states; state += lanes)
         note(score_of(state));
-    top = valid ? top : INFINITY; // which puts the whole row at the floor
+    top = valid ? top : HUGE_VAL; // which puts the whole row at the floor
     for (int bit = 1; bit < lanes; bit *= 2)
         top = higher(__shfl_xor_sync(whole_warp, top, bit), top);
     top = tw_on_grid(top, scores.scale);

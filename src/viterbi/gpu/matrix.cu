@@ -8,13 +8,13 @@ extern "C" __global__ void __launch_bounds__(TW_MATRIX_THREADS)
     const int to = static_cast<int>(blockIdx.x) % strips * TW_MATRIX_THREADS + own_thread();
     const int first = static_cast<int>(blockIdx.x) / strips * TW_CENSUS_ROWS;
     const int end = to < a.states ? TW_MIN(first + TW_CENSUS_ROWS, a.states) : first;
-    double highest = -INFINITY;
+    double highest = -HUGE_VAL;
     int degree = 0;
 #pragma unroll 8
     for (int from = first; from < end; from++) {
         const double number = tw_number(a.transitions, int64_t{from} * a.states + to);
         degree += tw_is_allowed(a.transitions.logs, number);
-        highest = tw_is_valid(a.transitions.logs, number) ? higher(number, highest) : INFINITY;
+        highest = tw_is_valid(a.transitions.logs, number) ? higher(number, highest) : HUGE_VAL;
     }
     if (degree)
         atomicAdd(a.degrees + to, degree);

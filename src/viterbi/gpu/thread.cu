@@ -13,11 +13,11 @@ template <int STATES> struct alignas(16) Row { double at[STATES]; };
 template <int STATES, class Score>
 __device__ Row<STATES> raise(const tw_scores &scores, Score score_of) {
     Row<STATES> row;
-    double top = -INFINITY;
+    double top = -HUGE_VAL;
     bool valid = true;
 #pragma unroll
     for (int state = 0; state < STATES; state++) {
-        row.at[state] = state < scores.states ? score_of(state) : -INFINITY;
+        row.at[state] = state < scores.states ? score_of(state) : -HUGE_VAL;
         top = higher(row.at[state], top);
         valid &= row.at[state] < TW_MAX_SCORE;
     }
@@ -90,7 +90,7 @@ template <int STATES> __device__ void store(const Row<STATES> &values, int state
 template <int STATES>
 __device__ void trace(const tw_wave &wave, tw_piece &piece, const Row<STATES> &values) {
     uint32_t state = TW_MAX(piece.closing, 0);
-    double best = -INFINITY;
+    double best = -HUGE_VAL;
     for (int other = 0; other < STATES; other++) {
         if (piece.closing >= 0 || other >= wave.scores.states)
             continue;

@@ -80,7 +80,7 @@ TW_SHARED bool tw_ends_sequence(const tw_piece *piece) {
 TW_SHARED double tw_first_value(const tw_scores *scores, const tw_piece *piece, int state,
                                 double emission, double floor) {
     if (piece->opening == TW_FROM_VECTOR)
-        return piece->vectors[state];
+        return piece->vectors[state]; /* NOLINT(*NullDereference): it follows a seam */
     return emission + (piece->opening == TW_FROM_START ? tw_raised_start(scores, state, floor) : 0);
 }
 

@@ -6,7 +6,7 @@
  * lowest of the stripe's maxima. It could change none of them, so pruning is exact. */
 #include "viterbi/cpu/template/tiles.h"
 
-#define EACH_VECTOR(v) _Pragma("GCC unroll 4") for (int v = 0; (v) < TW_STRIPE_VECTORS; (v)++)
+#define EACH_VECTOR_V _Pragma("GCC unroll 4") for (int v = 0; v < TW_STRIPE_VECTORS; v++)
 
 typedef struct {
     const tw_cpu_work *work;
@@ -53,7 +53,7 @@ static value highest_of(const value *row, int pitch) {
 }
 
 TW_ALWAYS_INLINE void take_source(value source, const vector *ways, vector *best) {
-    EACH_VECTOR(v) best[v] = higher(ways[v] + source, best[v]);
+    EACH_VECTOR_V best[v] = higher(ways[v] + source, best[v]);
 }
 
 TW_ALWAYS_INLINE void take_all(const tw_tiles *tiles, int stripe, const value *before,
@@ -116,13 +116,13 @@ static void advance(const trellis *t, int stripe, value highest, value *row) {
     const value *before = row - t->pitch;
     vector *cells = (vector *)(row + stripe * STRIPE);
     vector best[TW_STRIPE_VECTORS];
-    EACH_VECTOR(v)
+    EACH_VECTOR_V
     best[v] = where_above(cells[v], splat(2 * FLOOR), splat(highest + FLOOR), splat(highest));
     if (t->work->pruned)
         take_hopeful(&t->work->tiles, stripe, before, highest, &t->reaches[stripe], best);
     else
         take_all(&t->work->tiles, stripe, before, best);
-    EACH_VECTOR(v) cells[v] += best[v] - highest;
+    EACH_VECTOR_V cells[v] += best[v] - highest;
 }
 
 static bool go_forward(const trellis *t, tw_piece *piece) {
