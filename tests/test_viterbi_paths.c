@@ -293,7 +293,7 @@ static void every_way_to_forbid_gives_the_same_path(void **state) {
 static void scores_are_rounded_to_even_units_of_the_grid(void **state) {
     static const int64_t offsets[] = {0, 1, 2, 3, 4, 5};
     static const double halves[] = {0, 1, 0, 1.01, 3, 5, -1, 0, 2, 3};
-    double scores[TW_COUNT(halves)];
+    double scores[TW_COUNT(halves)] = {0};
     tw_hmm_sample *sample =
         new_sample(2, DOUBLES(0, 0, 0, 0), 5, scores, (tw_segments){offsets, 5});
     for (sample->grid = TW_GRID_AUTO; sample->grid <= TW_GRID_COARSE; sample->grid++) {
