@@ -18,15 +18,17 @@ tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int
     return TW_OK;
 }
 
-tw_status tw_check_alignment(tw_context *context, const char *name, const void *items, int size) {
+static tw_status check_alignment(tw_context *context, const char *name, const void *items,
+                                 int64_t size) {
     if ((uintptr_t)items & (uintptr_t)(size - 1))
-        return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are not aligned to %d bytes", name, size);
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are not aligned to %" PRId64 " bytes", name,
+                       size);
     return TW_OK;
 }
 
 static tw_status check_offsets(tw_context *context, int64_t length, tw_segments segments) {
     const int64_t *offsets = segments.offsets;
-    TW_TRY(tw_check_alignment(context, "the offsets", offsets, sizeof *offsets));
+    TW_TRY(check_alignment(context, "the offsets", offsets, sizeof *offsets));
     if (offsets[0] != 0 || offsets[segments.count] != length)
         return TW_FAIL(context, TW_ERROR_ARGUMENT,
                        "the offsets run from %" PRId64 " to %" PRId64
@@ -75,11 +77,11 @@ static bool clash(const tw_array *output, const tw_array *other) {
     return a_bytes && b_bytes && a < b + b_bytes && b < a + a_bytes;
 }
 
-static tw_status check_arrays(tw_context *context, const tw_array *arrays) {
+tw_status tw_check_arrays(tw_context *context, const tw_array *arrays) {
     for (const tw_array *array = arrays; array->name; array++) {
         if (array->required && array->count && !pointer_to(array))
             return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s are NULL", array->name);
-        TW_TRY(tw_check_alignment(context, array->name, pointer_to(array), array->item_size));
+        TW_TRY(check_alignment(context, array->name, pointer_to(array), array->item_size));
         for (const tw_array *other = arrays; array->output && other->name; other++)
             if (clash(array, other))
                 return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s overlap %s", array->name,
@@ -88,14 +90,19 @@ static tw_status check_arrays(tw_context *context, const tw_array *arrays) {
     return TW_OK;
 }
 
+tw_status tw_check_gpu_arrays(tw_context *context, const tw_array *arrays) {
+    for (const tw_array *array = arrays; array->name; array++)
+        if (bytes_of(array))
+            TW_TRY(tw_gpu_check_pointer(context, array->name, pointer_to(array)));
+    return TW_OK;
+}
+
 static tw_status run_job(tw_context *context, const tw_call *call, tw_device device) {
     return tw_run_parts(context, &(tw_parts){call->operation, 1, call->job, 0}, device, 1);
 }
 
 static tw_status run_on_gpu_memory(tw_context *context, const tw_call *call) {
-    for (const tw_array *array = call->arrays; array->name; array++)
-        if (bytes_of(array))
-            TW_TRY(tw_gpu_check_pointer(context, array->name, pointer_to(array)));
+    TW_TRY(tw_check_gpu_arrays(context, call->arrays));
     return run_job(context, call, TW_DEVICE_CUDA);
 }
 
@@ -169,7 +176,7 @@ static tw_status run_from_host(tw_context *context, const tw_call *call) {
 }
 
 tw_status tw_run_call(tw_context *context, const tw_call *call) {
-    TW_TRY(check_arrays(context, call->arrays));
+    TW_TRY(tw_check_arrays(context, call->arrays));
     int64_t bytes;
     double copying = call->memory == TW_MEMORY_GPU
                          ? 0

@@ -10,8 +10,7 @@ enum { TW_MAX_ARRAYS = 6 };
 typedef struct tw_array {
     const char *name; /* a plural, for messages; NULL after the last array */
     void *field;      /* the address of the job's pointer to it, which is NULL if it is not used */
-    int item_size;
-    int64_t count;
+    int64_t item_size, count;
     bool required;
     bool output;
     const void *may_be; /* for an output, the field of the input that it may be */
@@ -29,7 +28,10 @@ typedef struct tw_call {
 /* Opens a call, and checks the arguments that every one has. */
 tw_status tw_begin_call(tw_context *context, tw_memory memory, tw_type type, int64_t count);
 
-tw_status tw_check_alignment(tw_context *context, const char *name, const void *items, int size);
+/* Refuses arrays that are missing or misaligned, and outputs that overlap another. */
+tw_status tw_check_arrays(tw_context *context, const tw_array *arrays);
+/* Refuses arrays that are not in the memory of the GPU, on which work must have begun. */
+tw_status tw_check_gpu_arrays(tw_context *context, const tw_array *arrays);
 
 /* Checks the segments of an array of `length`, and drops them if there is only one. */
 tw_status tw_check_segments(tw_context *context, tw_memory memory, int64_t length,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "cuda/gpu.h"
 #include "primitive/call.h"
 #include "primitive/types.h"
 #include "viterbi/scores.h"
@@ -100,57 +99,36 @@ tw_status tw_read_viterbi_call(tw_context *context, const tw_hmm *model,
     return check_state_size(context, call->results.state_size, call->model.states);
 }
 
-typedef struct {
-    const char *name;
-    const void *items;
-    int size;
-    int64_t count;
-} array;
-
-static bool overlap(const array *a, const array *b) {
-    const uintptr_t first = (uintptr_t)a->items;
-    const uintptr_t second = (uintptr_t)b->items;
-    return first && second && a->count && b->count &&
-           first < second + (uintptr_t)(b->count * b->size) &&
-           second < first + (uintptr_t)(a->count * a->size);
-}
-
 tw_status tw_check_viterbi_pointers(tw_context *context, const tw_viterbi_call *call) {
-    const tw_hmm *model = &call->model;
-    const tw_observations *observed = &call->observations;
-    const tw_viterbi_results *results = &call->results;
-    const int64_t states = model->states;
-    const int64_t steps = observed->steps;
-    const int64_t sequences = observed->sequences.offsets ? observed->sequences.count : 1;
-    const int model_size = tw_type_size(model->type);
-    const int observed_size = observed->kind == TW_OBSERVED_BYTES ? 1
-                              : observed->kind == TW_OBSERVED_SYMBOLS
-                                  ? 4
-                                  : tw_type_size(observed->type);
-    const int64_t columns = model->symbols ? 1 : model->features ? model->features : states;
-    enum { OUTPUTS = 3 };
-    const array arrays[] = {
-        {"the paths", results->paths, (int)results->state_size, steps},
-        {"the log-probabilities", results->log_probabilities, sizeof(double), sequences},
-        {"the dead ends", results->dead_ends, sizeof(int64_t), sequences},
-        {"the start scores", model->start, model_size, states},
-        {"the transitions", model->transitions, model_size, states * states},
-        {"the end scores", model->end, model_size, states},
-        {"the emissions", model->emissions, model_size, states * model->symbols},
-        {"the means", model->means, model_size, states * model->features},
-        {"the variances", model->variances, model_size, states * model->features},
-        {"the observations", observed->values, observed_size, steps * columns},
-        {"the offsets", observed->sequences.offsets, sizeof(int64_t), sequences + 1}};
-    for (int i = 0; i < TW_COUNT(arrays); i++) {
-        if (!arrays[i].items || !arrays[i].count)
-            continue;
-        TW_TRY(tw_check_alignment(context, arrays[i].name, arrays[i].items, arrays[i].size));
-        if (call->memory == TW_MEMORY_GPU)
-            TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].items));
-        for (int output = 0; output < TW_MIN(i, OUTPUTS); output++)
-            if (overlap(&arrays[output], &arrays[i]))
-                return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s overlap %s", arrays[output].name,
-                               arrays[i].name);
-    }
-    return TW_OK;
+    tw_hmm model = call->model;
+    tw_observations observed = call->observations;
+    tw_viterbi_results results = call->results;
+    const int64_t states = model.states;
+    const int64_t steps = observed.steps;
+    const int64_t sequences = observed.sequences.offsets ? observed.sequences.count : 1;
+    const int size = tw_type_size(model.type);
+    const int observed_size = observed.kind == TW_OBSERVED_BYTES     ? 1
+                              : observed.kind == TW_OBSERVED_SYMBOLS ? 4
+                                                                     : tw_type_size(observed.type);
+    const int64_t columns = model.symbols ? 1 : model.features ? model.features : states;
+    const tw_array all[] = {
+        {"the paths", &results.paths, (int)results.state_size, steps, .output = true},
+        {"the log-probabilities", &results.log_probabilities, sizeof(double), sequences,
+         .output = true},
+        {"the dead ends", &results.dead_ends, sizeof(int64_t), sequences, .output = true},
+        {"the start scores", &model.start, size, .count = states},
+        {"the transitions", &model.transitions, size, .count = states * states},
+        {"the end scores", &model.end, size, .count = states},
+        {"the emissions", &model.emissions, size, .count = states * model.symbols},
+        {"the means", &model.means, size, .count = states * model.features},
+        {"the variances", &model.variances, size, .count = states * model.features},
+        {"the observations", &observed.values, observed_size, .count = steps * columns},
+        tw_offsets_array(&observed.sequences)};
+    /* An empty array may point anywhere. */
+    tw_array used[TW_COUNT(all) + 1] = {0};
+    for (int i = 0, count = 0; i < TW_COUNT(all); i++)
+        if (all[i].count)
+            used[count++] = all[i];
+    TW_TRY(tw_check_arrays(context, used));
+    return call->memory == TW_MEMORY_GPU ? tw_check_gpu_arrays(context, used) : TW_OK;
 }
