@@ -183,22 +183,22 @@ static tw_status decode_undecided(tw_decoding *decoding, int steps) {
 tw_status tw_run_engine(const tw_engine *engine, tw_context *context, const tw_viterbi_job *job,
                         const tw_plan *plan) {
     const tw_machine machine = tw_machine_of(context);
+    const tw_isa isa = plan->variant->isa;
+    int steps = plan->setting.values[0];
+    tw_load load;
+    tw_decoding decoding = decoding_of(engine, &machine, isa, job, steps, &load);
+    decoding.context = context;
+    decoding.threads = plan->cost.threads;
+    TW_TRY(decode_undecided(&decoding, steps));
+    if (!decoding.narrow)
+        return TW_OK;
+
     /* What int32 leaves undecided is tried in float64, whose pieces may have to be shorter. */
-    bool wide = false;
-    for (int steps = plan->setting.values[0]; steps >= TW_BLOCK_STEPS;) {
-        tw_load load;
-        tw_decoding decoding = decoding_of(engine, &machine, plan->variant->isa, job, steps, &load);
-        decoding.context = context;
-        decoding.threads = plan->cost.threads;
-        decoding.narrow &= !wide;
-        if (wide && engine->cost(&decoding, load).seconds == INFINITY) {
-            steps /= 2;
-            continue;
-        }
-        TW_TRY(decode_undecided(&decoding, steps));
-        if (!decoding.narrow)
-            break;
-        wide = true;
+    decoding.narrow = false;
+    for (; steps >= TW_BLOCK_STEPS; steps /= 2) {
+        decoding.budget = decoding_of(engine, &machine, isa, job, steps, &load).budget;
+        if (engine->cost(&decoding, load).seconds < INFINITY)
+            return decode_undecided(&decoding, steps);
     }
     return TW_OK;
 }
