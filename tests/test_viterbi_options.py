@@ -53,7 +53,7 @@ class Options(MarkovTest):
             (["extra"], "a model and one file"),
             (["--format=gff"], "segments|bed|path|summary"),
             (["--grid=medium"], "fine|coarse"),
-            (["--variant=none"], "truewarp viterbi: "),
+            (["--variant=none"], "truewarp viterbi: viterbi has no variant 'none'"),
             (["--plot=a.png"], "SVG"),
             (["--plot=-"], "standard output"),
             (["--plot="], "empty"),
