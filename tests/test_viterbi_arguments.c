@@ -164,10 +164,12 @@ static void bad_offsets_are_refused_in_any_memory(void **state) {
 #define ASSERT_CALL(kind, change, status, words)                                                   \
     do {                                                                                           \
         reset(FEW, TW_FLOAT64, TW_OBSERVED_##kind);                                                \
-        model = &sample.model, seen = &sample.observations, memory = TW_MEMORY_HOST;               \
-        options = (tw_viterbi_options)TW_VITERBI_OPTIONS_INIT;                                     \
-        outputs = (tw_viterbi_results){sizeof outputs, sample.paths, 4, NULL, NULL};               \
-        results = &outputs;                                                                        \
+        tw_memory memory = TW_MEMORY_HOST;                                                         \
+        tw_hmm *model = &sample.model;                                                             \
+        tw_observations *seen = &sample.observations;                                              \
+        tw_viterbi_options options = TW_VITERBI_OPTIONS_INIT;                                      \
+        tw_viterbi_results *results =                                                              \
+            &(tw_viterbi_results){sizeof *results, sample.paths, 4, NULL, NULL};                   \
         assert_ok(tw_viterbi(context, memory, model, seen, &options, results));                    \
         (change);                                                                                  \
         assert_refused(tw_viterbi(context, memory, model, seen, &options, results),                \
@@ -175,12 +177,6 @@ static void bad_offsets_are_refused_in_any_memory(void **state) {
     } while (0)
 
 static void bad_calls_are_refused(void **state) {
-    tw_memory memory;
-    tw_hmm *model;
-    tw_observations *seen;
-    tw_viterbi_options options;
-    tw_viterbi_results outputs;
-    tw_viterbi_results *results;
     ASSERT_CALL(SYMBOLS, memory = 2, ARGUMENT, "memory");
     ASSERT_CALL(SYMBOLS, model = NULL, ARGUMENT, "model");
     ASSERT_CALL(SYMBOLS, seen = NULL, ARGUMENT, "observations");
@@ -204,12 +200,6 @@ static void bad_calls_are_refused(void **state) {
 }
 
 static void bad_observations_and_results_are_refused(void **state) {
-    tw_memory memory;
-    tw_hmm *model;
-    tw_observations *seen;
-    tw_viterbi_options options;
-    tw_viterbi_results outputs;
-    tw_viterbi_results *results;
     ASSERT_CALL(SYMBOLS, seen->kind = 5, ARGUMENT, "kind");
     ASSERT_CALL(SCORES, seen->type = TW_INT64, ARGUMENT, "type");
     ASSERT_CALL(SCORES, seen->values = NULL, ARGUMENT, "NULL");
@@ -225,7 +215,10 @@ static void bad_observations_and_results_are_refused(void **state) {
     ASSERT_CALL(SYMBOLS, results->paths = symbols, ARGUMENT, "paths overlap the observations");
     ASSERT_CALL(SCORES, results->paths = &numbers.values[STEPS * FEW - 1], ARGUMENT, "overlap");
     ASSERT_CALL(SYMBOLS, results->dead_ends = offsets + SEQUENCES, ARGUMENT, "overlap the offsets");
-    assert_int_equal(tw_viterbi(NULL, memory, model, seen, NULL, results), TW_ERROR_ARGUMENT);
+    const tw_viterbi_results nothing = TW_VITERBI_RESULTS_INIT;
+    assert_int_equal(
+        tw_viterbi(NULL, TW_MEMORY_HOST, &sample.model, &sample.observations, NULL, &nothing),
+        TW_ERROR_ARGUMENT);
 }
 
 int main(int argc, char **argv) {
