@@ -7,12 +7,12 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC support.c call.c recipe.c)
+add_library(test_support STATIC support.c call.c recipe.c hmm_definition.c hmm_trials.c)
 target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
 
 # Tests in `on_each_device` take the device as their argument.
 set(on_each_device selftest pairs edit_cases edit_random progress scan compact sort primitive_arguments
-                   primitive_huge maxplus viterbi_paths viterbi_arguments viterbi_undecided)
+                   primitive_huge maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments edit_geometry planner gpu_memory primitive_large)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams)

@@ -1,177 +1,13 @@
-/* Every variant of Viterbi decoding, on answers that are known without its reference, and on inputs
- * too large for the self-test. */
+/* Every variant of Viterbi decoding, on answers that are known without its reference. */
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 
+#include "hmm_definition.h"
+#include "hmm_trials.h"
 #include "support.h"
 #include "viterbi/log.h"
-#include "viterbi/sample.h"
 
 #define DOUBLES(...) ((double[]){__VA_ARGS__})
-
-/* Variants that launch a kernel for each step are spared sequences this long. */
-enum { LONG = 100000 };
-
-static bool on_gpu(void) {
-    return tw_get_info(context)->gpu_name;
-}
-
-/* Whether the variant, or the planner if that is NULL, took the sample. */
-static bool decodes(const char *variant, tw_memory memory, const tw_hmm_sample *sample,
-                    uint64_t budget) {
-    const tw_hmm_trial how = {memory, .memory_budget = budget, .state_size = 4};
-    assert_ok(tw_force_variant(context, "viterbi", variant));
-    const tw_status status = tw_try_hmm_sample(context, sample, how);
-    const bool excused = (status == TW_ERROR_UNSUPPORTED && variant) ||
-                         (status == TW_ERROR_LIMIT && budget && on_gpu());
-    if (status != TW_OK && !excused)
-        fail_msg("%s, %d states, %ld steps in %ld sequences, memory %d, budget %lu: %s",
-                 variant ? variant : "as planned", sample->model.states, sample->observations.steps,
-                 tw_sample_sequences(sample), memory, budget, tw_message(context));
-    return status == TW_OK;
-}
-
-/* Tries each variant as planned and in short pieces. Returns how many calls were taken. */
-static int count_decodings(const tw_hmm_sample *sample, uint64_t budget) {
-    const bool is_long = sample->observations.steps >= LONG * tw_sample_sequences(sample);
-    const tw_memory memory = on_gpu() ? TW_MEMORY_GPU : TW_MEMORY_HOST;
-    int taken = decodes(NULL, memory, sample, budget);
-    int turn = 0;
-    for (const char *name; (name = force_next_variant("viterbi", &turn));) {
-        const bool stepwise = strcmp(name, "cuda-product") == 0 || strcmp(name, "cuda-global") == 0;
-        if (strcmp(name, "reference") == 0 ? !budget : is_long && stepwise)
-            continue;
-        taken += decodes(name, TW_MEMORY_HOST, sample, budget);
-        char setting[100];
-        snprintf(setting, sizeof setting, "%s:piece=%d%s", name, is_long ? 256 : 16,
-                 on_gpu() ? "" : ",threads=2");
-        if (strcmp(name, "reference") != 0)
-            taken += decodes(setting, memory, sample, budget);
-    }
-    return taken;
-}
-
-static void assert_everywhere(const tw_hmm_sample *sample) {
-    assert_true(count_decodings(sample, 0) > 0);
-}
-
-/* ---- The definition, in long double and with libm ---- */
-
-static long double number(const void *array, tw_type type, int64_t index) {
-    return type == TW_FLOAT32 ? ((const float *)array)[index] : ((const double *)array)[index];
-}
-
-static long double model_score(const tw_hmm *model, const void *array, int64_t index) {
-    if (!array)
-        return 0;
-    const long double value = number(array, model->type, index);
-    return model->logs ? value : logl(value);
-}
-
-/* The score of a state's Gaussian at its mean. */
-static long double peak_score(const tw_hmm *model, int state) {
-    long double score = 0;
-    for (int f = 0; model->variances && f < model->features; f++)
-        score -=
-            logl(2 * M_PI * number(model->variances, model->type, state * model->features + f)) / 2;
-    return score;
-}
-
-static long double emission_score(const tw_hmm_sample *sample, int64_t step, int state) {
-    const tw_hmm *model = &sample->model;
-    const tw_observations *seen = &sample->observations;
-    if (seen->kind <= TW_OBSERVED_BYTES) {
-        const int symbol = seen->kind == TW_OBSERVED_BYTES ? ((const uint8_t *)seen->values)[step]
-                                                           : ((const int32_t *)seen->values)[step];
-        if (symbol == TW_MISSING || symbol >= model->symbols)
-            return 0;
-        return model_score(model, model->emissions, state * model->symbols + symbol);
-    }
-    if (seen->kind != TW_OBSERVED_FEATURES) {
-        const long double value = number(seen->values, seen->type, step * model->states + state);
-        return seen->kind == TW_OBSERVED_SCORES ? value : logl(value);
-    }
-    long double score = peak_score(model, state);
-    for (int f = 0; f < model->features; f++) {
-        const int entry = state * model->features + f;
-        const long double variance = number(model->variances, model->type, entry);
-        const long double off = number(seen->values, seen->type, step * model->features + f) -
-                                number(model->means, model->type, entry);
-        score -= off * off / variance / 2;
-    }
-    return score;
-}
-
-typedef struct {
-    int64_t first, length;
-} span;
-
-static span sequence_span(const tw_hmm_sample *sample, int64_t sequence) {
-    const int64_t *offsets = sample->observations.sequences.offsets;
-    return offsets ? (span){offsets[sequence], offsets[sequence + 1] - offsets[sequence]}
-                   : (span){0, sample->observations.steps};
-}
-
-typedef struct {
-    int64_t dead_end; /* where the path first meets a forbidden score, or -1 */
-    __int128 rounded;
-    long double sum;
-    long double magnitude; /* of the terms, which may cancel */
-} path_score;
-
-static path_score score_path(const tw_hmm_sample *sample, span steps, const int32_t *path) {
-    const tw_hmm *model = &sample->model;
-    const bool narrow =
-        model->type == TW_FLOAT32 || (sample->observations.kind >= TW_OBSERVED_LIKELIHOODS &&
-                                      sample->observations.type == TW_FLOAT32);
-    const bool coarse = sample->grid == TW_GRID_AUTO ? narrow : sample->grid == TW_GRID_COARSE;
-    path_score total = {.dead_end = -1};
-    for (int64_t t = 0; steps.length && t <= steps.length; t++) {
-        const long double scores[] = {
-            t == 0 ? model_score(model, model->start, path[0])
-            : t < steps.length
-                ? model_score(model, model->transitions, path[t - 1] * model->states + path[t])
-                : model_score(model, model->end, path[t - 1]),
-            t < steps.length ? emission_score(sample, steps.first + t, path[t]) : 0};
-        for (int i = 0; i < 2; i++) {
-            if (scores[i] <= -TW_MAX_SCORE)
-                return (path_score){.dead_end = t};
-            total.rounded += llrintl(scores[i] * (coarse ? 0x1p20 : 0x1p32));
-            total.sum += scores[i];
-            total.magnitude += fabsl(scores[i]);
-        }
-        total.magnitude += t < steps.length ? fabsl(peak_score(model, path[t])) : 0;
-    }
-    return total;
-}
-
-/* Fills in the reference's answer, and checks that each log-probability is that of its path. */
-static void solve(const tw_hmm_sample *sample) {
-    assert_true(tw_solve_hmm_sample(sample));
-    for (int64_t s = 0; s < tw_sample_sequences(sample); s++) {
-        const span steps = sequence_span(sample, s);
-        const double found = sample->log_probabilities[s];
-        if (sample->dead_ends[s] >= 0) {
-            assert_true(found == -INFINITY);
-            for (int64_t t = 0; t < steps.length; t++)
-                assert_int_equal(sample->paths[steps.first + t], -1);
-            continue;
-        }
-        const path_score score = score_path(sample, steps, sample->paths + steps.first);
-        const long double error = 4 * DBL_EPSILON * (8 + (double)steps.length / 16);
-        assert_int_equal(score.dead_end, -1);
-        if (!(fabsl(found - score.sum) <= error * (1 + score.magnitude)))
-            fail_msg("sequence %ld scores %.17g, not %.17Lg", s, found, score.sum);
-    }
-}
-
-static tw_hmm_sample *draw_solved(tw_hmm_recipe recipe) {
-    tw_hmm_sample *sample = tw_draw_hmm_sample(recipe);
-    assert_non_null(sample);
-    solve(sample);
-    return sample;
-}
 
 /* ---- Every path ---- */
 
@@ -330,7 +166,7 @@ static void a_few_words_of_a_large_vocabulary_are_decoded(void **state) {
     static double emissions[2][WORDS];
     for (int word = 0; word < WORDS; word++)
         emissions[word % 2][word] = word + 1;
-    tw_hmm_sample *sample = new_sample(2, DOUBLES(0, 0, 0, 0), 5, NULL, (tw_segments){0});
+    tw_hmm_sample *sample = new_sample(2, DOUBLES(0, 0, 0, 0), 5, NULL, whole);
     sample->model.symbols = WORDS;
     sample->model.emissions = emissions;
     sample->observations.kind = TW_OBSERVED_SYMBOLS;
@@ -342,7 +178,7 @@ static void a_few_words_of_a_large_vocabulary_are_decoded(void **state) {
 
 static void one_state_takes_the_largest_budget(void **state) {
     static const double scores[40];
-    tw_hmm_sample *sample = new_sample(1, DOUBLES(-1), 40, scores, (tw_segments){0});
+    tw_hmm_sample *sample = new_sample(1, DOUBLES(-1), 40, scores, whole);
     solve(sample);
     assert_true(decodes("reference", TW_MEMORY_HOST, sample, UINT64_MAX) || on_gpu());
     free(sample);
@@ -472,79 +308,6 @@ static void gaussians_hold_at_any_scale(void **state) {
     free(sample);
 }
 
-/* ---- Larger inputs, against the reference ---- */
-
-/* The first sample, from the recipe's seed on, in which most steps are on a path. */
-static tw_hmm_sample *draw_decodable(tw_hmm_recipe recipe) {
-    for (;; recipe.seed++) {
-        tw_hmm_sample *sample = draw_solved(recipe);
-        int64_t decoded = 0;
-        for (int64_t step = 0; step < sample->observations.steps; step++)
-            decoded += sample->paths[step] >= 0;
-        if (2 * decoded > sample->observations.steps)
-            return sample;
-        free(sample);
-    }
-}
-
-static void assert_recipes(const tw_hmm_recipe *recipes, int count) {
-    for (int i = 0; i < count; i++) {
-        tw_hmm_sample *sample = draw_decodable(recipes[i]);
-        assert_everywhere(sample);
-        free(sample);
-    }
-}
-
-#define RECIPE(states, topology, texture, kind, sequences, longest)                                \
-    {                                                                                              \
-        states, TW_TOPOLOGY_##topology, TW_TEXTURE_##texture, TW_OBSERVED_##kind, sequences,       \
-            longest, __COUNTER__                                                                   \
-    }
-
-static void long_sequences_need_not_merge(void **state) {
-    static const tw_hmm_recipe recipes[] = {
-        RECIPE(2, IDENTITY, PLAIN, BYTES, 1, LONG),
-        RECIPE(4, BLOCKS, COMEBACK, SYMBOLS, 1, LONG + 1),
-        RECIPE(3, PERIODIC, TIES, SCORES, 1, LONG + 15),
-        RECIPE(8, LEFT_TO_RIGHT, PLAIN, BYTES, 1, LONG),
-        RECIPE(2, DENSE, SYMMETRIC, BYTES, 1, LONG + 17),
-        RECIPE(7, DENSE, SYMMETRIC, SYMBOLS, 1, LONG),
-        RECIPE(12, BLOCKS, PLAIN, SYMBOLS, 1, LONG),
-        RECIPE(5, DENSE, HUGE, SYMBOLS, 1, LONG), /* whose sums outgrow 64 bits */
-        RECIPE(8, DENSE, PLAIN, BYTES, 1, 3 * LONG),
-        RECIPE(40, PERIODIC, PLAIN, FEATURES, 3, 1100),
-        RECIPE(33, DENSE, SYMMETRIC, SYMBOLS, 2, 2000),
-        RECIPE(150, LEFT_TO_RIGHT, PLAIN, SCORES, 1, 600)};
-    assert_recipes(recipes, TW_COUNT(recipes));
-}
-
-static void large_models_and_batches_match_the_reference(void **state) {
-    static const tw_hmm_recipe recipes[] = {
-        RECIPE(256, DENSE, TIES, BYTES, 3, 35),      RECIPE(257, HOLES, GAPS, SCORES, 2, 35),
-        RECIPE(300, DENSE, PLAIN, FEATURES, 70, 3),  RECIPE(361, BANDED, MASKS, SYMBOLS, 2, 40),
-        RECIPE(515, HUB, PLAIN, LIKELIHOODS, 3, 20), RECIPE(700, BLOCKS, COMEBACK, SCORES, 1, 18),
-        RECIPE(1025, BANDED, TIES, SCORES, 2, 6),    RECIPE(1500, DENSE, OFFSET, SCORES, 1, 5),
-        RECIPE(2, DENSE, PLAIN, BYTES, 3000, 40),    RECIPE(6, HOLES, GAPS, SYMBOLS, 700, 70),
-        RECIPE(16, HUB, TIES, FEATURES, 500, 34),    RECIPE(64, DENSE, PLAIN, SCORES, 260, 18),
-        RECIPE(130, DENSE, PLAIN, SYMBOLS, 135, 5)};
-    assert_recipes(recipes, TW_COUNT(recipes));
-}
-
-static void a_budget_changes_no_result(void **state) {
-    static const uint64_t budgets[] = {1, 20000, 150000, 1 << 20};
-    static const tw_hmm_recipe recipes[] = {
-        RECIPE(8, DENSE, PLAIN, BYTES, 1, LONG), RECIPE(3, IDENTITY, COMEBACK, SYMBOLS, 4, 3000),
-        RECIPE(40, BANDED, PLAIN, SCORES, 9, 700), RECIPE(140, HUB, GAPS, SYMBOLS, 1, 300)};
-    for (int i = 0; i < TW_COUNT(recipes); i++) {
-        tw_hmm_sample *sample = draw_decodable(recipes[i]);
-        int taken = 0;
-        for (int b = 0; b < TW_COUNT(budgets); b++)
-            taken += count_decodings(sample, budgets[b]);
-        assert_true(taken > 0);
-        free(sample);
-    }
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_cases_give_the_best_of_all_paths),
@@ -559,9 +322,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_state_far_behind_can_win_by_one_unit),
         cmocka_unit_test(logarithms_are_within_two_ulps),
         cmocka_unit_test(gaussians_hold_at_any_scale),
-        cmocka_unit_test(long_sequences_need_not_merge),
-        cmocka_unit_test(large_models_and_batches_match_the_reference),
-        cmocka_unit_test(a_budget_changes_no_result),
     };
     open_context(argc > 1 ? argv[1] : "cpu");
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

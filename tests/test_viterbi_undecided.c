@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/common.h"
+#include "hmm_trials.h"
 #include "support.h"
 
 /* A model that goes from left to right, and must start in its first state and end in its last. */
@@ -32,8 +33,7 @@ static tw_status decode(int64_t steps, tw_grid grid, uint64_t budget) {
                                   .values = scores};
     const tw_viterbi_options options = {sizeof options, grid, budget};
     const tw_viterbi_results results = {sizeof results, path, 4, &log_probability, &dead_end};
-    const char *variant =
-        tw_get_info(context)->gpu_name ? "cuda-sparse:piece=1024" : "portable-rows:piece=1024";
+    const char *variant = on_gpu() ? "cuda-sparse:piece=1024" : "portable-rows:piece=1024";
     assert_ok(tw_force_variant(context, "viterbi", variant));
     return tw_viterbi(context, TW_MEMORY_HOST, &model, &seen, &options, &results);
 }
