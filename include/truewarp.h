@@ -112,7 +112,8 @@ typedef enum tw_edit_mode {
     TW_EDIT_INFIX = 2   /* against the target's best substring */
 } tw_edit_mode;
 
-/* Symbols match when they are equal: the library folds no case and decodes no text. */
+/* Symbols match when they are equal, `iupac` aside: the library folds no case and decodes no text.
+ */
 typedef enum tw_symbols {
     TW_SYMBOLS_BYTES = 0, /* uint8_t */
     TW_SYMBOLS_UINT32 = 1 /* uint32_t: Unicode code points, or any other tokens */
@@ -127,9 +128,15 @@ typedef struct tw_edit_options {
     tw_edit_mode mode;
     tw_symbols symbols;
     int64_t limit; /* the largest distance of interest; a low one saves time */
+    /* Non-zero: a swap of two neighbours is one edit, if neither is edited again. This is the
+     * optimal string alignment distance. */
+    int swaps;
+    /* Non-zero: symbols are bytes that hold IUPAC nucleotide codes, of either case, and match if
+     * they share a base. U is T. Any other byte matches nothing. */
+    int iupac;
 } tw_edit_options;
 #define TW_EDIT_OPTIONS_INIT                                                                       \
-    { sizeof(tw_edit_options), TW_EDIT_GLOBAL, TW_SYMBOLS_BYTES, TW_NO_LIMIT }
+    { sizeof(tw_edit_options), TW_EDIT_GLOBAL, TW_SYMBOLS_BYTES, TW_NO_LIMIT, 0, 0 }
 
 /* Strings laid end to end, as in Arrow's large binary type: string i is the symbols from offsets[i]
  * up to offsets[i + 1]. There are count + 1 offsets; they never fall, and need not start at 0.
@@ -165,6 +172,87 @@ TW_API tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_s
 TW_API tw_status tw_edit(tw_context *context, const void *query, int64_t query_length,
                          const void *target, int64_t target_length, const tw_edit_options *options,
                          int64_t *distance, int64_t *start, int64_t *end);
+
+/* ---- Alignment and search ----
+ * These prepare their work on the host, so strings in GPU memory are first read back from there. */
+
+/* tw_edit_batch, and for each pair a CIGAR such as "3=1X2I" of the query against the target's
+ * symbols from start up to end: = is a match, X a substitution, I a symbol of the query alone and D
+ * one of the target alone. Of equally good alignments it is the one that, traced from its end,
+ * takes an I wherever it can, and else an = or X. A pair over the limit gets an empty CIGAR.
+ * `swaps` is refused, since a CIGAR cannot express one. Memory is linear in the lengths.
+ *
+ * `cigars` is set to strings of bytes, without terminators, in host memory. They last until the
+ * next tw_align on this context. */
+TW_API tw_status tw_align(tw_context *context, tw_memory memory, const tw_strings *queries,
+                          const tw_strings *targets, const tw_edit_options *options,
+                          const tw_edit_results *results, tw_strings *cigars);
+
+/* The most queries, and the most targets, of a matrix or a search. */
+#define TW_MAX_STRINGS 1000000000
+
+/* The distance of every query to every target: a row for each query, of unsigned integers of
+ * `distance_size` bytes, which is 1, 2, 4 or 8. A distance above the limit is written as the limit
+ * plus 1. If the lengths and the limit allow a value that the size cannot hold, the call is refused
+ * with TW_ERROR_LIMIT. `options` may be NULL. The matrix is complete on return. */
+TW_API tw_status tw_edit_matrix(tw_context *context, tw_memory memory, const tw_strings *queries,
+                                const tw_strings *targets, const tw_edit_options *options,
+                                size_t distance_size, void *distances);
+
+/* A candidate is a query, a target and a strand, and in infix mode also an end: any position from 0
+ * to the target's length, with the least distance of a substring that ends there. The hits are the
+ * candidates that pass `limit` and `least_similarity`, and then `best` and `top`. */
+typedef struct tw_search_options {
+    size_t size;
+    tw_edit_mode mode;
+    tw_symbols symbols;
+    int64_t limit;
+    int swaps, iupac; /* as in tw_edit_options */
+    /* From 0 to 1. The similarity is the double nearest to (length - distance) / length, or 1 for a
+     * length of 0. The length is the query's, or in global mode the greater of the two. */
+    double least_similarity;
+    int64_t top; /* non-zero: only this many of each query's nearest */
+    int best;    /* non-zero: only those at each query's lowest distance */
+    /* Non-zero: also try each query's reverse complement. Symbols are bytes. IUPAC codes keep their
+     * case, and other bytes are their own complements. */
+    int both_strands;
+    int starts; /* non-zero: report starts and ends. Infix ends are always reported */
+    int cigars; /* non-zero: report those, and CIGARs as tw_align makes them */
+} tw_search_options;
+#define TW_SEARCH_OPTIONS_INIT                                                                     \
+    {                                                                                              \
+        sizeof(tw_search_options), TW_EDIT_GLOBAL, TW_SYMBOLS_BYTES, TW_NO_LIMIT, 0, 0, 0, 0, 0,   \
+            0, 0, 0                                                                                \
+    }
+
+/* Some hits, as arrays in host memory with an entry for each. On the reverse strand it is the
+ * query's reverse complement that matches the target from start up to end, and that the CIGAR
+ * describes. Of several starts a hit has the highest, and in prefix mode of several ends the
+ * lowest.
+ */
+typedef struct tw_hits {
+    int64_t count;
+    const int64_t *queries, *targets, *distances;
+    const uint8_t *reversed;      /* 1 on the reverse strand, else 0 */
+    const int64_t *starts, *ends; /* NULL unless they are reported */
+    tw_strings cigars;            /* without terminators; its count is 0 unless they are reported */
+} tw_hits;
+
+/* Called on the calling thread, with at least one hit. The arrays last until it returns. Return
+ * non-zero to cancel the search. The callback must not use the context. */
+typedef int (*tw_hit_callback)(void *user, const tw_hits *hits);
+
+/* Compares every query with every target, and hands the hits to `callback`, a block at a time. They
+ * come in the order of the query; then, with `top` or `best`, the distance; then the target, the
+ * forward strand first, and the end. `top` keeps the first in that order. Beside the strings,
+ * memory follows a block of hits, or one query's if they are more.
+ *
+ * If `targets` is NULL, the queries are compared with each other. In global mode without `top` or
+ * `best` each pair then comes once, with its earlier string as the query. Otherwise the two sides
+ * of a pair can differ, so each query meets all the others. `options` may be NULL. */
+TW_API tw_status tw_search(tw_context *context, tw_memory memory, const tw_strings *queries,
+                           const tw_strings *targets, const tw_search_options *options,
+                           tw_hit_callback callback, void *user);
 
 /* ---- Arrays of numbers: what scan, compaction and sorting share ----
  * Arrays are aligned to their type and have from 0 to 2^48 items. An output may be the very array
@@ -550,8 +638,8 @@ typedef struct tw_variant_info {
  * Lasts until the next call on this context. */
 TW_API const tw_variant_info *tw_get_variant(tw_context *context, int index);
 
-/* Makes later calls of `operation` ("edit", "viterbi", "maxplus", "pairs", "scan", "compact" or
- * "sort") use one variant, for tests and measurements: "avx2-strips",
+/* Makes later calls of `operation` ("edit", "align", "search", "viterbi", "maxplus", "pairs",
+ * "scan", "compact" or "sort") use one variant, for tests and measurements: "avx2-strips",
  * "cuda-wavefront:words=2,ends=1", "avx2-pipeline:threads=4". The planner still chooses the
  * parameters that are left out. A NULL `variant` frees the operation again. */
 TW_API tw_status tw_force_variant(tw_context *context, const char *operation, const char *variant);
