@@ -8,6 +8,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __forceinline__ inline __attribute__((always_inline))
+#define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __grid_constant__
 #define __CUDACC__
@@ -41,6 +42,7 @@ template <class T, class U> __device__ T atomicAdd(T *, U);
 template <class T> __device__ T atomicInc(T *, T);
 template <class T, class U> __device__ T atomicMax(T *, U);
 template <class T, class U> __device__ T atomicMin(T *, U);
+template <class T> __device__ T atomicAnd(T *, T);
 template <class T> __device__ T atomicOr(T *, T);
 template <class T> __device__ T __shfl_sync(unsigned, T, int);
 template <class T> __device__ T __shfl_up_sync(unsigned, T, unsigned);

@@ -15,9 +15,9 @@ typedef struct {
 #define OVER TW_OVER_LIMIT, TW_OVER_LIMIT, TW_OVER_LIMIT
 #define TEXT(string) string, sizeof(string) / sizeof((string)[0]) - 1
 #define BYTES(mode, limit)                                                                         \
-    { sizeof(tw_edit_options), TW_EDIT_##mode, TW_SYMBOLS_BYTES, limit }
+    { sizeof(tw_edit_options), TW_EDIT_##mode, TW_SYMBOLS_BYTES, limit, 0, 0 }
 #define POINTS(mode)                                                                               \
-    { sizeof(tw_edit_options), TW_EDIT_##mode, TW_SYMBOLS_UINT32, TW_NO_LIMIT }
+    { sizeof(tw_edit_options), TW_EDIT_##mode, TW_SYMBOLS_UINT32, TW_NO_LIMIT, 0, 0 }
 
 static void check_on_every_variant(const known_case *known) {
     int ran = 0;

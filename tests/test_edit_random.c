@@ -6,10 +6,12 @@
 #include "support.h"
 
 static tw_edit_match reference(const char *query, int m, const char *target, int n,
-                               tw_edit_mode mode) {
-    int64_t *column = malloc(((size_t)m + 1) * sizeof *column);
-    tw_edit_match match = tw_edit_reference((tw_edit_string){query, m, 1, false},
-                                            (tw_edit_string){target, n, 1, false}, mode, column);
+                               tw_edit_options options) {
+    int64_t *column = malloc(TW_EDIT_REFERENCE_COLUMNS * ((size_t)m + 1) * sizeof *column);
+    const tw_edit_rule rule = {options.mode, options.swaps, options.iupac};
+    tw_edit_match match =
+        tw_edit_reference((tw_edit_string){query, m, 1, false},
+                          (tw_edit_string){target, n, 1, false}, rule, column, NULL);
     free(column);
     return match;
 }
@@ -60,7 +62,13 @@ static void bands_hold_at_their_edges(void **state) {
         int n = rearrange(query, m, target, 2 * m, &random);
         tw_edit_options options = TW_EDIT_OPTIONS_INIT;
         options.mode = (tw_edit_mode)(round % 3);
-        tw_edit_match expected = reference(query, m, target, n, options.mode);
+        options.swaps = round % 5 == 4;
+        for (int i = 1; options.swaps && i < n; i += 1 + tw_random_below(&random, 40)) {
+            const char before = target[i - 1];
+            target[i - 1] = target[i];
+            target[i] = before;
+        }
+        tw_edit_match expected = reference(query, m, target, n, options);
         const int64_t limits[] = {TW_NO_LIMIT, expected.distance, TW_MAX(expected.distance - 1, 0)};
         const char *variant;
         for (int turn = 0; (variant = force_next_variant("edit", &turn));) {
@@ -91,9 +99,8 @@ static void shifted_copies(void **state) {
             const char *sides[] = {bases, bases + shift};
             const char *query = sides[surplus % 2];
             const char *target = sides[1 - surplus % 2];
-            tw_edit_match expected =
-                reference(query, LENGTH, target, LENGTH + surplus, TW_EDIT_GLOBAL);
             tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+            tw_edit_match expected = reference(query, LENGTH, target, LENGTH + surplus, options);
             options.limit = shift % 2 ? expected.distance : TW_NO_LIMIT;
             const char *variant;
             for (int turn = 0; (variant = force_next_variant("edit", &turn));)
@@ -123,10 +130,11 @@ static void check_batch(const int *lengths, int count, bool on_every_variant) {
                                              targets + offsets[1][i], 2 * lengths[i], &random));
 
     for (tw_edit_mode mode = TW_EDIT_GLOBAL; mode <= TW_EDIT_INFIX; mode++) {
+        tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+        options.mode = mode;
         for (int i = 0; i < count; i++)
             expected[i] = reference(queries + offsets[0][i], lengths[i], targets + offsets[1][i],
-                                    (int)(offsets[1][i + 1] - offsets[1][i]), mode);
-        tw_edit_options options = {sizeof options, mode, TW_SYMBOLS_BYTES, TW_NO_LIMIT};
+                                    (int)(offsets[1][i + 1] - offsets[1][i]), options);
         int turn = 0;
         do {
             memset(found, 0x55, sizeof found);

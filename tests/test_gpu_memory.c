@@ -33,7 +33,8 @@ static void the_pool_does_not_grow_with_calls(void **state) {
     uint64_t peak = 0;
     for (int call = 0; call < 8; call++) {
         int64_t distance;
-        tw_edit_options options = {sizeof options, TW_EDIT_PREFIX, TW_SYMBOLS_BYTES, TW_NO_LIMIT};
+        tw_edit_options options = {
+            sizeof options, TW_EDIT_PREFIX, TW_SYMBOLS_BYTES, TW_NO_LIMIT, 0, 0};
         assert_ok(tw_edit(context, bases, 100, bases, LENGTH, &options, &distance, NULL, NULL));
         assert_int_equal(distance, 0);
         peak = call ? peak : tw_get_info(context)->gpu_pool_peak_bytes;

@@ -3,19 +3,23 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "align/variants.h"
 #include "compact/variants.h"
 #include "cuda/gpu.h"
 #include "edit/variants.h"
 #include "maxplus/variants.h"
 #include "pairs/variants.h"
 #include "scan/variants.h"
+#include "search/variants.h"
 #include "sort/variants.h"
 #include "tune/planner.h"
 #include "viterbi/variants.h"
 
-const tw_operation *const tw_operations[] = {
-    &tw_edit_operation,  &tw_scan_operation,    &tw_compact_operation, &tw_sort_operation,
-    &tw_pairs_operation, &tw_maxplus_operation, &tw_viterbi_operation, NULL};
+const tw_operation *const tw_operations[] = {&tw_edit_operation,    &tw_align_operation,
+                                             &tw_search_operation,  &tw_scan_operation,
+                                             &tw_compact_operation, &tw_sort_operation,
+                                             &tw_pairs_operation,   &tw_maxplus_operation,
+                                             &tw_viterbi_operation, NULL};
 _Static_assert(TW_COUNT(tw_operations) <= TW_MAX_OPERATIONS, "each can be forced");
 
 static const char *gpu_obstacle(tw_context *context) {

@@ -27,6 +27,8 @@ void tw_destroy(tw_context *context) {
     if (!context)
         return;
     tw_gpu_stop(context);
+    free(context->cigar_text);
+    free(context->cigar_offsets);
     free(context->planner);
     free(context);
 }

@@ -24,6 +24,7 @@ struct tw_context {
     struct tw_planner *planner;
 
     /* What the getters of the public API point into. */
+    void *cigar_text, *cigar_offsets;
     tw_info info;
     tw_variant_info variant_info;
     char variant_parameters[200];

@@ -14,6 +14,11 @@ void tw_progress_start(tw_progress *progress) {
     }
 }
 
+void tw_progress_seek(tw_progress *progress, double fraction) {
+    progress->span_start = fraction;
+    progress->span_width = 0;
+}
+
 void tw_progress_next_span(tw_progress *progress, double width) {
     progress->span_start += progress->span_width;
     progress->span_width = width;

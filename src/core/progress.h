@@ -21,6 +21,9 @@ typedef struct tw_progress {
 /* Starts a call, on the thread that made it. */
 void tw_progress_start(tw_progress *progress);
 
+/* The next step starts at `fraction` of the whole call. */
+void tw_progress_seek(tw_progress *progress, double fraction);
+
 /* The next step covers `width` of the whole call. */
 void tw_progress_next_span(tw_progress *progress, double width);
 

@@ -1,6 +1,6 @@
 #include "edit/alphabet.h"
 
-#include <stdbool.h>
+#include "edit/iupac.h"
 
 static bool distinct_under(const uint8_t *symbols, int count, uint32_t mask) {
     tw_edit_seen taken = {0};
@@ -27,8 +27,10 @@ static uint32_t telling_bits(const tw_edit_seen *seen) {
     return mask;
 }
 
-tw_edit_alphabet tw_edit_alphabet_of(const tw_edit_seen *seen, int symbol_size) {
+tw_edit_alphabet tw_edit_alphabet_of(const tw_edit_seen *seen, int symbol_size, bool iupac) {
     uint32_t mask = symbol_size == 1 ? telling_bits(seen) : seen->words[0] & seen->words[1];
+    if (iupac)
+        mask = tw_low_bits(TW_IUPAC_PLANES);
     tw_edit_alphabet alphabet = {.planes = __builtin_popcount(mask)};
     if (alphabet.planes < 2)
         alphabet.planes = 2;

@@ -3,6 +3,7 @@
 #ifndef TW_EDIT_ALPHABET_H
 #define TW_EDIT_ALPHABET_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { TW_EDIT_MAX_PLANES = 32 };
@@ -18,6 +19,7 @@ typedef struct tw_edit_alphabet {
     uint8_t bits[TW_EDIT_MAX_PLANES]; /* rising; the entries after the last repeat it */
 } tw_edit_alphabet;
 
-tw_edit_alphabet tw_edit_alphabet_of(const tw_edit_seen *seen, int symbol_size);
+/* With `iupac`, the planes are the bits of tw_iupac_bases. */
+tw_edit_alphabet tw_edit_alphabet_of(const tw_edit_seen *seen, int symbol_size, bool iupac);
 
 #endif

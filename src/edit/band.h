@@ -29,6 +29,15 @@ TW_SHARED tw_edit_band tw_edit_band_for(tw_edit_mode mode, int32_t m, int32_t n,
     return band;
 }
 
+/* A swap needs the cells on both sides of its diagonal. */
+TW_SHARED tw_edit_band tw_edit_band_of(const tw_edit_job *job, const tw_edit_pair *pair,
+                                       int32_t k) {
+    tw_edit_band band = tw_edit_band_for(job->mode, 0, pair->goal, k);
+    band.low -= job->swaps;
+    band.high += job->swaps;
+    return band;
+}
+
 /* Even no rows make one strip, all of it padding. */
 TW_SHARED int32_t tw_edit_strip_count(int32_t m, int32_t height) {
     return TW_MAX(TW_CEIL_DIV(m, height), 1);

@@ -53,6 +53,8 @@ enum { TW_EDIT_FAULT_TOO_LONG = 1, TW_EDIT_FAULT_IN_TARGET = 2, TW_EDIT_FAULT_KI
 /* 0 if both strings of a pair have sound offsets. Otherwise the complement of its index and the
  * kind of fault, so that the first bad pair has the largest value. */
 TW_SHARED unsigned long long tw_edit_fault(const tw_edit_job *job, int64_t index) {
+    if (job->spans)
+        return 0;
     const int64_t *query = job->query_offsets + index;
     const int64_t *target = job->target_offsets + index * job->target_step;
     unsigned long long code = (unsigned long long)index * TW_EDIT_FAULT_KINDS;

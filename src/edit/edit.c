@@ -1,4 +1,6 @@
 /* The entry points: check the call, choose the device, hand the batch over. */
+#include "edit/edit.h"
+
 #include <inttypes.h>
 #include <stddef.h>
 
@@ -6,7 +8,8 @@
 #include "edit/gpu/batch.h"
 #include "edit/variants.h"
 
-static tw_status read_options(tw_context *context, const tw_edit_options *given, tw_edit_job *job) {
+tw_status tw_edit_read_options(tw_context *context, const tw_edit_options *given,
+                               tw_edit_job *job) {
     tw_edit_options options = TW_EDIT_OPTIONS_INIT;
     if (given)
         TW_TRY(tw_read_struct(context, "tw_edit_options", &options, given,
@@ -18,15 +21,20 @@ static tw_status read_options(tw_context *context, const tw_edit_options *given,
     if (options.limit < 0)
         return TW_FAIL(context, TW_ERROR_ARGUMENT,
                        "the limit is negative; for none use TW_NO_LIMIT");
+    if (options.iupac && options.symbols != TW_SYMBOLS_BYTES)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "IUPAC codes must be bytes");
     job->mode = options.mode;
+    job->swaps = options.swaps;
+    job->iupac = options.iupac;
+    job->share = 1;
     job->symbol_size = options.symbols == TW_SYMBOLS_BYTES ? 1 : 4;
     job->limit = (int32_t)TW_MIN(options.limit, TW_MAX_LENGTH);
     return TW_OK;
 }
 
-static tw_status read_arrays(tw_context *context, const tw_strings *queries,
-                             const tw_strings *targets, const tw_edit_results *given,
-                             tw_edit_job *job) {
+tw_status tw_edit_read_arrays(tw_context *context, const tw_strings *queries,
+                              const tw_strings *targets, const tw_edit_results *given,
+                              tw_edit_job *job) {
     if (!queries || !targets || !given)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the queries, targets or results are NULL");
     tw_edit_results results = TW_EDIT_RESULTS_INIT;
@@ -51,7 +59,7 @@ static tw_status read_arrays(tw_context *context, const tw_strings *queries,
     return TW_OK;
 }
 
-static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
+tw_status tw_edit_from_host(tw_context *context, const tw_edit_job *job) {
     tw_edit_census census;
     tw_edit_cpu_census(context, job, &census);
     TW_TRY(tw_edit_check_census(context, job, &census));
@@ -60,7 +68,7 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the symbols are NULL");
 
     /* The alphabet is read later, on the chosen device. It slows both devices alike. */
-    const tw_edit_alphabet typical = {.planes = job->symbol_size == 1 ? 3 : 11};
+    const tw_edit_alphabet typical = {.planes = job->symbol_size == 1 ? 3 + job->iupac : 11};
     tw_edit_problems problems;
     tw_edit_describe(&problems, job, &typical, &census);
     tw_device device;
@@ -79,12 +87,12 @@ tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings 
                         const tw_edit_results *results) {
     TW_TRY(tw_begin_computation(context, memory));
     tw_edit_job job = {0};
-    TW_TRY(read_options(context, options, &job));
-    TW_TRY(read_arrays(context, queries, targets, results, &job));
+    TW_TRY(tw_edit_read_options(context, options, &job));
+    TW_TRY(tw_edit_read_arrays(context, queries, targets, results, &job));
     if (job.count == 0)
         return TW_OK;
     if (memory == TW_MEMORY_HOST)
-        return run_from_host(context, &job);
+        return tw_edit_from_host(context, &job);
     tw_device device;
     TW_TRY(tw_choose_device(context, &(tw_parts){.operation = &tw_edit_operation}, memory, 0,
                             &device));

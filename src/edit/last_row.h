@@ -33,6 +33,21 @@ TW_SHARED void tw_edit_row_advance(tw_edit_last_row *row, tw_edit_mode mode, uin
     row->column += width;
 }
 
+/* The same for pair `index` of a job, whose margins it fills if it has any. */
+TW_SHARED void tw_edit_read_row(const tw_edit_job *job, int64_t index, tw_edit_last_row *row,
+                                uint32_t plus, uint32_t minus, int32_t width) {
+    if (job->margins && row->score - tw_popcount(minus) <= job->spans[index].limit) {
+        const tw_edit_span span = job->spans[index];
+        int32_t score = row->score;
+        tw_edit_note_score(job, &span, row->column, score);
+        for (int32_t i = 0; i < width; i++) {
+            score += (int32_t)(plus >> i & 1) - (int32_t)(minus >> i & 1);
+            tw_edit_note_score(job, &span, row->column + i + 1, score);
+        }
+    }
+    tw_edit_row_advance(row, job->mode, plus, minus, width);
+}
+
 /* Columns that a band left out cost 1 each. */
 TW_SHARED int32_t tw_edit_row_distance(const tw_edit_last_row *row, tw_edit_mode mode, int32_t n) {
     return mode == TW_EDIT_GLOBAL ? row->score + (n - row->column) : row->best_score;

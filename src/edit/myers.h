@@ -23,7 +23,11 @@
  *
  * Symbols are compared as bit planes: a pattern word keeps one word for each bit of the symbol that
  * the alphabet needs, and `differs` is the OR of each plane XOR the column's bit. There is no table
- * to build, and no limit on the alphabet.
+ * to build, and no limit on the alphabet. IUPAC codes have a plane for each base, and differ unless
+ * some plane shares the column's bit.
+ *
+ * A swap counts as a match (Hyyro, 2003). A row offers one to the row below if it matches this
+ * column and was costly in the last. That row takes it if it matched the last column.
  *
  * A pattern is padded at the top to whole words, so that its last row is always the last bit.
  * Padding rows differ from every symbol and hand the row above them on unchanged. For that they
@@ -33,11 +37,17 @@
 #define TW_EDIT_MYERS_H
 
 #define TW_DIFFERS(so_far, plane, column_bit) ((so_far) | ((plane) ^ (column_bit)))
+#define TW_DISJOINT(so_far, plane, column_bit) ((so_far) & ~((plane) & (column_bit)))
+#define TW_UNSWAPPED(differs, offer_above, differed) ((differs) & ~((offer_above) & ~(differed)))
 #define TW_RISING_MATCH(rising, differs) ((rising) & ~(differs))
 #define TW_MINUS_ABOVE(sum, rising, differs) ((sum) ^ ((rising) & (differs)))
 #define TW_COSTLY(differs, minus_above, falling) ((differs) & ~((minus_above) | (falling)))
 #define TW_PLUS(falling, costly, rising) ((falling) | ((costly) & ~(rising)))
 #define TW_RISING(minus_above, costly, plus_above) ((minus_above) | ((costly) & ~(plus_above)))
 #define TW_FALLING(plus_above, costly) ((plus_above) & ~(costly))
+
+/* The same from the complement of `plus`, into which a shift brings a row that counts up. */
+#define TW_NOT_PLUS(falling, costly, rising) (~TW_PLUS(falling, costly, rising))
+#define TW_RISING_FROM_NOT_PLUS(minus_above, costly, above) TW_RISING(minus_above, costly, ~(above))
 
 #endif

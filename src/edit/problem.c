@@ -69,13 +69,15 @@ int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]) {
     passes[1] = passes[0];
     passes[1].mode = TW_EDIT_PREFIX;
     passes[1].backward = true;
+    passes[1].share *= 0.1F;
+    passes[0].share *= 0.9F;
     passes[0].starts = NULL;
     return 2;
 }
 
 double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario) {
     static const double divergences[TW_EDIT_SCENARIOS] = {0.02, 0.08, 0.2, 0.52};
-    if (problem->job->backward)
+    if (tw_edit_takes_one_pass(problem->job))
         return problem->limit;
     return TW_MIN(tw_edit_mean_floor(problem) + divergences[scenario] * problem->rows,
                   problem->limit);

@@ -46,11 +46,6 @@ tw_status tw_edit_order_pairs(tw_context *context, tw_edit_problems *problems, c
 /* Infix starts take a second job. Returns how many `job` needs, and fills them in. */
 int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]);
 
-/* How much of a call's progress a pass stands for. */
-static inline double tw_edit_pass_share(int pass, int passes) {
-    return passes == 1 ? 1 : pass == 0 ? 0.9 : 0.1;
-}
-
 /* Cost models cannot know a distance before it is computed, and banded kernels take time in
  * proportion to it. They average over these equally likely divergences, from strains of one species
  * to unrelated strings. */

@@ -3,6 +3,7 @@
 #define TW_EDIT_REFERENCE_H
 
 #include "core/context.h"
+#include "edit/job.h"
 
 typedef struct tw_edit_string {
     const void *symbols;
@@ -15,8 +16,11 @@ typedef struct tw_edit_match {
     int32_t distance, start, end;
 } tw_edit_match;
 
-/* `column` has room for the query's length plus one. */
-tw_edit_match tw_edit_reference(tw_edit_string query, tw_edit_string target, tw_edit_mode mode,
-                                int64_t *column);
+enum { TW_EDIT_REFERENCE_COLUMNS = 3 };
+
+/* `columns` has room for TW_EDIT_REFERENCE_COLUMNS times the query's length plus one. `last_row`,
+ * unless it is NULL, gets the best match for each end from 0 to the target's length. */
+tw_edit_match tw_edit_reference(tw_edit_string query, tw_edit_string target, tw_edit_rule rule,
+                                int64_t *columns, tw_edit_match *last_row);
 
 #endif

@@ -12,13 +12,18 @@ static const struct {
     const char *letters; /* or else any symbol with the bits of `mask` */
     uint32_t mask;
     tw_symbols symbols;
+    bool swaps, iupac;
 } alphabets[] = {
-    {"ACGT", 0, TW_SYMBOLS_BYTES},
-    {"AAAACGTN", 0, TW_SYMBOLS_BYTES},
-    {"ACDEFGHIKLMNPQRSTVWY", 0, TW_SYMBOLS_BYTES},
-    {NULL, 0xFF, TW_SYMBOLS_BYTES},
-    {NULL, 0x84A1, TW_SYMBOLS_UINT32},
-    {NULL, 0xC1101F13, TW_SYMBOLS_UINT32},
+    {"ACGT", 0, TW_SYMBOLS_BYTES, false, false},
+    {"AAAACGTN", 0, TW_SYMBOLS_BYTES, false, false},
+    {"ACDEFGHIKLMNPQRSTVWY", 0, TW_SYMBOLS_BYTES, false, false},
+    {NULL, 0xFF, TW_SYMBOLS_BYTES, false, false},
+    {NULL, 0x84A1, TW_SYMBOLS_UINT32, false, false},
+    {NULL, 0xC1101F13, TW_SYMBOLS_UINT32, false, false},
+    {"ACGTACGTacguRYSWKMBDHVN-", 0, TW_SYMBOLS_BYTES, false, true},
+    {"ACGT", 0, TW_SYMBOLS_BYTES, true, false},
+    {"ACGTACGTRnX", 0, TW_SYMBOLS_BYTES, true, true},
+    {NULL, 0x10001, TW_SYMBOLS_UINT32, true, false},
 };
 
 enum { MODES = 3, MAX_PAIRS = 256, MAX_SYMBOLS = 1 << 17, GUARD = 0x5A };
@@ -36,7 +41,7 @@ typedef struct {
     int64_t offsets[2][MAX_PAIRS + 1]; /* of the queries and of the targets */
     uint32_t symbols[2][MAX_SYMBOLS];  /* narrowed in place for bytes */
     tw_edit_match expected[MAX_PAIRS];
-    int64_t column[1 << 14];
+    int64_t columns[TW_EDIT_REFERENCE_COLUMNS << 14];
 } test_case;
 
 typedef struct {
@@ -73,6 +78,10 @@ static uint32_t *add_mutated(generator *source, uint32_t *out, const uint32_t *o
             *out++ = random_symbol(source);
         if (roll >= percent && (roll < 2 * percent || roll >= 3 * percent))
             *out++ = original[i];
+        if (source->batch->options.swaps && roll >= 300 - percent && i + 1 < count) {
+            out[-1] = original[i + 1];
+            *out++ = original[i++];
+        }
     }
     return out;
 }
@@ -99,8 +108,8 @@ static void add_pair(generator *source, int m) {
     batch->offsets[1][i + 1] = end - batch->symbols[1];
 
     tw_edit_string strings[] = {{query, m, 4, false}, {target, (int32_t)(end - target), 4, false}};
-    batch->expected[i] =
-        tw_edit_reference(strings[0], strings[1], batch->options.mode, batch->column);
+    const tw_edit_rule rule = {batch->options.mode, batch->options.swaps, batch->options.iupac};
+    batch->expected[i] = tw_edit_reference(strings[0], strings[1], rule, batch->columns, NULL);
 }
 
 static void *create(int index, uint64_t seed) {
@@ -111,6 +120,8 @@ static void *create(int index, uint64_t seed) {
     batch->options = (tw_edit_options)TW_EDIT_OPTIONS_INIT;
     batch->options.mode = (tw_edit_mode)(index % MODES);
     batch->options.symbols = alphabets[source.alphabet].symbols;
+    batch->options.swaps = alphabets[source.alphabet].swaps;
+    batch->options.iupac = alphabets[source.alphabet].iupac;
     batch->offsets[0][0] = 3; /* strings need not start at 0, nor be aligned */
     for (int b = 0; b < TW_COUNT(boundaries); b++)
         for (int i = 0; i < (boundaries[b] <= 256 ? 12 : 3); i++)

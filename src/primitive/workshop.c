@@ -21,9 +21,24 @@ tw_status tw_close_workshop(tw_workshop *workshop, tw_status status) {
     return on_gpu(workshop) ? tw_gpu_end(workshop->context, status) : status;
 }
 
-tw_status tw_take(tw_workshop *workshop, size_t bytes, void *pointer) {
+tw_workshop_mark tw_mark_workshop(const tw_workshop *workshop) {
+    return (tw_workshop_mark){workshop->block_count,
+                              on_gpu(workshop) ? tw_gpu_scratch_mark(workshop->context) : 0};
+}
+
+void tw_release_since(tw_workshop *workshop, tw_workshop_mark mark) {
+    while (workshop->block_count > mark.blocks)
+        free(workshop->blocks[--workshop->block_count]);
     if (on_gpu(workshop))
-        return tw_gpu_scratch(workshop->context, bytes, pointer);
+        tw_gpu_scratch_release(workshop->context, mark.scratch);
+}
+
+tw_status tw_take(tw_workshop *workshop, size_t bytes, void *pointer) {
+    return on_gpu(workshop) ? tw_gpu_scratch(workshop->context, bytes, pointer)
+                            : tw_take_host(workshop, bytes, pointer);
+}
+
+tw_status tw_take_host(tw_workshop *workshop, size_t bytes, void *pointer) {
     void *block = workshop->block_count < TW_MAX_BLOCKS ? tw_aligned_room(bytes) : NULL;
     if (!block)
         return TW_OUT_OF_MEMORY(workshop->context);
@@ -66,4 +81,12 @@ tw_status tw_bring(tw_workshop *workshop, size_t bytes, void *pointer) {
         return TW_OK;
     TW_TRY(tw_take(workshop, bytes, pointer));
     return tw_send(workshop, pointer_at(pointer), host, bytes);
+}
+
+tw_status tw_bring_home(tw_workshop *workshop, size_t bytes, void *pointer) {
+    const void *device = pointer_at(pointer);
+    if (!device || !on_gpu(workshop))
+        return TW_OK;
+    TW_TRY(tw_take_host(workshop, bytes, pointer));
+    return tw_fetch(workshop, pointer_at(pointer), device, bytes);
 }

@@ -1,6 +1,7 @@
 #include "tune/planner.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "cuda/gpu.h"
 
@@ -63,6 +64,14 @@ tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
                      const tw_operation *operation, tw_device device, const void *problem) {
     return cheapest_plan(context, machine, operation, device, problem,
                          forced_plan(context, operation));
+}
+
+tw_plan tw_best_plan_among(const tw_context *context, const tw_operation *operation, int count,
+                           tw_device device, const void *problem) {
+    const tw_machine machine = tw_machine_of(context);
+    tw_operation some = *operation;
+    some.variant_count = count;
+    return cheapest_plan(context, &machine, &some, device, problem, NULL);
 }
 
 static double seconds_on(const tw_context *context, const tw_parts *parts, tw_device device) {
@@ -190,8 +199,8 @@ tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device dev
 
 tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
                        tw_device device) {
-    tw_machine machine = tw_machine_of(context);
-    tw_plan plan = cheapest_plan(context, &machine, operation, device, problem, NULL);
+    tw_plan plan =
+        tw_best_plan_among(context, operation, operation->variant_count, device, problem);
     if (!plan.variant)
         return TW_FAIL(context, TW_ERROR_LIMIT, "the job is too large for this device");
     if (device == TW_DEVICE_CPU)
@@ -200,6 +209,30 @@ tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const
     TW_TRY(run_step(context, operation, problem, &plan, 0));
     tw_gpu_scratch_release(context, mark);
     return TW_OK;
+}
+
+static bool repeats(const tw_record *a, const tw_record *b) {
+    return a->name == b->name && a->device == b->device && a->plan.variant == b->plan.variant &&
+           memcmp(&a->plan.setting, &b->plan.setting, sizeof a->plan.setting) == 0;
+}
+
+void tw_join_steps(tw_context *context) {
+    tw_planner *planner = context->planner;
+    int kept = 0;
+    for (int i = 0; i < planner->record_count; i++) {
+        const tw_record record = planner->records[i];
+        tw_record *first = planner->records;
+        while (first < planner->records + kept && !repeats(first, &record))
+            first++;
+        if (first == planner->records + kept) {
+            planner->records[kept++] = record;
+        } else {
+            first->seconds += record.seconds;
+            first->plan.cost.seconds += record.plan.cost.seconds;
+            first->sizes[0] += record.sizes[0];
+        }
+    }
+    planner->record_count = kept;
 }
 
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,

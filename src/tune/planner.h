@@ -70,6 +70,10 @@ tw_status tw_run_parts(tw_context *context, const tw_parts *parts, tw_device dev
 tw_status tw_run_inner(tw_context *context, const tw_operation *operation, const void *problem,
                        tw_device device);
 
+/* The cheapest plan of a problem among the first `count` variants, whichever is forced. */
+tw_plan tw_best_plan_among(const tw_context *context, const tw_operation *operation, int count,
+                           tw_device device, const void *problem);
+
 /* A caller that runs many small steps can forget those since an earlier count, and record one. */
 static inline int tw_step_count(const tw_context *context) {
     return context->planner->record_count;
@@ -78,6 +82,10 @@ static inline int tw_step_count(const tw_context *context) {
 static inline void tw_forget_steps(tw_context *context, int count) {
     context->planner->record_count = count;
 }
+
+/* Joins the steps that repeat an earlier one's name and setting, adding up their times and their
+ * first sizes. */
+void tw_join_steps(tw_context *context);
 
 /* Records a step that is no variant, and began at the time `began`. */
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,

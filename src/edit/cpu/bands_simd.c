@@ -40,8 +40,9 @@ static void read_result(group_state *state, int l, tw_edit_range range) {
     int32_t n = pair->n;
     tw_edit_last_row row = tw_edit_row_from(range.first * WIDTH, lane->corner);
     for (int32_t chunk = range.first; chunk < range.end && row.column < n; chunk++)
-        tw_edit_row_advance(&row, mode, state->edges[chunk].plus[l], state->edges[chunk].minus[l],
-                            TW_MIN(WIDTH, n - row.column));
+        tw_edit_read_row(&state->kernel->job, state->group.indexes[l], &row,
+                         state->edges[chunk].plus[l], state->edges[chunk].minus[l],
+                         TW_MIN(WIDTH, n - row.column));
     int32_t distance = tw_edit_row_distance(&row, mode, n);
     lane->running = false;
     if (tw_edit_accept(&lane->guess, pair->m, distance))
@@ -51,8 +52,8 @@ static void read_result(group_state *state, int l, tw_edit_range range) {
 static void prune(group_state *state, int l, tw_edit_range range) {
     lane_state *lane = &state->lanes[l];
     const tw_edit_pair *pair = &state->group.pairs[l];
-    tw_edit_scout scout = tw_edit_scout_from(state->kernel->job.mode, pair, lane->guess.k,
-                                             lane->top, range.first * WIDTH, lane->corner);
+    tw_edit_scout scout = tw_edit_scout_from(&state->kernel->job, pair, lane->guess.k, lane->top,
+                                             range.first * WIDTH, lane->corner);
     for (int32_t chunk = range.first; chunk < range.end && scout.column < pair->n; chunk++)
         tw_edit_scout_chunk(&scout, state->edges[chunk].plus[l], state->edges[chunk].minus[l]);
     lane->running = tw_edit_tighten(&lane->band, &scout, lane->top);
@@ -101,7 +102,8 @@ static bool run_pass(group_state *state) {
                 enter_strip(state, l, above, range);
         tw_edit_rewind(kernel, state->strip, tw_splat(~0U));
         for (int32_t chunk = above.end; chunk < range.end; chunk++)
-            state->edges[chunk] = (tw_edit_edge){tw_splat(tw_edit_open_edge(kernel, strip)), {0}};
+            state->edges[chunk] =
+                (tw_edit_edge){.plus = tw_splat(tw_edit_open_edge(kernel, strip))};
         tw_edit_tile *tile = strip ? kernel->tile : kernel->top_tile;
         for (int32_t chunk = range.first; chunk < range.end; chunk++)
             tile(state->strip, state->text + (size_t)chunk * planes, planes, WIDTH,
@@ -158,7 +160,7 @@ static bool start_pass(group_state *state) {
     for (int l = 0; l < state->group.count; l++) {
         lane_state *lane = &state->lanes[l];
         const tw_edit_pair *pair = &state->group.pairs[l];
-        lane->band = tw_edit_band_for(state->kernel->job.mode, pair->m, pair->n, lane->guess.k);
+        lane->band = tw_edit_band_of(&state->kernel->job, pair, lane->guess.k);
         lane->top = tw_edit_strip_top(pair->m, 32 * state->kernel->words, 0);
         lane->corner = 0;
     }

@@ -57,8 +57,8 @@ void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_ed
     *census = total;
 }
 
-static void survey_extent(const tw_context *context, tw_edit_extent extent, int symbol_size,
-                          tw_edit_seen *seen) {
+void tw_edit_cpu_survey(const tw_context *context, tw_edit_extent extent, int symbol_size,
+                        tw_edit_seen *seen) {
 #define SURVEYOR(name, isa) [isa] = tw_edit_survey_##name,
     static tw_edit_surveyor *const surveyors[] = {TW_FOR_EACH_ISA(SURVEYOR)};
 #undef SURVEYOR
@@ -96,33 +96,31 @@ static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
     return status;
 }
 
-static tw_status run_pass(tw_context *context, const tw_edit_job *job,
-                          const tw_edit_alphabet *alphabet, const tw_edit_census *census,
-                          double share) {
+tw_status tw_edit_cpu_pass(tw_context *context, const tw_edit_job *job,
+                           const tw_edit_alphabet *alphabet, const tw_edit_census *census) {
     tw_edit_problems problems;
     tw_edit_describe(&problems, job, alphabet, census);
     int64_t *order = NULL;
     tw_status status =
         tw_edit_needs_order(&problems) ? order_pairs(context, job, &problems, &order) : TW_OK;
     if (status == TW_OK)
-        status = tw_run_parts(context, &problems.parts, TW_DEVICE_CPU, share);
+        status = tw_run_parts(context, &problems.parts, TW_DEVICE_CPU, job->share);
     free(order);
     return status;
 }
 
 tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
     tw_edit_seen seen = {0};
-    survey_extent(context, tw_edit_queries(job), job->symbol_size, &seen);
-    survey_extent(context, tw_edit_targets(job), job->symbol_size, &seen);
-    tw_edit_alphabet alphabet = tw_edit_alphabet_of(&seen, job->symbol_size);
+    tw_edit_cpu_survey(context, tw_edit_queries(job), job->symbol_size, &seen);
+    tw_edit_cpu_survey(context, tw_edit_targets(job), job->symbol_size, &seen);
+    tw_edit_alphabet alphabet = tw_edit_alphabet_of(&seen, job->symbol_size, job->iupac);
 
     tw_edit_job passes[2];
     int count = tw_edit_passes(job, passes);
     for (int pass = 0; pass < count; pass++) {
         if (pass > 0)
             tw_edit_cpu_census(context, &passes[pass], census);
-        TW_TRY(
-            run_pass(context, &passes[pass], &alphabet, census, tw_edit_pass_share(pass, count)));
+        TW_TRY(tw_edit_cpu_pass(context, &passes[pass], &alphabet, census));
     }
     return TW_OK;
 }

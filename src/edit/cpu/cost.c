@@ -21,7 +21,10 @@ static double column_cycles(const tw_machine *machine, tw_isa isa, int words, in
 /* To turn 32 symbols into planes. */
 static double pack_cycles(const tw_edit_problem *problem, tw_isa isa) {
     bool quick = problem->job->symbol_size == 1 && !problem->job->backward;
-    return (quick ? 8 : 35) + problem->alphabet->planes * (isa == TW_ISA_PORTABLE ? 8 : 3);
+    return (problem->job->iupac ? 100
+            : quick             ? 8
+                                : 35) +
+           problem->alphabet->planes * (isa == TW_ISA_PORTABLE ? 8 : 3);
 }
 
 /* A band narrows as its allowance is spent, which about makes up for the passes that fail. */
@@ -82,7 +85,8 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
 tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const void *untyped,
                                   const tw_setting *setting) {
     const tw_edit_problem *problem = untyped;
-    if (problem->job->mode != TW_EDIT_GLOBAL)
+    const tw_edit_job *job = problem->job;
+    if (job->mode != TW_EDIT_GLOBAL || job->swaps || job->iupac || job->margins)
         return impossible;
     tw_cost rest = tw_edit_predict_lanes(machine, isa, problem, setting);
     if (isinf(rest.seconds))

@@ -25,8 +25,8 @@ static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_ed
         *problem->alphabet,
         {tw_edit_queries(problem->job), tw_edit_targets(problem->job)},
         words,
-        TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, false),
-        TW_SIMD_NAME(tw_edit_tile_for)(words, problem->alphabet->planes, words > 1),
+        TW_SIMD_NAME(tw_edit_tile_for)(problem->job, words, problem->alphabet->planes, false),
+        TW_SIMD_NAME(tw_edit_tile_for)(problem->job, words, problem->alphabet->planes, words > 1),
         NULL};
 }
 
@@ -55,7 +55,7 @@ static inline bool tw_edit_readable(const tw_edit_kernel *kernel, uintptr_t wind
  * Positions outside the string give bits of no meaning. */
 TW_ALWAYS_INLINE void tw_edit_pack(const tw_edit_kernel *kernel, const uint8_t *string,
                                    int32_t length, int32_t position, uint32_t *out, size_t stride) {
-    if (kernel->job.symbol_size != 1 || kernel->job.backward ||
+    if (kernel->job.symbol_size != 1 || kernel->job.backward || kernel->job.iupac ||
         !tw_edit_readable(kernel, (uintptr_t)string + (uintptr_t)position, 32)) {
         TW_SIMD_NAME(tw_edit_pack_any)(kernel, string, length, position, out, stride);
         return;
@@ -86,6 +86,8 @@ static inline void tw_edit_rewind(const tw_edit_kernel *kernel, tw_edit_strip *s
         strip->rising[word] &= ~chosen;
         strip->rising[word] |= chosen & ~(strip->padding[word] & level);
         strip->falling[word] &= ~chosen;
+        strip->differed[word] |= chosen;
+        strip->was_costly[word] &= ~chosen;
     }
 }
 

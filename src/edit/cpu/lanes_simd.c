@@ -27,13 +27,13 @@ static void run_group(const tw_edit_kernel *kernel, tw_edit_strip *strip,
                 tw_edit_pack(kernel, pairs[lane].text, pairs[lane].n, column,
                              (uint32_t *)text + lane, TW_LANES);
         tw_edit_prefetch(kernel, next, column);
-        tw_edit_edge edge = {tw_splat(tw_edit_open_edge(kernel, 0)), tw_splat(0)};
+        tw_edit_edge edge = {.plus = tw_splat(tw_edit_open_edge(kernel, 0))};
         kernel->tile(strip, text, kernel->alphabet.planes, TW_MIN(WIDTH, group->columns - column),
                      &edge);
         for (int lane = 0; lane < lanes; lane++)
             if (column < pairs[lane].n)
-                tw_edit_row_advance(&rows[lane], mode, edge.plus[lane], edge.minus[lane],
-                                    TW_MIN(WIDTH, pairs[lane].n - column));
+                tw_edit_read_row(&kernel->job, group->indexes[lane], &rows[lane], edge.plus[lane],
+                                 edge.minus[lane], TW_MIN(WIDTH, pairs[lane].n - column));
         if (!tw_edit_report_column(kernel, group, column))
             return;
     }

@@ -1,6 +1,7 @@
-/* Bit planes of the strings that tw_edit_pack's quick path leaves: 32-bit symbols, strings read
- * backward, and the ends of the batch. */
+/* Bit planes of the strings that tw_edit_pack's quick path leaves: 32-bit symbols, IUPAC codes,
+ * strings read backward, and the ends of the batch. */
 #include "edit/cpu/kernel.h"
+#include "edit/iupac.h"
 
 static uint32_t reverse_bits(uint32_t bits) {
     bits = __builtin_bswap32(bits);
@@ -36,6 +37,8 @@ void TW_SIMD_NAME(tw_edit_pack_any)(const tw_edit_kernel *kernel, const uint8_t 
             tw_narrow((const uint32_t *)window, byte, bytes);
         else
             memcpy(bytes, window, sizeof bytes);
+        for (int i = 0; kernel->job.iupac && i < 32; i++)
+            bytes[i] = (uint8_t)tw_iupac_bases(bytes[i]);
         for (; plane < planes && bits[plane] / 8 == byte; plane++)
             out[plane * stride] = tw_gather_bit(bytes, bits[plane] % 8);
     }

@@ -21,8 +21,8 @@ typedef struct tw_edit_guess {
 /* `free_width` is a width of band that costs the kernel little more than none. */
 static inline tw_edit_guess tw_edit_first_guess(const tw_edit_job *job, const tw_edit_pair *pair,
                                                 int32_t free_width) {
-    tw_edit_guess guess = {pair->limit, tw_edit_floor(job->mode, pair->m, pair->n), pair->limit, 0};
-    if (!job->backward && guess.ceiling - guess.floor > 2 * free_width)
+    tw_edit_guess guess = {pair->limit, tw_edit_floor(job->mode, 0, pair->goal), pair->limit, 0};
+    if (!tw_edit_takes_one_pass(job) && guess.ceiling - guess.floor > 2 * free_width)
         guess.k = guess.floor + free_width;
     return guess;
 }
@@ -59,19 +59,20 @@ typedef struct tw_edit_scout {
     int32_t column, score;
     int32_t goal; /* the column of this row on the diagonal that ends the matrix */
     int32_t k;
-    bool global;
+    bool global, swaps;
     int32_t live_from, live_to; /* columns; live_to is 0 while there are none */
     int32_t least;
 } tw_edit_scout;
 
-static inline tw_edit_scout tw_edit_scout_from(tw_edit_mode mode, const tw_edit_pair *pair,
+static inline tw_edit_scout tw_edit_scout_from(const tw_edit_job *job, const tw_edit_pair *pair,
                                                int32_t k, int32_t row, int32_t column,
                                                int32_t score) {
     return (tw_edit_scout){.column = column,
                            .score = score,
-                           .goal = pair->n - pair->m + row,
+                           .goal = pair->goal + row,
                            .k = k,
-                           .global = mode == TW_EDIT_GLOBAL,
+                           .global = job->mode == TW_EDIT_GLOBAL,
+                           .swaps = job->swaps,
                            .least = INT32_MAX};
 }
 
@@ -91,6 +92,8 @@ static inline void tw_edit_scout_chunk(tw_edit_scout *scout, uint32_t plus, uint
 
 /* Shrinks a band to the diagonals that are live in `row`. Returns false if there are none. */
 static inline bool tw_edit_tighten(tw_edit_band *band, const tw_edit_scout *scout, int32_t row) {
+    if (scout->swaps) /* they need dead neighbours too */
+        return scout->live_to;
     if (scout->live_from > 0) /* otherwise diagonals that begin further down may be live */
         band->low = TW_MAX(band->low, scout->live_from - row);
     band->high = TW_MIN(band->high, scout->live_to - row);

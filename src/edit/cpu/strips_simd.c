@@ -15,7 +15,7 @@
 enum { WIDTH = TW_EDIT_TILE_COLUMNS, NOT_STARTED = -1, FINISHED = INT32_MAX };
 
 typedef struct {
-    uint32_t plus, minus;
+    uint32_t plus, minus, offers;
 } chunk_edge;
 
 typedef struct {
@@ -92,7 +92,7 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
     const strip_state *above = ring_slot(state, strip->number - 1);
     const tw_edit_range range = strip->range;
     const int32_t above_end = above->range.end;
-    const chunk_edge open_edge = {tw_edit_open_edge(kernel, strip->number), 0};
+    const chunk_edge open_edge = {tw_edit_open_edge(kernel, strip->number), 0, 0};
     tw_edit_tile *tile = strip->number ? kernel->tile : kernel->top_tile;
     int32_t available = NOT_STARTED;
     tw_u32v not_started = tw_splat(~0U);
@@ -106,6 +106,7 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
             chunk < TW_MIN(above_end, range.end) ? state->edges[chunk] : open_edge;
         edge.plus = tw_shift_lanes(edge.plus, incoming.plus);
         edge.minus = tw_shift_lanes(edge.minus, incoming.minus);
+        edge.offers = tw_shift_lanes(edge.offers, incoming.offers);
         if (chunk < range.first + TW_LANES) {
             tw_edit_rewind(kernel, rows, not_started);
             not_started = tw_shift_lanes(not_started, 0);
@@ -118,7 +119,7 @@ static bool sweep(const pair_state *state, tw_edit_strip *rows, strip_state *str
 
         if (last_chunk < range.first)
             continue;
-        state->edges[last_chunk] = (chunk_edge){edge.plus[0], edge.minus[0]};
+        state->edges[last_chunk] = (chunk_edge){edge.plus[0], edge.minus[0], edge.offers[0]};
         tw_edit_scout_chunk(scout, edge.plus[0], edge.minus[0]);
         if ((last_chunk + 1) % TW_EDIT_HANDOVER_CHUNKS == 0)
             publish(strip, last_chunk + 1);
@@ -150,7 +151,7 @@ static void work(pair_state *state) {
         strip->corner = corner;
         publish(strip, strip->range.first);
 
-        tw_edit_scout scout = tw_edit_scout_from(kernel->job.mode, &state->pair, state->k, bottom,
+        tw_edit_scout scout = tw_edit_scout_from(&kernel->job, &state->pair, state->k, bottom,
                                                  strip->range.first * WIDTH, corner);
         if (!sweep(state, &rows, strip, &scout))
             return;
@@ -166,7 +167,7 @@ static void work(pair_state *state) {
 
 static void run_pass(pair_state *state, int32_t k) {
     state->k = k;
-    state->band = tw_edit_band_for(state->kernel->job.mode, state->pair.m, state->pair.n, k);
+    state->band = tw_edit_band_of(&state->kernel->job, &state->pair, k);
     state->next_strip = state->died_in_row = 0;
     strip_state *top_row = ring_slot(state, -1);
     top_row->range = (tw_edit_range){0, 0};
@@ -180,12 +181,12 @@ static void run_pass(pair_state *state, int32_t k) {
     }
 }
 
-static tw_edit_last_row read_last_row(const pair_state *state) {
+static tw_edit_last_row read_last_row(const pair_state *state, int64_t index) {
     const strip_state *strip = ring_slot(state, state->strips - 1);
     tw_edit_last_row row = tw_edit_row_from(strip->range.first * WIDTH, strip->corner);
     for (int32_t chunk = strip->range.first; chunk < strip->range.end; chunk++)
-        tw_edit_row_advance(&row, state->kernel->job.mode, state->edges[chunk].plus,
-                            state->edges[chunk].minus, TW_MIN(WIDTH, state->pair.n - row.column));
+        tw_edit_read_row(&state->kernel->job, index, &row, state->edges[chunk].plus,
+                         state->edges[chunk].minus, TW_MIN(WIDTH, state->pair.n - row.column));
     return row;
 }
 
@@ -213,7 +214,7 @@ static void run_pair(pair_state *state) {
             distance = pair->limit + 1;
             decided = !tw_edit_next_guess(&guess, pair->m, state->died_in_row, state->least);
         } else {
-            tw_edit_last_row row = read_last_row(state);
+            tw_edit_last_row row = read_last_row(state, index);
             distance = tw_edit_row_distance(&row, job->mode, pair->n);
             end = row.best_column;
             decided = tw_edit_accept(&guess, pair->m, distance);

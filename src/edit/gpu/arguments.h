@@ -14,18 +14,26 @@ enum {
 };
 
 /* The compiled shapes, as EACH(words of a lane, planes). Up to 8 planes are chosen bits of bytes.
- * 16 and 32 planes are the low half, and all, of 32-bit symbols. */
+ * 4 are the bases of IUPAC codes. 16 and 32 are the low half, and all, of 32-bit symbols. */
 #define TW_EDIT_BYTE_SHAPES(EACH, words) EACH(words, 2) EACH(words, 3) EACH(words, 5) EACH(words, 8)
 #define TW_EDIT_ALL_SHAPES(EACH, words)                                                            \
     TW_EDIT_BYTE_SHAPES(EACH, words) EACH(words, 16) EACH(words, 32)
 /* clang-format off */
 #define TW_EDIT_WAVEFRONT_SHAPES(EACH)                                                             \
     TW_EDIT_ALL_SHAPES(EACH, 1) TW_EDIT_ALL_SHAPES(EACH, 2) TW_EDIT_BYTE_SHAPES(EACH, 3)           \
-    TW_EDIT_ALL_SHAPES(EACH, 4) TW_EDIT_BYTE_SHAPES(EACH, 8)
+    TW_EDIT_ALL_SHAPES(EACH, 4) TW_EDIT_BYTE_SHAPES(EACH, 8) EACH(1, 4) EACH(4, 4)
+#define TW_EDIT_SWAP_SHAPES(EACH) EACH(1, 4) EACH(1, 8) EACH(1, 32) EACH(4, 4) EACH(4, 8)
 #define TW_EDIT_GROUP_SHAPES(EACH)                                                                 \
     TW_EDIT_WAVEFRONT_SHAPES(EACH) TW_EDIT_BYTE_SHAPES(EACH, 5) TW_EDIT_BYTE_SHAPES(EACH, 6)       \
     EACH(16, 2) EACH(16, 3)
 /* clang-format on */
+
+/* An edge is stored with its offers of swaps, and a stamp of the strip that left it. The stamps of
+ * strips that run at once differ, and none is 0. */
+enum { TW_EDIT_STAMP_SHIFT = 48 };
+TW_SHARED uint32_t tw_edit_stamp(int32_t strip) {
+    return (uint32_t)(strip + 0xFFFF) % 0xFFFF + 1;
+}
 
 /* For bytes: the factor that moves each plane's bit to the top of its byte. */
 typedef struct tw_edit_lifts {

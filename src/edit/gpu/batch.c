@@ -77,6 +77,15 @@ static tw_status order_pairs(tw_context *context, const tw_edit_job *job,
     return TW_OK;
 }
 
+tw_status tw_edit_gpu_pass(tw_context *context, const tw_edit_job *job,
+                           const tw_edit_alphabet *alphabet, const tw_edit_census *census) {
+    tw_edit_problems problems;
+    tw_edit_describe(&problems, job, alphabet, census);
+    if (tw_edit_needs_order(&problems))
+        TW_TRY(order_pairs(context, job, &problems));
+    return tw_run_parts(context, &problems.parts, TW_DEVICE_CUDA, job->share);
+}
+
 static tw_status run_passes(tw_context *context, const tw_edit_job *job, int64_t most_bytes) {
     tw_edit_job passes[2];
     int count = tw_edit_passes(job, passes);
@@ -86,13 +95,8 @@ static tw_status run_passes(tw_context *context, const tw_edit_job *job, int64_t
         tw_edit_survey survey;
         TW_TRY(take_survey(context, &passes[pass], most_bytes, &survey));
         if (pass == 0)
-            alphabet = tw_edit_alphabet_of(&survey.seen, job->symbol_size);
-        tw_edit_problems problems;
-        tw_edit_describe(&problems, &passes[pass], &alphabet, &survey.census);
-        if (tw_edit_needs_order(&problems))
-            TW_TRY(order_pairs(context, &passes[pass], &problems));
-        TW_TRY(tw_run_parts(context, &problems.parts, TW_DEVICE_CUDA,
-                            tw_edit_pass_share(pass, count)));
+            alphabet = tw_edit_alphabet_of(&survey.seen, job->symbol_size, job->iupac);
+        TW_TRY(tw_edit_gpu_pass(context, &passes[pass], &alphabet, &survey.census));
         tw_gpu_scratch_release(context, mark);
     }
     return TW_OK;

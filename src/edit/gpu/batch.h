@@ -7,6 +7,10 @@
 /* `memory` says where the job's arrays are. Host arrays have had their offsets checked. */
 tw_status tw_edit_gpu_batch(tw_context *context, const tw_edit_job *job, tw_memory memory);
 
+/* One pass over a job in GPU memory. It leaves scratch behind. */
+tw_status tw_edit_gpu_pass(tw_context *context, const tw_edit_job *job,
+                           const tw_edit_alphabet *alphabet, const tw_edit_census *census);
+
 /* The predicted seconds to copy a job in host memory, survey it, and bring its results back. */
 double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job);
 

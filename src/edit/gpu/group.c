@@ -6,8 +6,10 @@
 
 extern const tw_gpu_image tw_image_edit_group_kernel;
 
-#define SHAPE(words, planes) {words, planes, "group_" #words "_" #planes},
-static const tw_edit_shape shapes[] = {TW_EDIT_GROUP_SHAPES(SHAPE){0}};
+#define SHAPE(words, planes) {words, planes, false, "group_" #words "_" #planes},
+#define SWAP_SHAPE(words, planes) {words, planes, true, "group_swaps_" #words "_" #planes},
+static const tw_edit_shape shapes[] = {TW_EDIT_GROUP_SHAPES(SHAPE)
+                                           TW_EDIT_SWAP_SHAPES(SWAP_SHAPE){0}};
 
 static int lanes_per_pair(const tw_edit_problem *problem, const tw_edit_shape *shape) {
     return tw_edit_strip_count(problem->max_rows, 32 * shape->words);

@@ -5,7 +5,7 @@
 #include "edit/gpu/strip.cuh"
 #include "edit/last_row.h"
 
-template <int W, int P>
+template <int W, int P, bool Swaps>
 __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &arguments) {
     const tw_edit_job &job = arguments.job;
     const int lanes = arguments.lanes;
@@ -19,8 +19,8 @@ __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &argume
         const int64_t index = active && arguments.order ? arguments.order[slot] : slot;
         const tw_edit_pair pair = active ? tw_edit_pair_at(&job, index) : tw_edit_pair{};
         const String text = {pair.text, pair.n, job.backward};
-        Strip<W, P> strip(arguments.lifts, {pair.pattern, pair.m, job.backward},
-                          pair.m - (lanes - member) * 32 * W, job.mode);
+        Strip<W, P, Swaps> strip(arguments.lifts, {pair.pattern, pair.m, job.backward},
+                                 pair.m - (lanes - member) * 32 * W, job.mode);
         tw_edit_last_row row = tw_edit_row_from(0, pair.m);
 
         // A step asks for the next step's text, computes, and only then looks at what came.
@@ -34,10 +34,14 @@ __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &argume
                 const int width = min(TW_EDIT_CHUNK, pair.n - column);
                 below = strip.advance(arguments.lifts, chunk, above, TW_CEIL_DIV(width, 4));
                 if (member == lanes - 1)
-                    tw_edit_row_advance(&row, job.mode, plus_bits(below), minus_bits(below), width);
+                    tw_edit_read_row(&job, index, &row, plus_bits(below), minus_bits(below), width);
             }
             const Edge handed = __shfl_up_sync(whole_warp, below, 1);
             above = member ? handed : top_row(job.mode);
+            if (Swaps) {
+                const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers, 1);
+                strip.offers = member ? offers : 0;
+            }
             chunk = next.chunk(job.backward);
         }
         if (active && member == lanes - 1)
@@ -46,9 +50,12 @@ __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &argume
     });
 }
 
-#define KERNEL(W, P)                                                                               \
+#define DEFINE_KERNEL(name, W, P, swaps)                                                           \
     extern "C" __global__ void __launch_bounds__(TW_EDIT_BLOCK)                                    \
-        group_##W##_##P(const __grid_constant__ tw_edit_group_arguments arguments) {               \
-        run_groups<W, P>(arguments);                                                               \
+        name(const __grid_constant__ tw_edit_group_arguments arguments) {                          \
+        run_groups<W, P, swaps>(arguments);                                                        \
     }
+#define KERNEL(W, P) DEFINE_KERNEL(group_##W##_##P, W, P, false)
+#define SWAP_KERNEL(W, P) DEFINE_KERNEL(group_swaps_##W##_##P, W, P, true)
+TW_EDIT_SWAP_SHAPES(SWAP_KERNEL)
 TW_EDIT_GROUP_SHAPES(KERNEL)

@@ -1,12 +1,16 @@
 #include "edit/gpu/shapes.h"
 
+#include "edit/iupac.h"
+
 const tw_edit_shape *tw_edit_find_shape(const tw_edit_shape *shapes, const tw_edit_problem *problem,
                                         int words) {
     const tw_edit_alphabet *alphabet = problem->alphabet;
     bool bytes = problem->job->symbol_size == 1;
     int planes = bytes ? alphabet->planes : alphabet->bits[TW_EDIT_MAX_PLANES - 1] + 1;
     for (const tw_edit_shape *shape = shapes; shape->kernel; shape++)
-        if (shape->words == words && shape->planes >= planes && (shape->planes <= 8) == bytes)
+        if (shape->words == words && shape->planes >= planes && (shape->planes <= 8) == bytes &&
+            (shape->planes == TW_IUPAC_PLANES) == problem->job->iupac &&
+            shape->swaps == problem->job->swaps)
             return shape;
     return NULL;
 }
@@ -26,14 +30,16 @@ int tw_edit_resident_warps(const tw_gpu_model *gpu, const tw_edit_shape *shape) 
 }
 
 static double fetch_instructions(const tw_edit_shape *shape) {
-    return shape->planes <= 8 ? 35 : 80 + 1.5 * shape->planes;
+    return shape->planes == TW_IUPAC_PLANES ? 200
+           : shape->planes <= 8             ? 35
+                                            : 80 + 1.5 * shape->planes;
 }
 
 double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
     const double chain = 7; /* instructions from one column's word to the next column's */
     const double handover = 20;
     const double stalls = 40; /* at its shuffles and branches, in the time of instructions */
-    double column = shape->words * (8 + shape->planes) + shape->planes + 2.5;
+    double column = shape->words * (8 + 3 * shape->swaps + shape->planes) + shape->planes + 2.5;
     double between = fetch_instructions(shape) + handover;
     double column_alone = TW_MAX(column * gpu->issue_cycles, chain * gpu->latency_cycles);
     double alone = TW_EDIT_CHUNK * column_alone + (between + stalls) * gpu->latency_cycles;

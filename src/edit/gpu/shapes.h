@@ -8,6 +8,7 @@
 
 typedef struct tw_edit_shape {
     int words, planes;
+    bool swaps;
     const char *kernel; /* NULL ends a list */
 } tw_edit_shape;
 

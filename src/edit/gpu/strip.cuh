@@ -4,15 +4,8 @@
 #pragma once
 
 #include "edit/gpu/arguments.h"
-#include "edit/myers.h"
-
-template <int Table> __device__ __forceinline__ uint32_t lop3(uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t result;
-    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(Table));
-    return result;
-}
-// Left to itself the compiler regroups the formulas into more instructions.
-#define LOGIC(FORMULA, a, b, c) lop3<FORMULA(0xF0, 0xCC, 0xAA) & 0xFF>(a, b, c)
+#include "edit/gpu/logic.cuh"
+#include "edit/iupac.h"
 
 // A word filled with the top bit of one byte.
 __device__ __forceinline__ uint32_t spread_top_bit(uint32_t bytes, int byte) {
@@ -89,8 +82,18 @@ template <int P> struct Fetch<P, true> {
         Chunk<P> result;
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            result.quads[0][i] = backward ? words[3 - i] : words[i];
+            result.quads[0][i] = recoded(backward ? words[3 - i] : words[i]);
         return result;
+    }
+
+    static __device__ __forceinline__ uint32_t recoded(uint32_t quad) {
+        if (P != TW_IUPAC_PLANES)
+            return quad;
+        uint32_t bases = 0;
+#pragma unroll
+        for (int shift = 0; shift < 32; shift += 8)
+            bases |= tw_iupac_bases(quad >> shift & 0xFF) << shift;
+        return bases;
     }
 };
 
@@ -122,8 +125,12 @@ template <int P> struct Fetch<P, false> {
     }
 };
 
-template <int W, int P> class Strip {
+template <int W, int P, bool Swaps> class Strip {
   public:
+    // The swaps that the row above offers to a chunk, which advancing replaces with those of the
+    // strip's last row: 16 bits, the first column highest.
+    uint32_t offers = 0;
+
     // Takes the pattern's rows from `top`, which is negative if they begin with padding.
     __device__ __forceinline__ Strip(const tw_edit_lifts &lifts, const String &pattern, int top,
                                      tw_edit_mode mode) {
@@ -131,7 +138,8 @@ template <int W, int P> class Strip {
         for (int w = 0; w < W; w++) {
             padding[w] = tw_low_bits(-(top + 32 * w));
             rising[w] = mode == TW_EDIT_INFIX ? ~0U : ~padding[w];
-            falling[w] = 0;
+            falling[w] = was_costly[w] = 0;
+            differed[w] = ~0U;
 #pragma unroll
             for (int plane = 0; plane < P; plane++)
                 planes[plane][w] = 0;
@@ -140,6 +148,9 @@ template <int W, int P> class Strip {
                 push_rows(
                     lifts, w,
                     Fetch<P>(pattern, top + 32 * w + TW_EDIT_CHUNK * half).chunk(pattern.backward));
+#pragma unroll
+            for (int plane = 0; P == TW_IUPAC_PLANES && plane < P; plane++)
+                planes[plane][w] &= ~padding[w];
         }
     }
 
@@ -147,7 +158,7 @@ template <int W, int P> class Strip {
     // row.
     __device__ __forceinline__ Edge advance(const tw_edit_lifts &lifts, Chunk<P> chunk, Edge above,
                                             int quads) {
-        Edges edges = {above, above << 16, 0, 0};
+        Edges edges = {above, above << 16, 0, 0, offers << 16, 0};
         // A whole chunk of the larger shapes would not fit the instruction cache.
         constexpr bool unrolled = W * (8 + P) <= 44;
 #pragma unroll(unrolled ? 4 : 1)
@@ -166,15 +177,18 @@ template <int W, int P> class Strip {
                 layer[2] = layer[3];
             }
         }
+        offers = edges.offers_below << (TW_EDIT_CHUNK - 4 * quads);
         return (edges.plus_below << 16 | edges.minus_below) << (TW_EDIT_CHUNK - 4 * quads);
     }
 
   private:
     uint32_t rising[W], falling[W], padding[W], planes[P][W];
+    uint32_t differed[W], was_costly[W]; // only for swaps
 
     struct Edges {
         uint32_t plus_above, minus_above; // the next column's bits are at the top
         uint32_t plus_below, minus_below; // they enter at the bottom
+        uint32_t offers_above, offers_below;
     };
 
     // Shifts 16 rows in at the top of a word.
@@ -200,7 +214,14 @@ template <int W, int P> class Strip {
 #pragma unroll
             for (int w = 0; w < W; w++)
                 differs[w] =
-                    LOGIC(TW_DIFFERS, plane ? differs[w] : padding[w], planes[plane][w], bit);
+                    P == TW_IUPAC_PLANES
+                        ? LOGIC(TW_DISJOINT, plane ? differs[w] : ~0U, planes[plane][w], bit)
+                        : LOGIC(TW_DIFFERS, plane ? differs[w] : padding[w], planes[plane][w], bit);
+        }
+        if (Swaps) {
+            const uint32_t last = take_swaps(differs, differed, was_costly, edges.offers_above);
+            edges.offers_above <<= 1;
+            edges.offers_below = __funnelshift_l(last, edges.offers_below, 1);
         }
 
         // One addition runs from the minus bit above, through every word, to the minus bit below.
@@ -220,6 +241,7 @@ template <int W, int P> class Strip {
             const uint32_t minus_above = LOGIC(TW_MINUS_ABOVE, sum[w], rising[w], differs[w]);
             const uint32_t costly = LOGIC(TW_COSTLY, differs[w], minus_above, falling[w]);
             const uint32_t previous = plus;
+            was_costly[w] = costly;
             plus = LOGIC(TW_PLUS, falling[w], costly, rising[w]);
             const uint32_t plus_above = __funnelshift_l(previous, plus, 1);
             rising[w] = LOGIC(TW_RISING, minus_above, costly, plus_above);

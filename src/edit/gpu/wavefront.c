@@ -5,8 +5,10 @@
 
 extern const tw_gpu_image tw_image_edit_wavefront_kernel, tw_image_edit_wavefront_ends;
 
-#define SHAPE(words, planes) {words, planes, "wavefront_" #words "_" #planes},
-const tw_edit_shape tw_edit_wavefront_shapes[] = {TW_EDIT_WAVEFRONT_SHAPES(SHAPE){0}};
+#define SHAPE(words, planes) {words, planes, false, "wavefront_" #words "_" #planes},
+#define SWAP_SHAPE(words, planes) {words, planes, true, "wavefront_swaps_" #words "_" #planes},
+const tw_edit_shape tw_edit_wavefront_shapes[] = {TW_EDIT_WAVEFRONT_SHAPES(SHAPE)
+                                                      TW_EDIT_SWAP_SHAPES(SWAP_SHAPE){0}};
 
 /* Pairs that share one long target could otherwise need far more edges than the input has bytes. */
 enum { MOST_TASKS = 1 << 16, MOST_EDGE_BYTES = 1 << 30 };
@@ -37,7 +39,8 @@ static tw_status run_pass(tw_context *context, const tw_edit_problem *problem,
     size_t task_bytes = arguments->task_count * sizeof *tasks;
     size_t edge_bytes = (size_t)edges * sizeof *arguments->edges;
     tw_gpu_kernel wavefront = {&tw_image_edit_wavefront_kernel, shape->kernel, TW_EDIT_BLOCK, 0};
-    tw_gpu_kernel read_results = {&tw_image_edit_wavefront_ends, "read_results",
+    tw_gpu_kernel read_results = {&tw_image_edit_wavefront_ends,
+                                  arguments->job.margins ? "read_margins" : "read_results",
                                   TW_EDIT_HELPER_BLOCK, 0};
 
     int mark = tw_gpu_scratch_mark(context);
@@ -64,7 +67,7 @@ static tw_status list_tasks(tw_context *context, const tw_setting *setting,
     for (uint32_t t = 0; t < arguments->task_count; t++) {
         const tw_edit_pair *pair = &tasks[t].pair;
         tasks[t].k = (int32_t)tw_edit_first_limit(
-            job, pair->m, tw_edit_floor(job->mode, pair->m, pair->n), pair->limit, setting);
+            job, pair->m, tw_edit_floor(job->mode, 0, pair->goal), pair->limit, setting);
     }
     return TW_OK;
 }
@@ -74,7 +77,7 @@ static double scale_limits(const tw_edit_wavefront_arguments *arguments, tw_edit
                            double share) {
     double sum = 0;
     for (uint32_t t = 0; t < arguments->task_count; t++) {
-        int32_t least = tw_edit_floor(arguments->job.mode, tasks[t].pair.m, tasks[t].pair.n);
+        int32_t least = tw_edit_floor(arguments->job.mode, 0, tasks[t].pair.goal);
         tasks[t].k = least + (int32_t)(share * (tasks[t].k - least));
         sum += tasks[t].k - least;
     }

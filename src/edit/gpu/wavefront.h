@@ -19,7 +19,7 @@ static inline int32_t tw_edit_wavefront_strips(int32_t m, int ends, int words) {
 static inline double tw_edit_first_limit(const tw_edit_job *job, double m, double least,
                                          double limit, const tw_setting *setting) {
     double k = least + m * setting->values[TW_EDIT_BAND] / 100;
-    return job->backward ? limit : TW_MIN(k, limit);
+    return tw_edit_takes_one_pass(job) ? limit : TW_MIN(k, limit);
 }
 
 /* Gives `setting` the best words and warps for a pass with the limit `k`, and returns its seconds.

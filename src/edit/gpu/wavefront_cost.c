@@ -16,7 +16,8 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
     int words = setting->values[TW_EDIT_WORDS];
     int ends = setting->values[TW_EDIT_ENDS];
     const tw_edit_shape *shape = tw_edit_find_shape(tw_edit_wavefront_shapes, problem, words);
-    if (!shape || (ends == 2 && problem->job->mode != TW_EDIT_GLOBAL))
+    const tw_edit_job *job = problem->job;
+    if (!shape || (ends == 2 && (job->mode != TW_EDIT_GLOBAL || job->swaps || job->margins)))
         return (pass_cost){INFINITY, false};
     double strips = tw_edit_wavefront_strips((int32_t)problem->rows, ends, words);
     double halves = (double)problem->pairs * ends;
@@ -88,7 +89,7 @@ double tw_edit_plan_pass(const tw_gpu_model *gpu, const tw_variant *variant,
 
 double tw_edit_share_to_try(const tw_gpu_model *gpu, const tw_plan *plan,
                             const tw_edit_problem *problem, double room, double tried) {
-    if (problem->job->backward) /* its limits are the distances */
+    if (tw_edit_takes_one_pass(problem->job))
         return 1;
     double least = tw_edit_mean_floor(problem);
     tw_setting setting = plan->setting;

@@ -1,4 +1,5 @@
-// The kernels before and after a wavefront: one lists the tasks, and one reads their results.
+// The kernels before and after a wavefront: one lists the tasks, and one reads their results or
+// margins.
 //
 // A strip leaves the edges to the left of its band as they are, and there every row below costs one
 // more. So the score in the last row at column j is the number of rows plus the sum of the first j
@@ -6,6 +7,7 @@
 // j, of the top half's score at j and the bottom half's at n - j. A block owns a task, and a thread
 // a stretch of its columns.
 #include "edit/gpu/strip.cuh"
+#include "edit/last_row.h"
 
 extern "C" __global__ void
 list_tasks(const __grid_constant__ tw_edit_wavefront_arguments arguments) {
@@ -101,4 +103,29 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
         if (tw_edit_task_decided(&task))
             tw_edit_store(&arguments.job, task.index, &task.pair, task.distance, all.least_column);
     }
+}
+
+extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
+    read_margins(const __grid_constant__ tw_edit_wavefront_arguments arguments) {
+    __shared__ int sums[TW_EDIT_HELPER_BLOCK];
+    const tw_edit_task &task = arguments.tasks[blockIdx.x];
+    const unsigned long long *edges = arguments.edges + task.first_edge;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int chunks = TW_CEIL_DIV(task.pair.n, TW_EDIT_CHUNK);
+    const int share = TW_CEIL_DIV(chunks, TW_EDIT_HELPER_BLOCK);
+    const int first = thread * share;
+    const int end = min(first + share, chunks);
+    sums[thread] = walk(edges, task.pair.n, false, first, end).sum;
+    __syncthreads();
+
+    tw_edit_last_row row = tw_edit_row_from(first * TW_EDIT_CHUNK, task.pair.m);
+    for (int before = 0; first < end && before < thread; before++)
+        row.score += sums[before];
+    for (int chunk = first; chunk < end; chunk++) {
+        const Edge edge = edge_at(edges, chunk);
+        tw_edit_read_row(&arguments.job, task.index, &row, plus_bits(edge), minus_bits(edge),
+                         min(TW_EDIT_CHUNK, task.pair.n - row.column));
+    }
+    if (thread == 0)
+        tw_edit_store(&arguments.job, task.index, &task.pair, 0, 0);
 }

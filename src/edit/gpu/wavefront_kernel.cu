@@ -3,14 +3,14 @@
 // GPU, each some 35 chunks behind the strip above.
 //
 // A pair has one row of edges, which each strip overwrites. An edge is stored in one piece with the
-// count of strips that have passed it, so a strip waits for its input by reading it. It waits only
+// stamp of the strip that left it, so a strip waits for its input by reading it. It waits only
 // for a strip with a lower ticket, which cuda/queue.h shows to be safe.
 //
 // With two ends, the top half of the rows runs forward and the bottom half backward, at once. The
 // edges that they leave are added up by the kernel in wavefront_ends.cu.
 #include "edit/gpu/strip.cuh"
 
-template <int W, int P>
+template <int W, int P, bool Swaps>
 __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arguments,
                                           uint32_t ticket) {
     constexpr int height = TW_WARP * 32 * W;
@@ -34,16 +34,21 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
                                 static_cast<int64_t>(bottom_half ? top_rows : 0) * job.symbol_size,
                             rows, backward};
     const int top = tw_edit_strip_top(rows, height, number);
-    Strip<W, P> strip(arguments.lifts, pattern, top + lane * 32 * W, job.mode);
+    Strip<W, P, Swaps> strip(arguments.lifts, pattern, top + lane * 32 * W, job.mode);
 
-    const tw_edit_band band = tw_edit_band_for(job.mode, pair.m, pair.n, task.k);
+    const tw_edit_band band = tw_edit_band_of(&job, &pair, task.k);
     const tw_edit_range range = tw_edit_chunks(band, top, height, pair.n, TW_EDIT_CHUNK);
     const int above_end =
         number ? tw_edit_chunks(band, top - height, height, pair.n, TW_EDIT_CHUNK).end : 0;
     const Edge open_edge = number ? all_plus : top_row(job.mode);
     volatile unsigned long long *edges =
         arguments.edges + task.first_edge + (bottom_half ? tw_edit_edges_per_end(pair.n) : 0);
-    const unsigned long long passed = static_cast<unsigned long long>(number + 1) << 32;
+    const auto stamp = static_cast<unsigned long long>(tw_edit_stamp(number))
+                       << TW_EDIT_STAMP_SHIFT;
+    const uint32_t stamp_above = tw_edit_stamp(number - 1);
+    const auto stamp_of_lead = [](unsigned long long edge) {
+        return __shfl_sync(whole_warp, static_cast<uint32_t>(edge >> TW_EDIT_STAMP_SHIFT), 0);
+    };
 
     // A step asks for the next step's text and edge, computes, and only then looks at what came.
     // The look goes through a shuffle, or the compiler would move it, and the wait, up to the load.
@@ -59,23 +64,30 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
         if (own >= range.first) {
             below = strip.advance(arguments.lifts, chunk, above, 4);
             if (lane == TW_WARP - 1)
-                edges[own] = passed | below;
+                edges[own] = stamp | (Swaps ? 1ULL * strip.offers << 32 : 0) | below;
         }
         const Edge handed = __shfl_up_sync(whole_warp, below, 1);
-        int strips_passed = __shfl_sync(whole_warp, static_cast<int>(ahead >> 32), 0);
+        uint32_t seen = stamp_of_lead(ahead);
         chunk = next.chunk(backward);
-        while (follows && strips_passed != number) {
+        while (follows && seen != stamp_above) {
             ahead = lane == 0 ? edges[own + 1] : 0;
-            strips_passed = __shfl_sync(whole_warp, static_cast<int>(ahead >> 32), 0);
+            seen = stamp_of_lead(ahead);
         }
         above = lane ? handed : follows ? static_cast<Edge>(ahead) : open_edge;
+        if (Swaps) {
+            const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers, 1);
+            strip.offers = lane ? offers : static_cast<uint32_t>(ahead >> 32) & 0xFFFF;
+        }
     }
 }
 
-#define KERNEL(W, P)                                                                               \
+#define DEFINE_KERNEL(name, W, P, swaps)                                                           \
     extern "C" __global__ void __launch_bounds__(TW_EDIT_BLOCK)                                    \
-        wavefront_##W##_##P(const __grid_constant__ tw_edit_wavefront_arguments arguments) {       \
+        name(const __grid_constant__ tw_edit_wavefront_arguments arguments) {                      \
         serve_queue(arguments.queue, arguments.tickets,                                            \
-                    [&](uint32_t ticket) { run_strip<W, P>(arguments, ticket); });                 \
+                    [&](uint32_t ticket) { run_strip<W, P, swaps>(arguments, ticket); });          \
     }
+#define KERNEL(W, P) DEFINE_KERNEL(wavefront_##W##_##P, W, P, false)
+#define SWAP_KERNEL(W, P) DEFINE_KERNEL(wavefront_swaps_##W##_##P, W, P, true)
+TW_EDIT_SWAP_SHAPES(SWAP_KERNEL)
 TW_EDIT_WAVEFRONT_SHAPES(KERNEL)

@@ -1,0 +1,141 @@
+/* The CPU's sweep. A lane owns a piece of the targets, and targets of up to 8 or 16 symbols get
+ * lanes of that many bits. A thread builds the table of one vector of pieces, and takes a chunk of
+ * patterns down it. For `top` and `best`, the lengths nearest to a pattern's go first and lower its
+ * bound. */
+#include "search/cpu/meeting.h"
+#include "search/variants.h"
+
+enum { NEAR = 1 }; /* the difference of lengths that goes first */
+
+typedef struct {
+    const tw_search_problem *problem;
+    tw_search_group *groups;
+    int64_t group_count, chunk, chunks;
+    int rounds;
+    size_t words, table_rows;
+} sweep;
+
+static int64_t list_groups(const tw_search_job *job, tw_search_group *groups) {
+    const tw_search_piece *pieces = job->pieces;
+    int64_t count = 0;
+    for (int64_t first = 0; first < job->piece_count; first += groups[count++].lanes) {
+        tw_search_group group = {.first = first,
+                                 .bits = job->sink.mode == TW_EDIT_GLOBAL ? 4 : 16,
+                                 .shortest = pieces[first].length};
+        do {
+            group.bits *= 2;
+            group.lanes = (int32_t)TW_MIN(TW_LANES * 32 / group.bits, job->piece_count - first);
+            group.longest = pieces[first + group.lanes - 1].length;
+        } while (group.bits < 32 && group.longest > group.bits);
+        for (int32_t lane = 0; lane < group.lanes; lane++)
+            group.last_target = TW_MAX(group.last_target, pieces[first + lane].target);
+        groups[count] = group;
+    }
+    return count;
+}
+
+/* The edits that the lengths force between a group and patterns of these lengths. */
+static int32_t gap_to(const tw_search_sink *sink, const tw_search_group *group, int32_t shortest,
+                      int32_t longest) {
+    return sink->mode == TW_EDIT_GLOBAL
+               ? TW_MAX(shortest - group->longest, group->shortest - longest)
+               : 0;
+}
+
+static void meet(const sweep *all, tw_search_meeting *meeting, int64_t item) {
+    const tw_search_problem *problem = all->problem;
+    const tw_search_sink *sink = &problem->job->sink;
+    const tw_search_group *group = meeting->group = &all->groups[item % all->group_count];
+    const int64_t chunk = item / all->group_count % all->chunks;
+    const bool far = item / all->group_count >= all->chunks;
+    const tw_search_pattern *first = problem->patterns + chunk * all->chunk;
+    const tw_search_pattern *end =
+        problem->patterns + TW_MIN((chunk + 1) * all->chunk, problem->count);
+    const int32_t most_gap = sink->matrix               ? INT32_MAX
+                             : all->rounds == 2 && !far ? NEAR
+                                                        : problem->max_bound;
+    const int32_t least_gap = far ? NEAR + 1 : INT32_MIN;
+    if (gap_to(sink, group, first->m, end[-1].m) > most_gap)
+        return;
+    const int64_t end_query =
+        sink->meets == TW_MEETS_LATER ? group->last_target - sink->first_query : INT64_MAX;
+    const tw_search_pattern *chosen[TW_SEARCH_MOST_CHUNK];
+    int count = 0;
+    for (const tw_search_pattern *pattern = first; pattern < end; pattern++) {
+        const int32_t gap = gap_to(sink, group, pattern->m, pattern->m);
+        const int32_t most =
+            sink->matrix ? most_gap : TW_MIN(most_gap, tw_search_bound(sink, pattern));
+        chosen[count] = pattern;
+        count += (gap >= least_gap) & (gap <= most) & (pattern->query < end_query);
+    }
+    if (!count)
+        return;
+    TW_SIMD_NAME(tw_search_build_table)(problem, group, &meeting->table);
+    (sink->mode == TW_EDIT_GLOBAL ? TW_SIMD_NAME(tw_search_meet_whole)
+                                  : TW_SIMD_NAME(tw_search_meet_open))(meeting, chosen, count);
+}
+
+/* Gives a meeting its arrays, which follow it in a thread's scratch, and returns the bytes of all.
+ */
+static size_t lay_out(const sweep *all, tw_search_meeting *meeting) {
+    const size_t symbols = (size_t)TW_MAX(all->problem->job->symbol_count, 256);
+    const size_t sizes[] = {sizeof *meeting,
+                            all->table_rows * all->words * sizeof(tw_u32v),
+                            all->words * sizeof *meeting->row,
+                            (size_t)all->problem->max_rows * sizeof *meeting->carries,
+                            symbols * sizeof(uint32_t),
+                            all->table_rows * sizeof(uint32_t),
+                            all->words * sizeof(bool)};
+    size_t ends[TW_COUNT(sizes)];
+    size_t total = 0;
+    for (int i = 0; i < TW_COUNT(sizes); i++)
+        ends[i] = total += TW_CEIL_DIV(sizes[i], TW_CACHE_LINE) * TW_CACHE_LINE;
+    if (meeting) {
+        char *scratch = (char *)meeting;
+        meeting->job = all->problem->job;
+        meeting->table.rows = (void *)(scratch + ends[0]);
+        meeting->row = (void *)(scratch + ends[1]);
+        meeting->carries = (void *)(scratch + ends[2]);
+        meeting->table.own_starts = (void *)(scratch + ends[3]);
+        meeting->table.present = (void *)(scratch + ends[4]);
+        meeting->live = (void *)(scratch + ends[5]);
+    }
+    return total;
+}
+
+static void run_items(const void *shared, void *scratch, int64_t first, int64_t end) {
+    const sweep *all = shared;
+    const tw_search_list *hits = &all->problem->job->sink.hits;
+    tw_search_meeting *meeting = scratch;
+    lay_out(all, meeting);
+    for (int64_t item = first; item < end && !tw_search_overflows(hits); item++)
+        meet(all, meeting, item);
+    tw_search_flush(hits, &meeting->tray);
+}
+
+tw_status TW_SIMD_NAME(tw_search_run_sweep)(tw_context *context, const void *untyped,
+                                            const tw_plan *plan) {
+    const tw_search_problem *problem = untyped;
+    const tw_search_job *job = problem->job;
+    tw_workshop *workshop = job->corpus.workshop;
+    const tw_workshop_mark mark = tw_mark_workshop(workshop);
+    sweep all = {.problem = problem, .words = (size_t)tw_search_words(problem, job->longest_piece)};
+    all.table_rows = (size_t)tw_search_table_rows(job, (int64_t)all.words, TW_LANES);
+    TW_TRY(tw_take_host(workshop,
+                        (size_t)TW_CEIL_DIV(job->piece_count, TW_LANES) * sizeof *all.groups,
+                        &all.groups));
+    all.group_count = list_groups(job, all.groups);
+    /* Every thread gets several items, and none so long that a cancellation would wait for it. */
+    const double items =
+        fmax(8.0 * (plan->cost.threads - 1), plan->cost.seconds * plan->cost.threads / 0.02);
+    const double fitting = (double)problem->count * (double)all.group_count / (items + 1);
+    all.chunk = (int64_t)TW_CLAMP(fitting, 1, TW_SEARCH_MOST_CHUNK);
+    all.chunks = TW_CEIL_DIV(problem->count, all.chunk);
+    all.rounds = job->sink.mode == TW_EDIT_GLOBAL && tw_search_is_ranked(&job->sink) ? 2 : 1;
+    tw_loop loop =
+        tw_planned_loop(plan, all.rounds * all.chunks * all.group_count, run_items, &all);
+    loop.scratch_bytes = lay_out(&all, NULL);
+    TW_TRY(tw_parallel_for(context, &loop));
+    tw_release_since(workshop, mark);
+    return TW_OK;
+}

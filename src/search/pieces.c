@@ -1,0 +1,85 @@
+/* Orders the targets by length, and cuts long ones into pieces for the lanes of a sweep. */
+#include <math.h>
+
+#include "search/job.h"
+#include "sort/variants.h"
+
+/* A prefix that is longer than twice the query is worse than the empty one. */
+static int32_t useful_length(const tw_search_job *job, int32_t n) {
+    const int64_t m = job->queries.longest;
+    return (int32_t)TW_MIN(n, job->sink.mode == TW_EDIT_PREFIX ? m + TW_MIN(m, job->options.limit)
+                                                               : n);
+}
+
+static int32_t round_to_step(double length) {
+    return (int32_t)ceil(length / TW_SEARCH_PIECE_STEP) * TW_SEARCH_PIECE_STEP;
+}
+
+int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machine,
+                               tw_device device) {
+    const int32_t whole = useful_length(job, job->targets.longest);
+    if (!tw_search_lists_ends(&job->sink))
+        return whole;
+    /* Long pieces spread the cost of their lead. On the CPU their table must stay in the cache, and
+     * on the GPU there must be enough of them for several rounds of all its threads. */
+    const double total = (double)job->targets.total;
+    const double rows = (double)job->queries.total / (double)job->queries.count;
+    double lanes = tw_isa_lanes(job->context->isa);
+    double most = TW_CLAMP(524288.0 / (job->symbol_count + 1), 512, 8192);
+    if (device == TW_DEVICE_CUDA) {
+        const double patterns = (double)job->queries.count * tw_search_strands(job);
+        const double even_share = total * patterns / (8192.0 * machine->gpu.multiprocessors);
+        lanes = 32;
+        most = fmin(fmax(even_share, 4 * rows + 128), 16384);
+    }
+    const double filling_lanes = total / (lanes * ceil((total + 1) / (lanes * most)));
+    return TW_MIN(round_to_step(fmax(filling_lanes, 128)), whole);
+}
+
+static tw_status order_targets(tw_workshop *workshop, const tw_edit_side *targets,
+                               uint32_t **order) {
+    *order = NULL;
+    if (targets->shortest == targets->longest)
+        return TW_OK;
+    uint32_t *lengths;
+    TW_TRY(tw_take_host(workshop, 2 * (size_t)targets->count * sizeof *lengths, &lengths));
+    for (int64_t i = 0; i < targets->count; i++)
+        lengths[i] = (uint32_t)tw_side_length(targets, i);
+    *order = lengths + targets->count;
+    const tw_sort_job sort = {.keys = lengths,
+                              .sorted_values = *order,
+                              .count = targets->count,
+                              .type = TW_UINT32,
+                              .value_size = sizeof **order};
+    return tw_run_inner(workshop->context, &tw_sort_operation, &sort, TW_DEVICE_CPU);
+}
+
+tw_status tw_search_cut_pieces(tw_search_job *job) {
+    tw_workshop *workshop = job->corpus.workshop;
+    const tw_edit_side *targets = &job->targets;
+    const tw_machine machine = tw_machine_of(job->context);
+    const int32_t most = job->longest_piece =
+        tw_search_piece_length(job, &machine, workshop->device);
+    const int64_t room =
+        targets->count + (tw_search_lists_ends(&job->sink) && most ? targets->total / most : 0);
+    TW_TRY(tw_take_host(workshop, (size_t)room * sizeof *job->pieces, &job->pieces));
+    const tw_workshop_mark mark = tw_mark_workshop(workshop);
+    uint32_t *order;
+    TW_TRY(order_targets(workshop, targets, &order));
+    job->piece_count = 0;
+    int64_t blocks = 0;
+    for (int64_t i = 0; i < targets->count; i++) {
+        const int32_t target = (int32_t)(order ? order[i] : i);
+        const int32_t n = useful_length(job, tw_side_length(targets, target));
+        const int32_t step = n > most ? round_to_step(n / ceil((double)n / most)) : n;
+        int32_t column = 0;
+        do {
+            const int32_t length = TW_MIN(step, n - column);
+            job->pieces[job->piece_count++] =
+                (tw_search_piece){(uint32_t)blocks, length, target, column};
+            blocks += TW_CEIL_DIV(length, TW_SEARCH_BLOCK);
+        } while ((column += step) < n);
+    }
+    tw_release_since(workshop, mark);
+    return TW_OK;
+}

@@ -1,0 +1,181 @@
+#include "search/seeds.h"
+
+#include <stdlib.h>
+
+#include "primitive/segments.h"
+#include "search/tray.h"
+
+enum { STRETCH = 1 << 14, FILTER_BITS = 5 }; /* the filter has 32 bits for each bucket */
+
+typedef struct {
+    uint32_t check; /* more bits of the hash */
+    int32_t pattern, offset;
+    int32_t next; /* in its bucket, plus 1 */
+} seed;
+
+typedef struct {
+    tw_search_seeding of;
+    int shift; /* of the hash for each symbol, so that none before a seed stays in it */
+    int bucket_bits;
+    struct bucket {
+        uint32_t filter;
+        int32_t first; /* plus 1 */
+    } * buckets;
+    seed *seeds;
+    uint32_t *tallies; /* of each pattern's leads */
+    int64_t *steps;
+} table;
+
+static inline uint64_t rolled(uint64_t hash, int shift, uint32_t symbol) {
+    return (hash << shift) + (symbol + 1) * UINT64_C(0xD6E8FEB86659FD93);
+}
+
+static inline uint64_t mixed(uint64_t hash) {
+    return hash * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static inline uint32_t filter_bit(uint64_t mix, int bucket_bits) {
+    return 1U << (mix >> (64 - FILTER_BITS - bucket_bits)) % 32;
+}
+
+static void add_seeds(const table *all) {
+    const tw_search_problem *problem = all->of.problem;
+    const tw_edit_job *host = &problem->job->corpus.host;
+    for (int32_t p = 0, count = 0; p < problem->count; p++) {
+        const tw_search_pattern *pattern = &problem->patterns[p];
+        for (int32_t s = 0, seeds = all->of.reaches[p] + 1; s < seeds; s++) {
+            const int32_t offset = (pattern->m + host->swaps) / seeds * s;
+            uint64_t hash = 0;
+            for (int32_t i = 0; i < all->of.seed_length; i++)
+                hash = rolled(
+                    hash, all->shift,
+                    tw_symbol_at(host->queries, host->symbol_size, pattern->symbols + offset + i));
+            struct bucket *bucket = &all->buckets[mixed(hash) >> (64 - all->bucket_bits)];
+            all->seeds[count] = (seed){(uint32_t)(mixed(hash) >> 16), p, offset, bucket->first};
+            bucket->filter |= filter_bit(mixed(hash), all->bucket_bits);
+            bucket->first = ++count;
+        }
+    }
+}
+
+/* Lists the leads of the seeds that may lie at `column` of a target, and returns how many it tried.
+ */
+static int64_t follow(const table *all, tw_search_tray *tray, uint64_t mix, int64_t target,
+                      int32_t column) {
+    const tw_search_job *job = all->of.problem->job;
+    const tw_edit_job *host = &job->corpus.host;
+    const int64_t size = host->symbol_size;
+    const int32_t n = tw_side_length(&job->targets, target);
+    const uint8_t *text = host->targets + (tw_side_place(&job->targets, target) + column) * size;
+    int64_t steps = 0;
+    for (int32_t next = all->buckets[mix >> (64 - all->bucket_bits)].first; next;
+         next = all->seeds[next - 1].next, steps++) {
+        const seed *own = &all->seeds[next - 1];
+        if (own->check != (uint32_t)(mix >> 16))
+            continue;
+        const tw_search_pattern *pattern = &all->of.problem->patterns[own->pattern];
+        const int32_t diagonal = column - own->offset;
+        const int64_t forced =
+            job->sink.mode == TW_EDIT_INFIX
+                ? 0
+                : llabs(diagonal) + (job->sink.mode == TW_EDIT_GLOBAL
+                                         ? llabs((int64_t)n - pattern->m - diagonal)
+                                         : 0);
+        if (forced > all->of.reaches[own->pattern] ||
+            !tw_search_meets_target(&job->sink, pattern, target) ||
+            TW_SEARCH_LOAD(&all->tallies[own->pattern]) > all->of.most_each ||
+            memcmp(text, host->queries + (pattern->symbols + own->offset) * size,
+                   (size_t)(all->of.seed_length * size)) != 0)
+            continue;
+        TW_SEARCH_ADD(&all->tallies[own->pattern], 1U);
+        const int64_t end = job->sink.mode == TW_EDIT_INFIX ? TW_MIN(diagonal + pattern->m, n) : 0;
+        tw_search_add(&all->of.leads, tray,
+                      (uint64_t)own->pattern << TW_SEARCH_LEAD_SHIFT |
+                          (uint64_t)(tw_search_lead_place(job, target) + end));
+    }
+    return steps;
+}
+
+/* Tries the seeds that start from `first` up to `end` in a target. */
+TW_ALWAYS_INLINE int64_t scan(const table *all, tw_search_tray *tray, int32_t size, int64_t target,
+                              int32_t first, int32_t end) {
+    const tw_search_job *job = all->of.problem->job;
+    const uint8_t *text = job->corpus.host.targets + tw_side_place(&job->targets, target) * size;
+    const struct bucket *buckets = all->buckets;
+    const int32_t last = all->of.seed_length - 1;
+    const int shift = all->shift;
+    const int bits = all->bucket_bits;
+    int64_t steps = 0;
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < last; i++)
+        hash = rolled(hash, shift, tw_symbol_at(text, size, first + i));
+    for (int32_t column = first; column < end; column++) {
+        hash = rolled(hash, shift, tw_symbol_at(text, size, column + last));
+        if (buckets[mixed(hash) >> (64 - bits)].filter & filter_bit(mixed(hash), bits))
+            steps += follow(all, tray, mixed(hash), target, column);
+    }
+    return steps;
+}
+
+static void scan_stretches(const void *shared, void *tray, int64_t first, int64_t end) {
+    const table *all = shared;
+    const tw_search_problem *problem = all->of.problem;
+    const tw_search_job *job = problem->job;
+    const tw_edit_side *targets = &job->targets;
+    const int64_t columns = job->sink.mode == TW_EDIT_INFIX
+                                ? TW_MAX_LENGTH
+                                : (int64_t)problem->max_rows + problem->max_bound;
+    for (int64_t from = first * STRETCH;
+         from < end * STRETCH && !tw_search_overflows(&all->of.leads); from += STRETCH) {
+        int64_t steps = 0;
+        int64_t target = tw_segment_at((tw_segments){targets->offsets, targets->count},
+                                       targets->offsets[0] + from);
+        for (; target < targets->count && tw_side_place(targets, target) < from + STRETCH;
+             target++) {
+            const int64_t start = from - tw_side_place(targets, target);
+            const int64_t starts =
+                TW_MIN(tw_side_length(targets, target), columns) - all->of.seed_length + 1;
+            const int32_t low = (int32_t)TW_MAX(start, 0);
+            const int32_t high = (int32_t)TW_MIN(start + STRETCH, starts);
+            if (low < high)
+                steps += job->corpus.host.symbol_size == 1 ? scan(all, tray, 1, target, low, high)
+                                                           : scan(all, tray, 4, target, low, high);
+        }
+        tw_search_flush(&all->of.leads, tray);
+        if ((double)(TW_SEARCH_ADD(all->steps, steps) + steps) > all->of.most_steps)
+            TW_SEARCH_ADD(all->of.leads.count, all->of.leads.capacity + 1);
+    }
+}
+
+tw_status tw_search_find_leads(const tw_search_seeding *seeding) {
+    const tw_search_problem *problem = seeding->problem;
+    const tw_search_job *job = problem->job;
+    int64_t seeds = 0;
+    for (int64_t p = 0; p < problem->count; p++)
+        seeds += seeding->reaches[p] + 1;
+    if (!seeds)
+        return TW_OK;
+    int64_t steps = 0;
+    table all = {.of = *seeding,
+                 .shift = TW_CEIL_DIV(64, seeding->seed_length),
+                 .bucket_bits = TW_MAX(tw_log2((uint32_t)seeds) + 1, 11),
+                 .steps = &steps};
+    all.buckets = calloc((size_t)1 << all.bucket_bits, sizeof *all.buckets);
+    all.seeds = malloc((size_t)seeds * sizeof *all.seeds);
+    all.tallies = calloc((size_t)problem->count, sizeof *all.tallies);
+    tw_status status =
+        all.buckets && all.seeds && all.tallies ? TW_OK : TW_OUT_OF_MEMORY(job->context);
+    if (status == TW_OK) {
+        add_seeds(&all);
+        status = tw_parallel_for(
+            job->context, &(tw_loop){TW_CEIL_DIV(job->targets.total, STRETCH), 4, seeding->threads,
+                                     sizeof(tw_search_tray), scan_stretches, &all});
+        for (int64_t p = 0; p < problem->count; p++)
+            if (all.tallies[p] > seeding->most_each)
+                seeding->reaches[p] = -1;
+    }
+    free(all.buckets);
+    free(all.seeds);
+    free(all.tallies);
+    return tw_unless_cancelled(job->context, status);
+}

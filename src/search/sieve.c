@@ -1,0 +1,192 @@
+/* The sieve variants. The host finds where a pattern's seeds occur, and the device checks only
+ * there. That gives all its hits within its reach. A pattern whose bound is still beyond that, or
+ * whose seeds are too common to help, goes on to the best other variant. */
+#include <math.h>
+
+#include "search/seeds.h"
+#include "search/variants.h"
+#include "search/windows.h"
+#include "sort/variants.h"
+
+enum { MOST_LEADS = 1 << 23, MOST_SEEDS = 1 << 26 };
+_Static_assert(2 * TW_SEARCH_MOST_QUERIES <= 1 << (64 - TW_SEARCH_LEAD_SHIFT),
+               "a lead holds a pattern");
+
+static const double step_cycles = 40; /* through the table of seeds */
+
+static double window_columns(const tw_search_problem *problem, double reach) {
+    return problem->rows + (problem->job->sink.mode == TW_EDIT_INFIX ? 3 * reach : 0);
+}
+
+static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
+                            double steps) {
+    const double total = (double)problem->job->targets.total;
+    return tw_share_among_threads(
+        &machine->cpu, (8 * total + step_cycles * steps) / machine->cpu.hertz, total / 16384);
+}
+
+/* Neighbouring leads share a window, so that no end is in two. */
+static tw_status check_leads(const tw_search_seeding *seeding, int64_t count) {
+    tw_search_job *job = seeding->problem->job;
+    const bool infix = job->sink.mode == TW_EDIT_INFIX;
+    const uint64_t *leads = seeding->leads.keys;
+    tw_search_checker checker;
+    TW_TRY(tw_search_open_checker(job, (double)count, false, &checker));
+    for (int64_t first = 0, end = 1; first < count; first = end++) {
+        const uint64_t p = leads[first] >> TW_SEARCH_LEAD_SHIFT;
+        const int32_t reach = seeding->reaches[p];
+        if (reach < 0)
+            continue;
+        const tw_search_pattern *pattern = &seeding->problem->patterns[p];
+        const int64_t place = (int64_t)(leads[first] - (p << TW_SEARCH_LEAD_SHIFT));
+        const int64_t target = tw_search_target_at(job, 2 * place, 0);
+        const int64_t n = tw_side_length(&job->targets, target);
+        const uint64_t origin =
+            leads[first] - (uint64_t)(place - tw_search_lead_place(job, target));
+        const uint64_t gap = (uint64_t)pattern->m + 3 * (uint64_t)reach;
+        while (end < count && leads[end] <= origin + (uint64_t)(infix ? n : 0) &&
+               leads[end] - leads[end - 1] <= gap)
+            end++;
+        const int64_t low = infix ? TW_MAX((int64_t)(leads[first] - origin) - reach, 0) : 0;
+        const int64_t high = infix ? TW_MIN((int64_t)(leads[end - 1] - origin) + reach, n) : n;
+        TW_TRY(
+            tw_search_add_window(&checker, (tw_search_window){pattern, (int32_t)target,
+                                                              (int32_t)low, (int32_t)high, reach}));
+    }
+    return tw_search_check(&checker);
+}
+
+/* Sieves the patterns, and raises their floors past what it has covered. */
+static tw_status sieve(const tw_search_problem *problem, const tw_plan *plan) {
+    tw_search_job *job = problem->job;
+    tw_workshop *workshop = job->corpus.workshop;
+    const tw_machine machine = tw_machine_of(job->context);
+    const double patterns = (double)problem->count;
+    const double unsieved = tw_search_plan_unsieved(problem, workshop->device).cost.seconds;
+    const double reach = fmin(problem->bound, problem->rows / plan->setting.values[0]);
+    const double each = tw_search_predict_windows(&machine, problem, workshop->device, 1e5,
+                                                  window_columns(problem, reach), reach)
+                            .seconds /
+                        1e5;
+    unsigned long long count = 0;
+    /* Seeds are too common once following them costs what the sieve could save. */
+    tw_search_seeding seeding = {.problem = problem,
+                                 .seed_length = plan->setting.values[0],
+                                 .leads = {NULL, &count, MOST_LEADS}};
+    seeding.threads = plan->cost.threads
+                          ? plan->cost.threads
+                          : predict_scan(&machine, problem, patterns * reach).threads;
+    seeding.most_each =
+        (uint32_t)(fmin(unsieved / each, 4.0 * MOST_LEADS) / patterns + 4 * reach + 16);
+    seeding.most_steps = 1e5 + 0.5 * unsieved * machine.cpu.hertz * seeding.threads / step_cycles;
+    TW_TRY(
+        tw_take_host(workshop, (size_t)problem->count * sizeof *seeding.reaches, &seeding.reaches));
+    TW_TRY(tw_take_host(workshop, MOST_LEADS * sizeof(uint64_t), &seeding.leads.keys));
+    for (int64_t p = 0; p < problem->count; p++) {
+        const int32_t bound = tw_search_bound(&job->sink, &problem->patterns[p]);
+        const int32_t most = tw_search_reach(job, problem->patterns[p].m, seeding.seed_length);
+        seeding.reaches[p] =
+            most < bound && !tw_search_is_ranked(&job->sink) ? -1 : TW_MIN(most, bound);
+    }
+    const double span = tw_progress_reclaim_span(&job->context->progress);
+    tw_progress_next_span(&job->context->progress, span / 2);
+    TW_TRY(tw_search_find_leads(&seeding));
+    if ((job->sieve_failed = count > MOST_LEADS))
+        return TW_OK;
+    const tw_sort_job sort = {.keys = seeding.leads.keys,
+                              .sorted = seeding.leads.keys,
+                              .count = (int64_t)count,
+                              .type = TW_UINT64};
+    if (count)
+        TW_TRY(tw_run_inner(job->context, &tw_sort_operation, &sort, TW_DEVICE_CPU));
+    tw_progress_next_span(&job->context->progress, span / 2);
+    TW_TRY(check_leads(&seeding, sort.count));
+    for (int64_t p = 0; p < problem->count; p++)
+        problem->patterns[p].floor = seeding.reaches[p] + 1;
+    return TW_OK;
+}
+
+tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw_plan *plan) {
+    const tw_search_problem *problem = untyped;
+    tw_search_job *job = problem->job;
+    tw_workshop *workshop = job->corpus.workshop;
+    const tw_workshop_mark mark = tw_mark_workshop(workshop);
+    const int steps = tw_step_count(context);
+    const double span = tw_progress_reclaim_span(&context->progress);
+    tw_progress_next_span(&context->progress, 0.2 * span);
+    if (!job->sieve_failed)
+        TW_TRY(sieve(problem, plan));
+    tw_release_since(workshop, mark);
+
+    tw_search_problem rest = {.job = job};
+    TW_TRY(tw_take_host(workshop, (size_t)problem->count * sizeof *rest.patterns, &rest.patterns));
+    for (const tw_search_pattern *pattern = problem->patterns;
+         pattern < problem->patterns + problem->count; pattern++) {
+        const int32_t bound = tw_search_bound(&job->sink, pattern);
+        if (bound >= pattern->floor) {
+            rest.patterns[rest.count] = *pattern;
+            tw_search_count_patterns(&rest, 1, pattern->m, bound);
+        }
+    }
+    tw_progress_next_span(&context->progress, 0.8 * span);
+    if (rest.count) {
+        const tw_plan other = tw_search_plan_unsieved(&rest, workshop->device);
+        TW_TRY(other.variant->run(context, &rest, &other));
+    }
+    tw_release_since(workshop, mark);
+    tw_forget_steps(context, steps);
+    return TW_OK;
+}
+
+static tw_cost predict(const tw_machine *machine, const tw_search_problem *problem,
+                       const tw_setting *setting, tw_device device) {
+    const tw_search_job *job = problem->job;
+    const int length = setting->values[0];
+    const double patterns = (double)problem->count;
+    if (job->matrix || job->corpus.host.iupac || job->targets.total >> (TW_SEARCH_LEAD_SHIFT - 1) ||
+        fmin(patterns, 2 * TW_SEARCH_MOST_QUERIES) *
+                fmin(problem->rows / length, problem->bound + 1) >
+            MOST_SEEDS)
+        return (tw_cost){INFINITY, "", 0};
+    double reach =
+        fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
+    /* The share of the patterns that is left. A nearest hit is often close, and sometimes not
+     * there. */
+    double left = reach + 0.5 > problem->bound ? 0
+                  : tw_search_is_ranked(&job->sink)
+                      ? 0.1 + 0.9 * exp(-(reach + 1) / (0.04 * problem->rows + 1))
+                      : 1;
+    if (job->sieve_failed)
+        left = 1;
+    const double seeds = patterns * (reach + 1);
+    const double skew = 1.15; /* words are less even than their symbols */
+    const double steps =
+        seeds * (1 + (double)job->targets.total * pow(fmin(skew * job->collision, 1), length));
+    const double in_place =
+        job->sink.mode == TW_EDIT_INFIX
+            ? 1
+            : fmin((reach + 1) / (problem->rows + 1), 1) * tw_search_length_share(problem);
+    const double leads = (steps - seeds) * in_place + patterns;
+    tw_cost cost = predict_scan(machine, problem, steps);
+    cost.seconds += (20000 + seeds * (60 + 2 * length) + 40 * leads) / machine->cpu.hertz;
+    reach = fmax(reach, 0);
+    cost.seconds += tw_search_predict_windows(machine, problem, device, leads,
+                                              window_columns(problem, reach), reach)
+                        .seconds;
+    if (left > 0)
+        cost.seconds += left * tw_search_plan_unsieved(problem, device).cost.seconds;
+    cost.threads *= device == TW_DEVICE_CPU;
+    return cost;
+}
+
+tw_cost tw_search_predict_sieve(const tw_machine *machine, tw_isa isa, const void *problem,
+                                const tw_setting *setting) {
+    (void)isa;
+    return predict(machine, problem, setting, TW_DEVICE_CPU);
+}
+
+tw_cost tw_search_predict_cuda_sieve(const tw_machine *machine, tw_isa isa, const void *problem,
+                                     const tw_setting *setting) {
+    (void)isa;
+    return predict(machine, problem, setting, TW_DEVICE_CUDA);
+}
