@@ -1,6 +1,5 @@
 #include "formats/table.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "formats/numeral.h"
@@ -16,11 +15,35 @@ void table_text(FILE *table, const char *text, size_t length, char separator) {
     putc_unlocked(separator, table);
 }
 
-void table_count(FILE *table, int64_t count, char separator) {
-    if (count < 0)
-        fprintf(table, "NA%c", separator);
+void table_name(FILE *table, const records *all, int64_t index, char separator) {
+    size_t length;
+    const char *name = records_name(all, index, &length);
+    table_text(table, name, length, separator);
+}
+
+void table_cigar(FILE *table, const tw_strings *cigars, int64_t index, char separator) {
+    const int64_t start = cigars->offsets[index];
+    const size_t length = (size_t)(cigars->offsets[index + 1] - start);
+    if (length)
+        table_text(table, (const char *)cigars->symbols + start, length, separator);
     else
-        fprintf(table, "%" PRId64 "%c", count, separator);
+        table_text(table, "*", 1, separator);
+}
+
+/* printf would take many times as long as computing the counts. */
+void table_count(FILE *table, int64_t count, char separator) {
+    if (count < 0) {
+        table_text(table, "NA", 2, separator);
+        return;
+    }
+    char digits[20];
+    int length = 0;
+    do
+        digits[length++] = (char)('0' + count % 10);
+    while (count /= 10);
+    while (length)
+        putc_unlocked(digits[--length], table);
+    putc_unlocked(separator, table);
 }
 
 void table_real(FILE *table, double value, char separator) {

@@ -5,12 +5,6 @@
 #include "formats/output.h"
 #include "formats/table.h"
 
-static void write_name(FILE *table, const decoding *result, int64_t sequence) {
-    size_t length;
-    const char *name = records_name(result->sequences, sequence, &length);
-    table_text(table, name, length, '\t');
-}
-
 static void write_segments(FILE *table, const decoding *result, int64_t sequence) {
     const int *labels = result->model->labels;
     const int64_t first = result->offsets[sequence];
@@ -20,37 +14,24 @@ static void write_segments(FILE *table, const decoding *result, int64_t sequence
         while (end < last && labels[state_at(result, end)] == label)
             end++;
         const char *state = label_name(result->model, label);
-        write_name(table, result, sequence);
+        table_name(table, result->sequences, sequence, '\t');
         table_count(table, start - first, '\t');
         table_count(table, end - first, '\t');
         table_text(table, state, strlen(state), '\n');
     }
 }
 
-/* printf would take many times as long as the decoding. */
-static void write_index(FILE *table, int state) {
-    char digits[8];
-    int count = 0;
-    do
-        digits[count++] = (char)('0' + state % 10);
-    while (state /= 10);
-    while (count)
-        putc_unlocked(digits[--count], table);
-}
-
 static void write_path(FILE *table, const decoding *result, int64_t sequence) {
     const int64_t first = result->offsets[sequence];
     const int64_t last = has_path(result, sequence) ? result->offsets[sequence + 1] : first;
-    for (int64_t step = first; step < last; step++) {
-        if (step > first)
-            putc_unlocked(' ', table);
-        write_index(table, state_at(result, step));
-    }
-    putc_unlocked('\n', table);
+    for (int64_t step = first; step < last; step++)
+        table_count(table, state_at(result, step), step + 1 < last ? ' ' : '\n');
+    if (first == last)
+        putc_unlocked('\n', table);
 }
 
 static void write_summary(FILE *table, const decoding *result, int64_t sequence) {
-    write_name(table, result, sequence);
+    table_name(table, result->sequences, sequence, '\t');
     table_count(table, result->offsets[sequence + 1] - result->offsets[sequence], '\t');
     table_real(table, result->found.log_probabilities[sequence], '\n');
 }
