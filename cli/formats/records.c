@@ -62,10 +62,11 @@ bool append_composed(buffer *to, const char *text, size_t length) {
 }
 
 bool records_add_text(records *all, const char *text, size_t length) {
+    const size_t start = all->symbols.size;
     if (is_ascii(text, length))
         buffer_append(&all->symbols, text, length);
-    else if (append_composed(&all->symbols, text, length))
-        all->beyond_ascii = true;
+    else if (append_composed(&all->symbols, text, length)) /* the Kelvin sign becomes a K */
+        all->beyond_ascii |= !is_ascii(all->symbols.data + start, all->symbols.size - start);
     else
         return false;
     buffer_append(&all->names, text, length);
@@ -81,6 +82,10 @@ const char *records_name(const records *all, int64_t index, size_t *length) {
     const int64_t *offsets = integers(&all->name_offsets) + index;
     *length = (size_t)(offsets[1] - offsets[0]);
     return all->names.data + offsets[0];
+}
+
+int64_t records_length(const records *all, int64_t index) {
+    return integers(&all->offsets)[index + 1] - integers(&all->offsets)[index];
 }
 
 void records_fold_case(records *all) {
@@ -102,6 +107,21 @@ void records_widen(records *all) {
     free(all->symbols.data);
     size_t size = (size_t)count * sizeof *points;
     all->symbols = (buffer){(char *)points, size, size};
+}
+
+/* Unicode's folding, which also unites the two lower-case sigmas. Where that would give several
+ * letters, as "ss" for a sharp s, the lower case stands in. */
+static utf8proc_int32_t fold(utf8proc_int32_t point) {
+    utf8proc_int32_t folded;
+    return utf8proc_decompose_char(point, &folded, 1, UTF8PROC_CASEFOLD, NULL) == 1
+               ? folded
+               : utf8proc_tolower(point);
+}
+
+void records_fold_wide_case(records *all) {
+    utf8proc_int32_t *points = (utf8proc_int32_t *)all->symbols.data;
+    for (size_t i = 0, count = all->symbols.size / sizeof *points; i < count; i++)
+        points[i] = fold(points[i]);
 }
 
 tw_strings records_strings(const records *all) {

@@ -42,10 +42,14 @@ bool records_add_text(records *all, const char *text, size_t length);
 size_t records_open_size(const records *all);
 
 const char *records_name(const records *all, int64_t index, size_t *length);
+/* In symbols, once they are ASCII or widened. */
+int64_t records_length(const records *all, int64_t index);
 
 /* Makes ASCII letters upper case. */
 void records_fold_case(records *all);
 void records_widen(records *all);
+/* Folds the case of widened text in any script, one code point to one, so that positions hold. */
+void records_fold_wide_case(records *all);
 
 tw_strings records_strings(const records *all);
 
