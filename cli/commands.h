@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 int edit_command(int argc, char **argv);
+int search_command(int argc, char **argv);
 int viterbi_command(int argc, char **argv);
 int wtheta_command(int argc, char **argv);
 int scan_command(int argc, char **argv);

@@ -5,14 +5,41 @@
 
 #include "failure.h"
 
-static int progress_calls;
+enum { QUIET_CALLS = 5 }; /* work that ends within a blink needs no display */
+
+static struct {
+    bool wanted;
+    int calls;
+    double start, share; /* of the whole, for the call in hand */
+} progress = {.share = 1};
 
 static int show_progress(void *user, double fraction) {
     (void)user;
-    const int quiet_calls = 5; /* work that ends within a blink needs no display */
-    if (++progress_calls > quiet_calls)
-        fprintf(stderr, "\rtruewarp: %3.0f%%", 100 * fraction);
+    if (++progress.calls > QUIET_CALLS)
+        fprintf(stderr, "\rtruewarp: %3.0f%%", 100 * (progress.start + progress.share * fraction));
     return 0;
+}
+
+void begin_part(int64_t first, int64_t count, int64_t total) {
+    progress.start = (double)first / (double)total;
+    progress.share = (double)count / (double)total;
+    if (progress.wanted && first > 0) {
+        progress.calls = QUIET_CALLS;
+        show_progress(NULL, 0);
+    }
+}
+
+void erase_progress(void) {
+    if (progress.calls)
+        fputs("\r\033[K", stderr);
+    progress.calls = 0;
+}
+
+void keep_progress_from_results(tw_context *context, const common_options *options) {
+    if (!options->output && isatty(STDOUT_FILENO)) {
+        progress.wanted = false;
+        tw_set_progress(context, NULL, NULL);
+    }
 }
 
 tw_context *open_context(const common_options *options) {
@@ -22,7 +49,8 @@ tw_context *open_context(const common_options *options) {
     if (tw_set_threads(context, options->threads) ||
         tw_set_device(context, options->device, options->gpu))
         fail("%s", tw_message(context));
-    if (isatty(STDERR_FILENO))
+    progress.wanted = isatty(STDERR_FILENO);
+    if (progress.wanted)
         tw_set_progress(context, show_progress, NULL);
     return context;
 }
@@ -52,9 +80,7 @@ static void explain(tw_context *context) {
 }
 
 void conclude_quietly(tw_context *context, tw_status status) {
-    if (progress_calls)
-        fputs("\r\033[K", stderr);
-    progress_calls = 0;
+    erase_progress();
     if (status == TW_NO_PATH)
         return;
     if (status != TW_OK)

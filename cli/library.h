@@ -7,6 +7,14 @@
 /* Fails if the device cannot be had. */
 tw_context *open_context(const common_options *options);
 
+/* For results that are written during the computation: if they go to a terminal, progress would
+ * garble them, and is not shown. */
+void keep_progress_from_results(tw_context *context, const common_options *options);
+/* Makes the next call's progress that of `count` items, from `first` on, out of `total`. */
+void begin_part(int64_t first, int64_t count, int64_t total);
+/* Concluding a computation does this too. */
+void erase_progress(void);
+
 /* Ends the program as for bad usage if there is no such variant. NULL leaves the planner free. */
 void force_variant(tw_context *context, const char *operation, const char *variant);
 

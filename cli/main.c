@@ -11,14 +11,16 @@ __attribute__((visibility("default"))) const char *argp_program_version = "truew
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} commands[] = {{"edit", edit_command}, {"viterbi", viterbi_command},  {"wtheta", wtheta_command},
-                {"scan", scan_command}, {"compact", compact_command},  {"sort", sort_command},
-                {"info", info_command}, {"selftest", selftest_command}};
+} commands[] = {
+    {"edit", edit_command},     {"search", search_command}, {"viterbi", viterbi_command},
+    {"wtheta", wtheta_command}, {"scan", scan_command},     {"compact", compact_command},
+    {"sort", sort_command},     {"info", info_command},     {"selftest", selftest_command}};
 
 static const char help[] =
     "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
     "Commands:\n"
     "  edit       edit distance of strings or sequences, pair by pair\n"
+    "  search     the nearest strings, all pairs within a distance, or reads in a genome\n"
     "  viterbi    the most likely path of a hidden Markov model through sequences\n"
     "  wtheta     pair counts and the angular correlation function of a survey\n"
     "  scan       running sums, minima or maxima of numbers\n"
@@ -31,8 +33,9 @@ static const char help[] =
 /* Hands everything from the first argument on to the command that it names. */
 static error_t parse(int key, char *argument, struct argp_state *state) {
     if (key == ARGP_KEY_NO_ARGS)
-        argp_error(state,
-                   "name a command: edit, viterbi, wtheta, scan, compact, sort, info or selftest");
+        argp_error(
+            state,
+            "name a command: edit, search, viterbi, wtheta, scan, compact, sort, info or selftest");
     if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {

@@ -138,13 +138,20 @@ numbers npy_read(byte_source *source, const char *name, const numbers_options *o
     return npy_numbers(npy_read_items(source, name, &header), options);
 }
 
-void npy_write(FILE *file, tw_type type, int64_t count, const void *values) {
+void npy_write_header(FILE *file, npy_type type, int axes, const int64_t *shape) {
     enum { HEADER = 118 }; /* so that the items start at a multiple of 64 */
-    const type_facts *facts = facts_of(type);
+    char columns[24] = "";
+    if (axes == 2)
+        snprintf(columns, sizeof columns, " %" PRId64, shape[1]);
     char header[HEADER];
     snprintf(header, sizeof header,
-             "{'descr': '<%c%zu', 'fortran_order': False, 'shape': (%" PRId64 ",), }", facts->kind,
-             facts->size, count);
+             "{'descr': '<%c%d', 'fortran_order': False, 'shape': (%" PRId64 ",%s), }", type.kind,
+             (int)type.size, shape[0], columns);
     fprintf(file, "%s%c%c%c%c%-*s\n", NPY_MAGIC, 1, 0, HEADER, 0, HEADER - 1, header);
+}
+
+void npy_write(FILE *file, tw_type type, int64_t count, const void *values) {
+    const type_facts *facts = facts_of(type);
+    npy_write_header(file, (npy_type){.kind = facts->kind, .size = facts->size}, 1, &count);
     fwrite(values, facts->size, (size_t)count, file);
 }

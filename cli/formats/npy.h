@@ -30,6 +30,8 @@ numbers npy_numbers(npy_items file, const numbers_options *options);
 /* All of a source that holds a row or a column. */
 numbers npy_read(byte_source *source, const char *name, const numbers_options *options);
 
+/* For an array of one or two axes, whose items the caller then writes in C order. */
+void npy_write_header(FILE *file, npy_type type, int axes, const int64_t *shape);
 void npy_write(FILE *file, tw_type type, int64_t count, const void *values);
 
 #endif
