@@ -6,7 +6,8 @@ import sys
 import unittest
 from pathlib import Path
 
-from command import CommandTest, has_gpu, truewarp
+from alignments import AlignmentTest, read_fasta, reverse_complement
+from command import has_gpu, truewarp
 
 DATA = Path(os.environ.get("TRUEWARP_DATA") or "/nonexistent") / "edit"
 DEVICE = f"--device={sys.argv[1]}"
@@ -21,7 +22,7 @@ def bases(name):
     return b"".join(gzip.decompress((DATA / name).read_bytes()).splitlines()[1:])
 
 
-class Answers(CommandTest):
+class Answers(AlignmentTest):
     def pair(self, a, b, prefix):
         if prefix == "all":
             return DATA / a, DATA / b
@@ -57,6 +58,48 @@ class Answers(CommandTest):
             found = [(row[0], row[2], row[4]) for row in rows]
             forward = [row for row in table(f"answers_infix_{kind}.tsv") if row[1] == "+"]
             self.assertEqual(found, [(row[0], row[3], row[5].split(",")[0]) for row in forward])
+
+    def test_cigar_of_100_kbp(self):
+        a, b, prefix, _, _, distance = table("answers_global.tsv")[1]
+        [row] = self.rows("edit", DEVICE, "--cigar", *self.pair(a, b, prefix))
+        query, target = (bases(name)[: int(prefix)].decode().upper() for name in (a, b))
+        self.assertEqual(row[2], distance)
+        self.assert_replays(row[3], query, target, distance)
+
+    def test_nearest_words(self):
+        files = DATA / "misspellings.txt", DATA / "american-english.gz"
+        expected = [
+            [query, word, distance]
+            for query, distance, words in table("answers_nearest.tsv")
+            for word in words.split()
+        ]
+        self.assertEqual(self.rows("search", DEVICE, "--best", *files), expected)
+
+    def test_best_ends_on_either_strand(self):
+        genome = DATA / "lambda_virus.fa.gz"
+        [target] = read_fasta(genome).values()
+        search = ["search", DEVICE, "--mode=infix", "--best", "--cigar"]
+        for kind in ("short", "long"):
+            path = DATA / f"lambda_{kind}_reads.fa.gz"
+            reads = read_fasta(path)
+            answers = [
+                (read, distance, strand, end)
+                for read, strand, _, distance, _, ends in table(f"answers_infix_{kind}.tsv")
+                for end in ends.split(",")
+            ]
+            lowest = {read: min(int(a[1]) for a in answers if a[0] == read) for read in reads}
+            turned = "".join(f">{name}\n{reverse_complement(reads[name])}\n" for name in reads)
+            for arguments, strand, expected in [
+                ([path], "+", [a for a in answers if a[2] == "+"]),
+                ([self.file("turned", turned)], "-", [a for a in answers if a[2] == "-"]),
+                ([path, "--both-strands"], None, [a for a in answers if int(a[1]) == lowest[a[0]]]),
+            ]:
+                with self.subTest(kind, strand=strand):
+                    rows = self.rows(*search, *arguments, genome)
+                    for row in rows:
+                        row[3] = strand or row[3]
+                        self.assert_hit_replays(row, reads[row[0]], target)
+                    self.assertEqual([(row[0], row[2], row[3], row[5]) for row in rows], expected)
 
 
 if __name__ == "__main__":

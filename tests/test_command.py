@@ -111,7 +111,7 @@ class Usage(CommandTest):
                 self.assert_refused(arguments, word, status=2)
 
     def test_help(self):
-        for command in ("edit", "info", "selftest"):
+        for command in ("edit", "search", "info", "selftest"):
             self.assertIn(command, truewarp("--help").stdout.decode())
             self.assertIn("--device", truewarp(command, "--help").stdout.decode())
 

@@ -46,6 +46,18 @@ class Linking(unittest.TestCase):
             ],
         )
 
+    def test_search_example(self):
+        self.assertEqual(
+            output(BUILD / "tests/example_search").splitlines(),
+            [
+                "wrod is near word",
+                "caft is near cart",
+                "caft is near cast",
+                "strand + at [4, 12): 3=1X4=",
+                "strand - at [18, 25): 4=1I3=",
+            ],
+        )
+
     def test_wtheta_example(self):
         self.assertEqual(
             output(BUILD / "tests/example_wtheta").splitlines(),
