@@ -13,6 +13,7 @@ from edit_peers import run_peers
 from edit_workloads import WORKLOADS, Pairs, Workload, genome_paths
 from library import Context, EditCall
 from machine import Machine
+from reference_data import made
 from report import Table, duration
 from timing import median_seconds
 
@@ -53,12 +54,8 @@ def measure(
 
 def workloads(names: list[str]) -> Iterator[tuple[Workload, Pairs]]:
     for name in names:
-        try:
-            pairs = WORKLOADS[name].make()
-        except FileNotFoundError:
-            print(f"skipped {name}: it needs the genomes in TRUEWARP_DATA", file=sys.stderr)
-            continue
-        yield WORKLOADS[name], pairs
+        if pairs := made(name, WORKLOADS[name].make):
+            yield WORKLOADS[name], pairs
 
 
 def check(workload: Workload, ours: Result, other: str, distances: NDArray[np.int64]) -> None:

@@ -2,7 +2,7 @@
 
 import ctypes as c
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,13 @@ def struct(**fields: Any) -> Any:
 
 
 CStrings = struct(symbols=c.c_void_p, offsets=c.c_void_p, count=c.c_int64)
-CEditOptions = struct(size=c.c_size_t, mode=c.c_int, symbols=c.c_int, limit=c.c_int64)
+EDIT_FIELDS = {
+    "size": c.c_size_t,
+    **dict.fromkeys(["mode", "symbols"], c.c_int),
+    "limit": c.c_int64,
+    **dict.fromkeys(["swaps", "iupac"], c.c_int),
+}
+CEditOptions = struct(**EDIT_FIELDS)
 CEditResults = struct(size=c.c_size_t, distances=c.c_void_p, starts=c.c_void_p, ends=c.c_void_p)
 CCompactOptions = struct(
     size=c.c_size_t, keep=c.c_int, partition=c.c_int, value=c.c_uint64, mask=c.c_void_p
@@ -66,12 +72,35 @@ class Strings:
     symbols: NDArray[Any]
     offsets: NDArray[np.int64]
 
+    @staticmethod
+    def of_rows(rows: NDArray[Any]) -> "Strings":
+        return Strings(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1])
+
+    @staticmethod
+    def of_texts(texts: list[str]) -> "Strings":
+        """Bytes if the texts are ASCII, and else code points."""
+        text = "".join(texts)
+        symbols = np.frombuffer(text.encode("utf-32-le"), "<u4")
+        offsets = np.cumsum([0, *map(len, texts)])
+        return Strings(symbols.astype(np.uint8) if text.isascii() else symbols, offsets)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def texts(self, count: int) -> list[str]:
-        """The first strings, as the peers take them."""
-        ends = self.offsets[: count + 1].tolist()
+    def __getitem__(self, which: Any) -> "Strings":
+        """A copy of the strings that a slice or an array of indices picks."""
+        starts, lengths = self.offsets[:-1][which], np.diff(self.offsets)[which]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Strings(self.symbols[places], offsets)
+
+    def placed(self, place: Callable[[NDArray[Any]], c.c_void_p]) -> Any:
+        """A tw_strings, with its arrays where `place` puts them."""
+        return CStrings(place(self.symbols), place(self.offsets), len(self))
+
+    def texts(self, count: int | None = None) -> list[str]:
+        """The first strings, or all, as the peers take them."""
+        ends = self.offsets[: None if count is None else count + 1].tolist()
         text = self.symbols[: ends[-1]].astype("<u4").tobytes().decode("utf-32-le")
         return [text[start:end] for start, end in itertools.pairwise(ends)]
 
@@ -209,7 +238,8 @@ class EditCall:
         self.host_distances = np.full(len(queries), -2, np.int64)
         self.output = place(self.host_distances)
         self.structs = [
-            *(CStrings(place(s.symbols), place(s.offsets), len(s)) for s in (queries, targets)),
+            queries.placed(place),
+            targets.placed(place),
             CEditOptions(
                 c.sizeof(CEditOptions), MODES[mode], queries.symbols.itemsize > 1, NO_LIMIT
             ),

@@ -4,12 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
+import align
 import edit
 import maxplus
 import pairs
 import pairs_study
 import primitives_cpu
 import primitives_gpu
+import search_cpu
+import search_gpu
 import studies
 import viterbi_cpu
 import viterbi_gpu
@@ -24,6 +27,10 @@ TABLES = {
     "edit-cpu": (edit.one_thread, False),
     "edit-genome": (edit.genome, False),
     "edit-threads": (edit.all_threads, False),
+    "search-matrix-gpu": (search_gpu.matrices, True),
+    "search-gpu": (search_gpu.searches, True),
+    "search-cpu": (search_cpu.one_thread, False),
+    "align": (align.alignments, False),
     "viterbi-gpu": (viterbi_gpu.dense_models, True),
     "viterbi-genome": (viterbi_gpu.genomes, True),
     "viterbi-cpu": (viterbi_cpu.dense_models, False),

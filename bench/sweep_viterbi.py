@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from library import UNSUPPORTED, Context, LibraryError
 from sweep import settings
-from sweeping import step_cells, sweep_shapes
+from sweeping import is_too_slow, step_cells, sweep_shapes
 from timing import median_seconds
 from viterbi_calls import Decoding, Job, ViterbiCall, decoding_step
 from viterbi_workloads import banded, cpg, dense, never_merging, pyin, with_gap
@@ -34,15 +34,9 @@ SHAPES: dict[str, Callable[[], Job]] = {
 PARTS = [256, 16]
 
 
-def is_too_slow(probes: list[ViterbiCall], length: int, limit: float) -> bool:
-    """Whether a probe's prediction, scaled to the next length, passes the limit."""
-    lengths = [probe.job.length for probe in probes[1:]] + [length]
-    for probe, next_length in zip(probes, lengths, strict=True):
-        probe()
-        step = decoding_step(probe.context)
-        if step.predicted_seconds * next_length / probe.job.length > limit:
-            return True
-    return False
+def prediction(probe: ViterbiCall) -> float:
+    probe()
+    return decoding_step(probe.context).predicted_seconds
 
 
 def runs(
@@ -57,7 +51,9 @@ def runs(
             continue
         context.force("viterbi", setting)
         try:
-            if setting and is_too_slow(probes, job.length, arguments.limit):
+            if setting and is_too_slow(
+                map(prediction, probes), [*lengths, job.length], arguments.limit
+            ):
                 continue
             seconds = median_seconds(call, arguments.seconds)
         except LibraryError as error:

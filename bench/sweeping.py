@@ -1,8 +1,9 @@
-"""The options and the columns that the sweeps of pair counts and of Viterbi decoding share."""
+"""The options and the columns that the sweeps of pair counts, Viterbi and search share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 
 from library import DEVICES, Context, Step
@@ -17,6 +18,17 @@ def step_cells(steps: list[Step], main: Step, call_seconds: float) -> list[str]:
 
     others = [f"{step.name} {'/'.join(times(step))}" for step in steps if step != main]
     return [main.name, main.work, *times(main), f"{1e3 * call_seconds:.3f}", "; ".join(others)]
+
+
+def is_too_slow(predictions: Iterable[float], sizes: list[float], limit: float) -> bool:
+    """Whether a probe's prediction, scaled to the next size, passes the limit.
+
+    The last size is that of the whole job. No prediction is drawn after the first that passes.
+    """
+    return any(
+        seconds * next_size / size > limit
+        for seconds, (size, next_size) in zip(predictions, pairwise(sizes), strict=True)
+    )
 
 
 def sweep_shapes(

@@ -2,7 +2,9 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 
 def median_seconds(work: Callable[[], object], budget: float = 1.0) -> float:
@@ -18,6 +20,24 @@ def median_seconds(work: Callable[[], object], budget: float = 1.0) -> float:
         if times[0] > 2 * budget + 1:
             return times[0]
     return statistics.median(times[1:])
+
+
+@dataclass
+class Timed:
+    way: str
+    seconds: float
+    answer: Any
+
+
+def fastest(ways: Mapping[str, Callable[[], object]], budget: float) -> Timed:
+    """The way of doing a job that has the lowest median, with what its last run returned."""
+
+    def timed(way: str) -> Timed:
+        result = Timed(way, 0, None)
+        result.seconds = median_seconds(lambda: setattr(result, "answer", ways[way]()), budget)
+        return result
+
+    return min(map(timed, ways), key=lambda result: result.seconds)
 
 
 def alternating_seconds(

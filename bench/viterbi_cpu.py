@@ -6,10 +6,11 @@ import numpy as np
 
 from library import Context
 from machine import Machine
+from packages import is_installed, release
 from report import Table, duration, ratio
 from timing import alternating_seconds, median_seconds
 from viterbi_calls import Array, Decoding, ViterbiCall, decoding_step
-from viterbi_peers import hmmlearn, is_installed, librosa, release
+from viterbi_peers import hmmlearn, librosa
 from viterbi_trials import Result, describe, measure
 from viterbi_workloads import dense, pyin
 

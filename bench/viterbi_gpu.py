@@ -7,9 +7,10 @@ import numpy as np
 from isolation import CrashError, isolated
 from library import Context
 from machine import Machine
+from packages import is_installed, release
 from report import FAILED, Table, duration, rate, ratio
 from viterbi_calls import Job, ViterbiCall
-from viterbi_peers import is_installed, path_scores, release, torbi
+from viterbi_peers import path_scores, torbi
 from viterbi_trials import Judge, Result, describe, measure
 from viterbi_workloads import cpg, dense, never_merging, with_gap
 

@@ -4,8 +4,6 @@ They are imported late, so that the other tables run without them.
 """
 
 from collections.abc import Callable
-from importlib.metadata import version
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -27,14 +25,6 @@ class PeerCall:
 
     def has_score_of(self, decoding: Decoding) -> bool:
         return bool(np.allclose(self.log_probability, decoding.log_probabilities, 1e-10, 0))
-
-
-def is_installed(package: str) -> bool:
-    return find_spec(package) is not None
-
-
-def release(package: str) -> str:
-    return f"{package} {version(package)}" if is_installed(package) else f"{package} not installed"
 
 
 def hmmlearn(job: Job) -> PeerCall:
