@@ -11,9 +11,11 @@ add_library(test_support STATIC support.c call.c recipe.c hmm_definition.c hmm_t
 target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
 
 # Tests in `on_each_device` take the device as their argument.
-set(on_each_device selftest pairs edit_cases edit_random progress scan compact sort primitive_arguments
-                   primitive_huge maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
-set(others pairs_geometry estimate patches arguments edit_geometry planner gpu_memory primitive_large)
+set(on_each_device selftest pairs edit_cases edit_random search_large align_large progress
+                   scan compact sort primitive_arguments primitive_huge
+                   maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
+set(others pairs_geometry estimate patches arguments search_arguments edit_geometry planner gpu_memory
+           primitive_large)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams)
   target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})

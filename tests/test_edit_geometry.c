@@ -57,7 +57,7 @@ static int planes_for(const char *letters) {
     tw_edit_seen seen = {0};
     for (const uint8_t *letter = (const uint8_t *)letters; *letter; letter++)
         seen.words[*letter / 32] |= 1U << *letter % 32;
-    return tw_edit_alphabet_of(&seen, 1).planes;
+    return tw_edit_alphabet_of(&seen, 1, false).planes;
 }
 
 static void common_alphabets_get_the_fewest_planes(void **state) {

@@ -57,6 +57,38 @@ static void long_work_reports_and_can_be_cancelled(void **state) {
     free(bases);
 }
 
+static int ignore_hits(void *user, const tw_hits *hits) {
+    return 0;
+}
+
+/* `count` queries of length `m`, against each other or against one long target. */
+static void check_search_cancels(const char *bases, int count, int64_t m, tw_edit_mode mode) {
+    int64_t *offsets = allocate(((size_t)count + 1) * sizeof *offsets);
+    for (int i = 0; i <= count; i++)
+        offsets[i] = i * m;
+    const tw_strings target = {bases, ARRAY(int64_t, (LENGTH / 2, LENGTH)), 1};
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.mode = mode;
+    options.best = 1;
+    watcher seen = {pthread_self(), 0, 0, true};
+    assert_ok(tw_set_progress(context, watch, &seen));
+    assert_refused(tw_search(context, TW_MEMORY_HOST, &(tw_strings){bases, offsets, count},
+                             mode == TW_EDIT_GLOBAL ? NULL : &target, &options, ignore_hits, NULL),
+                   TW_CANCELLED, "cancelled");
+    assert_int_equal(seen.calls, CALLS_BEFORE_CANCEL);
+    assert_true(seen.sound);
+    assert_ok(tw_set_progress(context, NULL, NULL));
+    free(offsets);
+}
+
+static void a_search_reports_and_can_be_cancelled(void **state) {
+    char *bases = random_dna(LENGTH, 1);
+    check_search_cancels(bases, 500000, 40, TW_EDIT_GLOBAL);
+    check_search_cancels(bases, 100000, 150, TW_EDIT_INFIX);
+    check_search_cancels(bases, 4000, 5000, TW_EDIT_INFIX);
+    free(bases);
+}
+
 /* `count` sequences of `length` symbols, under a dense model. */
 static void check_decoding_cancels(int states, int count, int64_t length) {
     enum { SYMBOLS = 256 };
@@ -118,6 +150,7 @@ static void the_caller_reports_after_its_own_share(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(long_work_reports_and_can_be_cancelled),
+                                       cmocka_unit_test(a_search_reports_and_can_be_cancelled),
                                        cmocka_unit_test(decoding_reports_and_can_be_cancelled),
                                        cmocka_unit_test(the_caller_reports_after_its_own_share)};
     open_context(argv[1]);

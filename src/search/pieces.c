@@ -37,15 +37,15 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
 }
 
 static tw_status order_targets(tw_workshop *workshop, const tw_edit_side *targets,
-                               uint32_t **order) {
+                               int64_t **order) {
     *order = NULL;
     if (targets->shortest == targets->longest)
         return TW_OK;
     uint32_t *lengths;
-    TW_TRY(tw_take_host(workshop, 2 * (size_t)targets->count * sizeof *lengths, &lengths));
+    TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof *lengths, &lengths));
+    TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof **order, order));
     for (int64_t i = 0; i < targets->count; i++)
         lengths[i] = (uint32_t)tw_side_length(targets, i);
-    *order = lengths + targets->count;
     const tw_sort_job sort = {.keys = lengths,
                               .sorted_values = *order,
                               .count = targets->count,
@@ -64,7 +64,7 @@ tw_status tw_search_cut_pieces(tw_search_job *job) {
         targets->count + (tw_search_lists_ends(&job->sink) && most ? targets->total / most : 0);
     TW_TRY(tw_take_host(workshop, (size_t)room * sizeof *job->pieces, &job->pieces));
     const tw_workshop_mark mark = tw_mark_workshop(workshop);
-    uint32_t *order;
+    int64_t *order;
     TW_TRY(order_targets(workshop, targets, &order));
     job->piece_count = 0;
     int64_t blocks = 0;

@@ -1,0 +1,142 @@
+/* Searches that the self-test is too small for: long texts, many blocks, and more hits than a list
+ * holds. */
+#include "support.h"
+
+/* The strings that lie at every multiple of `length`. The caller frees the offsets. */
+static tw_strings cut_evenly(const char *symbols, int64_t count, int64_t length) {
+    int64_t *offsets = allocate((size_t)(count + 1) * sizeof *offsets);
+    for (int64_t i = 0; i <= count; i++)
+        offsets[i] = i * length;
+    return (tw_strings){symbols, offsets, count};
+}
+
+typedef struct {
+    int64_t count;
+    uint64_t digest; /* of the hits and their order */
+} summary;
+
+static void add_hit(summary *all, int64_t query, int64_t target, int64_t distance, int64_t place) {
+    const int64_t fields[] = {query, target, distance, place};
+    for (int i = 0; i < 4; i++)
+        all->digest = (all->digest << 7 | all->digest >> 57) * 0x9E3779B1 + (uint64_t)fields[i];
+    all->count++;
+}
+
+static int summarise(void *user, const tw_hits *hits) {
+    for (int64_t i = 0; i < hits->count; i++)
+        add_hit(user, hits->queries[i], hits->targets[i], hits->distances[i],
+                hits->reversed[i] + (hits->ends ? 2 * hits->ends[i] : 0) +
+                    (hits->starts ? hits->starts[i] << 32 : 0));
+    return 0;
+}
+
+/* Returns false if the forced variant refuses the search. */
+static bool check_search(const tw_strings *queries, const tw_strings *targets,
+                         const tw_search_options *options, summary expected, const char *variant) {
+    summary found = {0};
+    if (!accepted(tw_search(context, TW_MEMORY_HOST, queries, targets, options, summarise, &found)))
+        return false;
+    if (found.count != expected.count || found.digest != expected.digest)
+        fail_msg("%s: %ld hits are not the %ld expected", variant, found.count, expected.count);
+    return true;
+}
+
+static void check_variants(const tw_strings *queries, const tw_strings *targets,
+                           const tw_search_options *options) {
+    summary expected = {0};
+    tw_context *plain = tw_create();
+    assert_ok(tw_force_variant(plain, "search", "reference"));
+    assert_ok(tw_search(plain, TW_MEMORY_HOST, queries, targets, options, summarise, &expected));
+    tw_destroy(plain);
+    assert_true(expected.count > 0);
+    int turn = 0;
+    for (const char *name; (name = force_next_variant("search", &turn));)
+        if (strcmp(name, "reference") != 0)
+            check_search(queries, targets, options, expected, name);
+    assert_true(check_search(queries, targets, options, expected, "the planner"));
+}
+
+/* The text repeats a read with edits at so many places that some lie across any cut. */
+static void reads_are_found_across_the_cuts_of_a_long_text(void **state) {
+    enum { LENGTH = 60000, READ = 70, READS = 4 };
+    char *text = random_dna(LENGTH, 1);
+    char *reads = random_dna((size_t)READ * READS, 2);
+    for (int64_t place = 0; place + READ <= LENGTH; place += READ + (int64_t)(hash(place) % 50))
+        for (int64_t i = 0, to = place; i < READ; i++)
+            if (hash(place + i) % 40 && (hash(place - i) % 40 || to++))
+                text[to++ % LENGTH] = reads[place % (READS - 1) * READ + i];
+    const tw_strings queries = cut_evenly(reads, READS, READ);
+    const tw_strings targets = {text, ARRAY(int64_t, (0, 45001, LENGTH)), 2};
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX;
+    options.both_strands = options.starts = 1;
+    options.limit = 5;
+    check_variants(&queries, &targets, &options);
+    options.limit = TW_NO_LIMIT;
+    options.top = 300;
+    check_variants(&queries, &targets, &options);
+    free(text), free(reads), free((void *)queries.offsets);
+}
+
+static void queries_keep_their_order_over_several_blocks(void **state) {
+    enum { QUERIES = 40000, TARGETS = 5, LENGTH = 9 };
+    char *bases = random_dna((size_t)QUERIES * LENGTH, 3);
+    const tw_strings queries = cut_evenly(bases, QUERIES, LENGTH);
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.top = 2;
+    check_variants(&queries, &(tw_strings){bases, queries.offsets, TARGETS}, &options);
+    free(bases), free((void *)queries.offsets);
+}
+
+static void a_join_with_more_hits_than_a_list_holds_equals_the_matrix(void **state) {
+    enum { COUNT = 4400, LENGTH = 5 };
+    char *bases = random_dna((size_t)COUNT * LENGTH, 4);
+    const tw_strings all = cut_evenly(bases, COUNT, LENGTH);
+    uint8_t *matrix = allocate((size_t)COUNT * COUNT);
+    assert_ok(tw_edit_matrix(context, TW_MEMORY_HOST, &all, &all, NULL, 1, matrix));
+    summary expected = {0};
+    for (int64_t query = 0; query < COUNT; query++)
+        for (int64_t target = query + 1; target < COUNT; target++)
+            add_hit(&expected, query, target, matrix[query * COUNT + target], 0);
+    assert_true(check_search(&all, NULL, NULL, expected, "the planner"));
+    free(bases), free(matrix), free((void *)all.offsets);
+}
+
+static void one_query_may_have_more_hits_than_a_list_holds(void **state) {
+    enum { LENGTH = 9000000 };
+    char *text = random_dna(LENGTH, 5);
+    summary expected = {0};
+    for (int64_t end = 0; end <= LENGTH; end++)
+        add_hit(&expected, 0, 0, end == 0 || text[end - 1] != 'A', 2 * end);
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX;
+    assert_true(check_search(&(tw_strings){"A", ARRAY(int64_t, (0, 1)), 1},
+                             &(tw_strings){text, ARRAY(int64_t, (0, LENGTH)), 1}, &options,
+                             expected, "the planner"));
+    free(text);
+}
+
+static void a_top_among_equal_strings_keeps_the_first(void **state) {
+    enum { COUNT = 3200, TOP = 3 };
+    char *same = memset(allocate(COUNT), 'A', COUNT);
+    const tw_strings all = cut_evenly(same, COUNT, 1);
+    summary expected = {0};
+    for (int64_t query = 0; query < COUNT; query++)
+        for (int64_t rank = 0; rank < TOP; rank++)
+            add_hit(&expected, query, rank + (rank >= query), 0, 0);
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.top = TOP;
+    assert_true(check_search(&all, NULL, &options, expected, "the planner"));
+    free(same), free((void *)all.offsets);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_are_found_across_the_cuts_of_a_long_text),
+        cmocka_unit_test(queries_keep_their_order_over_several_blocks),
+        cmocka_unit_test(a_join_with_more_hits_than_a_list_holds_equals_the_matrix),
+        cmocka_unit_test(one_query_may_have_more_hits_than_a_list_holds),
+        cmocka_unit_test(a_top_among_equal_strings_keeps_the_first)};
+    open_context(argv[1]);
+    return close_context(cmocka_run_group_tests(tests, NULL, NULL));
+}
