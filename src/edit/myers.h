@@ -48,6 +48,7 @@
 
 /* The same from the complement of `plus`, into which a shift brings a row that counts up. */
 #define TW_NOT_PLUS(falling, costly, rising) (~TW_PLUS(falling, costly, rising))
+#define TW_FALLING_FROM_NOT_PLUS(costly, not_plus_above, unused) (~((costly) | (not_plus_above)))
 #define TW_RISING_FROM_NOT_PLUS(minus_above, costly, above) TW_RISING(minus_above, costly, ~(above))
 
 #endif

@@ -36,16 +36,24 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
     return TW_MIN(round_to_step(fmax(filling_lanes, 128)), whole);
 }
 
-static tw_status order_targets(tw_workshop *workshop, const tw_edit_side *targets,
-                               int64_t **order) {
+/* What orders the targets. A matrix on the CPU leaves those with as many words as they were, so
+ * that a vector's distances lie side by side. */
+static uint32_t rank_of(const tw_search_job *job, int32_t n) {
+    const bool by_words = job->matrix && job->corpus.workshop->device == TW_DEVICE_CPU;
+    return (uint32_t)(by_words ? TW_MAX(n - 1, 0) / 32 : n);
+}
+
+static tw_status order_targets(const tw_search_job *job, int64_t **order) {
+    tw_workshop *workshop = job->corpus.workshop;
+    const tw_edit_side *targets = &job->targets;
     *order = NULL;
-    if (targets->shortest == targets->longest)
+    if (rank_of(job, targets->shortest) == rank_of(job, targets->longest))
         return TW_OK;
     uint32_t *lengths;
     TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof *lengths, &lengths));
     TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof **order, order));
     for (int64_t i = 0; i < targets->count; i++)
-        lengths[i] = (uint32_t)tw_side_length(targets, i);
+        lengths[i] = rank_of(job, tw_side_length(targets, i));
     const tw_sort_job sort = {.keys = lengths,
                               .sorted_values = *order,
                               .count = targets->count,
@@ -65,7 +73,7 @@ tw_status tw_search_cut_pieces(tw_search_job *job) {
     TW_TRY(tw_take_host(workshop, (size_t)room * sizeof *job->pieces, &job->pieces));
     const tw_workshop_mark mark = tw_mark_workshop(workshop);
     int64_t *order;
-    TW_TRY(order_targets(workshop, targets, &order));
+    TW_TRY(order_targets(job, &order));
     job->piece_count = 0;
     int64_t blocks = 0;
     for (int64_t i = 0; i < targets->count; i++) {

@@ -138,6 +138,28 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
     return TW_OK;
 }
 
+/* That a seed lies at some place. Words are less even than their symbols, and in text two that
+ * agree in two symbols go on doing so as often as DNA does. */
+static double seed_chance(const tw_search_job *job, int length) {
+    const double each = fmin(1.15 * job->collision, 1);
+    return each * each * pow(fmax(each, 0.25), length - 2);
+}
+
+/* The share of the patterns that a reach does not finish. A nearest hit is often within 5%, and
+ * sometimes not there. Further ones are seldom close, unless they are its neighbouring ends. */
+static double share_left(const tw_search_problem *problem, double reach) {
+    const tw_search_sink *sink = &problem->job->sink;
+    if (problem->job->sieve_failed)
+        return 1;
+    if (reach + 0.5 > problem->bound || !tw_search_is_ranked(sink))
+        return reach + 0.5 <= problem->bound;
+    const double wanted = sink->best ? 1 : (double)sink->top;
+    const bool by_ends = tw_search_lists_ends(sink);
+    const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
+    const double found = 0.9 * (1 - exp(-pow(spare / (0.05 * problem->rows + 1), 2)));
+    return 1 - found / (by_ends ? 1 : wanted);
+}
+
 static tw_cost predict(const tw_machine *machine, const tw_search_problem *problem,
                        const tw_setting *setting, tw_device device) {
     const tw_search_job *job = problem->job;
@@ -150,18 +172,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         return (tw_cost){INFINITY, "", 0};
     double reach =
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
-    /* The share of the patterns that is left. A nearest hit is often close, and sometimes not
-     * there. */
-    double left = reach + 0.5 > problem->bound ? 0
-                  : tw_search_is_ranked(&job->sink)
-                      ? 0.1 + 0.9 * exp(-(reach + 1) / (0.04 * problem->rows + 1))
-                      : 1;
-    if (job->sieve_failed)
-        left = 1;
+    const double left = share_left(problem, reach);
     const double seeds = patterns * (reach + 1);
-    const double skew = 1.15; /* words are less even than their symbols */
-    const double steps =
-        seeds * (1 + (double)job->targets.total * pow(fmin(skew * job->collision, 1), length));
+    const double steps = seeds * (1 + (double)job->targets.total * seed_chance(job, length));
     const double in_place =
         job->sink.mode == TW_EDIT_INFIX
             ? 1

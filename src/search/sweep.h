@@ -11,7 +11,7 @@ enum {
     TW_SEARCH_PIECE_STEP = 32 /* a piece starts at a multiple of this in its target */
 };
 
-/* Pieces are in the order of their targets' lengths. */
+/* Pieces are in the order of their targets' lengths, or for a matrix on the CPU of their words. */
 typedef struct tw_search_piece {
     uint32_t first_block; /* in the GPU's copy of the text */
     int32_t length;

@@ -53,7 +53,8 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
         (job->symbol_count > TW_SEARCH_FEW_SYMBOLS ? 3 : 0.06 * (job->symbol_count + 4)) * length +
         10;
     const double cycles =
-        patterns * share * groups * each_group + (job->matrix ? 1.5 * patterns * targets : 0) +
+        patterns * share * groups * each_group +
+        (job->matrix ? (global && length <= 32 ? 0.3 : 6) * patterns * targets : 0) +
         ceil(patterns / TW_SEARCH_MOST_CHUNK) * share * pieces * building + 2 * vectors + 2000;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, patterns * groups);
 }

@@ -59,7 +59,7 @@ TW_ALWAYS_INLINE void tw_search_step(int bits, bool swaps, tw_search_word *word,
         const tw_u32v level = TW_LOGIC(TW_NOT_PLUS, word->falling, costly, word->rising);
         const tw_u32v level_before = tw_add_lanes(bits, level, level);
         word->rising = TW_LOGIC(TW_RISING_FROM_NOT_PLUS, minus_before, costly, level_before);
-        word->falling = ~(level_before | costly);
+        word->falling = TW_LOGIC(TW_FALLING_FROM_NOT_PLUS, costly, level_before, costly);
         return;
     }
     const tw_u32v plus = TW_LOGIC(TW_PLUS, word->falling, costly, word->rising);

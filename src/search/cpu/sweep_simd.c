@@ -15,21 +15,30 @@ typedef struct {
     size_t words, table_rows;
 } sweep;
 
+static tw_search_group group_at(const tw_search_job *job, int64_t first, int32_t bits) {
+    const tw_search_piece *pieces = job->pieces + first;
+    const int32_t room = TW_LANES * 32 / bits;
+    tw_search_group group = {.first = first,
+                             .lanes = (int32_t)TW_MIN(room, job->piece_count - first),
+                             .bits = bits,
+                             .shortest = INT32_MAX};
+    group.consecutive = group.lanes == room;
+    for (int32_t lane = 0; lane < group.lanes; lane++) {
+        group.shortest = TW_MIN(group.shortest, pieces[lane].length);
+        group.longest = TW_MAX(group.longest, pieces[lane].length);
+        group.last_target = TW_MAX(group.last_target, pieces[lane].target);
+        group.consecutive &= pieces[lane].target == pieces->target + lane;
+    }
+    return group;
+}
+
 static int64_t list_groups(const tw_search_job *job, tw_search_group *groups) {
-    const tw_search_piece *pieces = job->pieces;
     int64_t count = 0;
     for (int64_t first = 0; first < job->piece_count; first += groups[count++].lanes) {
-        tw_search_group group = {.first = first,
-                                 .bits = job->sink.mode == TW_EDIT_GLOBAL ? 4 : 16,
-                                 .shortest = pieces[first].length};
-        do {
-            group.bits *= 2;
-            group.lanes = (int32_t)TW_MIN(TW_LANES * 32 / group.bits, job->piece_count - first);
-            group.longest = pieces[first + group.lanes - 1].length;
-        } while (group.bits < 32 && group.longest > group.bits);
-        for (int32_t lane = 0; lane < group.lanes; lane++)
-            group.last_target = TW_MAX(group.last_target, pieces[first + lane].target);
-        groups[count] = group;
+        int32_t bits = job->sink.mode == TW_EDIT_GLOBAL ? 8 : 32;
+        do
+            groups[count] = group_at(job, first, bits);
+        while (groups[count].longest > bits && (bits *= 2) <= 32);
     }
     return count;
 }

@@ -12,6 +12,7 @@ typedef struct tw_search_group {
     int32_t lanes, bits;
     int32_t shortest, longest; /* of the pieces */
     int32_t last_target;
+    bool consecutive; /* whether it is full, of targets that follow each other */
 } tw_search_group;
 
 typedef struct tw_search_table {

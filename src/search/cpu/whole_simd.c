@@ -16,6 +16,21 @@ static inline int8_t threshold(int32_t most) {
     return (int8_t)TW_CLAMP(most + 1, -64, 64);
 }
 
+/* Writes the lowest byte of each lane as a cell of `size` bytes. */
+TW_ALWAYS_INLINE void store_lanes(int bits, int32_t size, void *cells, tw_u32v vector) {
+    union {
+        tw_u32v vector;
+        uint8_t bytes[sizeof vector];
+        uint16_t halves[sizeof vector / 2];
+    } lanes = {vector & ~0U / tw_low_bits(bits) * 0xFF};
+#pragma omp simd
+    for (int lane = 0; lane < 32 * TW_LANES / bits; lane++)
+        tw_search_write(cells, size, lane,
+                        bits == 8    ? lanes.bytes[lane]
+                        : bits == 16 ? lanes.halves[lane]
+                                     : (int32_t)lanes.vector[lane]);
+}
+
 TW_ALWAYS_INLINE void write_cells(const tw_search_meeting *meeting,
                                   const tw_search_pattern *pattern, tw_i8v surplus, int32_t bound,
                                   int bits, int32_t size) {
@@ -23,6 +38,13 @@ TW_ALWAYS_INLINE void write_cells(const tw_search_meeting *meeting,
     const tw_search_piece *pieces = meeting->job->pieces + meeting->group->first;
     char *row = (char *)sink->matrix + pattern->query * sink->matrix_columns * size;
     const int32_t m = pattern->m;
+    if (meeting->group->consecutive && m <= INT8_MAX - bits) {
+        const tw_i8v distances = surplus + (int8_t)m;
+        const int8_t most = (int8_t)TW_MIN(bound + 1, INT8_MAX);
+        store_lanes(bits, size, row + (int64_t)pieces->target * size,
+                    (tw_u32v)(distances - ((distances - most) & (distances > most))));
+        return;
+    }
     int8_t lanes[sizeof surplus];
     memcpy(lanes, &surplus, sizeof surplus);
 #pragma GCC unroll 4
@@ -70,8 +92,12 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
             tw_count_surplus(bits, word.rising & columns, word.falling & columns);
         if (sink->distance_size == 1)
             write_cells(meeting, pattern, surplus, bound, bits, 1);
-        else if (sink->matrix)
-            write_cells(meeting, pattern, surplus, bound, bits, sink->distance_size);
+        else if (sink->distance_size == 2)
+            write_cells(meeting, pattern, surplus, bound, bits, 2);
+        else if (sink->distance_size == 4)
+            write_cells(meeting, pattern, surplus, bound, bits, 4);
+        else if (sink->distance_size == 8)
+            write_cells(meeting, pattern, surplus, bound, bits, 8);
         for (uint64_t left = sink->matrix ? 0
                                           : tw_bytes_below(surplus, threshold(bound - m)) & lanes;
              left; left &= left - 1) {

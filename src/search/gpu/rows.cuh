@@ -103,7 +103,7 @@ template <int W, int Layers, bool Swaps, bool Open> class Rows {
             const uint32_t above =
                 w || Open ? __funnelshift_l(previous, not_plus, 1) : not_plus << 1;
             rising[w] = LOGIC(TW_RISING_FROM_NOT_PLUS, minus_above, costly, above);
-            falling[w] = ~(above | costly);
+            falling[w] = LOGIC(TW_FALLING_FROM_NOT_PLUS, costly, above, 0);
         }
         if (Open)
             plus_below = ~__funnelshift_l(not_plus, ~plus_below, 1);

@@ -70,20 +70,24 @@ template <int W, int Layers, bool Swaps> struct Sweep {
         return n + rows.surplus(0);
     }
 
-    // Lists every end within the bound, or else reports the lowest.
-    __device__ __forceinline__ void open(const tw_search_piece &piece, int bound) const {
+    // Lists every end within the bound, or else reports the lowest. Lanes that list a hit do not
+    // rejoin the others unasked, so the whole warp votes on each block, with or without `work`.
+    __device__ __forceinline__ void open(const tw_search_piece &piece, int bound, bool work) const {
         const tw_search_sink &sink = arguments.sink;
         const bool by_ends = tw_search_lists_ends(&sink);
         const int m = pattern.m;
         const int lead = tw_search_lead(&piece, m, bound);
         const int n = sink.mode == TW_EDIT_PREFIX ? min(piece.length, m + bound) : piece.length;
-        if (by_ends && piece.column == 0 && m <= bound)
+        if (work && by_ends && piece.column == 0 && m <= bound)
             list_hit(sink, listed, piece.target, 0, m);
         Rows<W, Layers, Swaps, true> rows(table, m, sink.mode);
         int wanted = by_ends ? bound : min(m, bound + 1) - 1;
         int score = m;
         const uint4 *block = blocks(piece.first_block - lead / TW_SEARCH_BLOCK);
-        for (int column = -lead; column < n; column += TW_SEARCH_BLOCK, block += Layers) {
+        for (int column = work ? -lead : n; __any_sync(whole_warp, column < n);
+             column += TW_SEARCH_BLOCK, block += Layers) {
+            if (column >= n)
+                continue;
             Codes<Layers> codes(block);
 #pragma unroll quads_unrolled
             for (int quad = 0; quad < 4; quad++, codes.next_quad())
@@ -107,7 +111,7 @@ template <int W, int Layers, bool Swaps> struct Sweep {
                                                            : tw_search_bound(&sink, &pattern);
             }
         }
-        if (!by_ends)
+        if (work && !by_ends)
             report(piece.target, wanted + 1, bound);
     }
 
@@ -136,11 +140,10 @@ template <int W, int Layers, bool Swaps> struct Sweep {
                 const int gap = Open ? 0 : piece.length - pattern.m;
                 if (__all_sync(whole_warp, way * gap > bound && !sink.matrix))
                     break;
-                if (!there || !tw_search_meets_target(&sink, &pattern, piece.target))
-                    continue;
+                const bool work = there && tw_search_meets_target(&sink, &pattern, piece.target);
                 if (Open)
-                    open(piece, bound);
-                else
+                    open(piece, bound, work);
+                else if (work)
                     report(piece.target,
                            TW_MAX(gap, -gap) > bound ? bound + 1 : whole(piece, bound), bound);
             }
@@ -166,7 +169,7 @@ __device__ __forceinline__ void sweep(const tw_search_sweeping &arguments) {
 } // namespace
 
 #define KERNEL(name, W, Layers, Swaps, Open)                                                       \
-    extern "C" __global__ void __launch_bounds__(TW_SEARCH_WARPS *TW_WARP)                         \
+    extern "C" __global__ void __launch_bounds__(TW_SEARCH_WARPS *TW_WARP, 4)                      \
         name##_##W##_##Layers##_##Swaps(const __grid_constant__ tw_search_sweeping arguments) {    \
         sweep<W, Layers, (Swaps) != 0, Open>(arguments);                                           \
     }
