@@ -88,6 +88,41 @@ static void queries_keep_their_order_over_several_blocks(void **state) {
     free(bases), free((void *)queries.offsets);
 }
 
+/* So many that the targets are ordered by their letters, on either device. */
+static void outlines_lose_no_word(void **state) {
+    enum { COUNT = 12000, LONGEST = 5, TOP = 2 };
+    char *letters = allocate((size_t)COUNT * LONGEST);
+    int64_t *offsets = allocate((COUNT + 1) * sizeof *offsets);
+    offsets[0] = 0;
+    for (int i = 0; i < COUNT; i++)
+        offsets[i + 1] = offsets[i] + LONGEST - (int64_t)(hash(i) % 3);
+    for (int i = 0; i < offsets[COUNT]; i++)
+        letters[i] = (char)('A' + hash(-i) % 40);
+    const tw_strings all = {letters, offsets, COUNT};
+    uint8_t *matrix = allocate((size_t)COUNT * COUNT);
+    assert_ok(tw_edit_matrix(context, TW_MEMORY_HOST, &all, &all, NULL, 1, matrix));
+    summary within = {0};
+    summary nearest = {0};
+    for (int64_t query = 0; query < COUNT; query++) {
+        const uint8_t *row = matrix + query * COUNT;
+        for (int64_t target = 0; target < COUNT; target++)
+            if (row[target] <= 1)
+                add_hit(&within, query, target, row[target], 0);
+        for (int distance = 0, rank = 0; rank < TOP; distance++)
+            for (const uint8_t *cell = row;
+                 rank < TOP && (cell = memchr(cell, distance, (size_t)(row + COUNT - cell)));
+                 cell++, rank++)
+                add_hit(&nearest, query, cell - row, distance, 0);
+    }
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.top = TOP;
+    assert_true(check_search(&all, &all, &options, nearest, "the planner"));
+    options.top = 0;
+    options.limit = 1;
+    assert_true(check_search(&all, &all, &options, within, "the planner"));
+    free(letters), free(offsets), free(matrix);
+}
+
 static void a_join_with_more_hits_than_a_list_holds_equals_the_matrix(void **state) {
     enum { COUNT = 4400, LENGTH = 5 };
     char *bases = random_dna((size_t)COUNT * LENGTH, 4);
@@ -134,6 +169,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_are_found_across_the_cuts_of_a_long_text),
         cmocka_unit_test(queries_keep_their_order_over_several_blocks),
+        cmocka_unit_test(outlines_lose_no_word),
         cmocka_unit_test(a_join_with_more_hits_than_a_list_holds_equals_the_matrix),
         cmocka_unit_test(one_query_may_have_more_hits_than_a_list_holds),
         cmocka_unit_test(a_top_among_equal_strings_keeps_the_first)};

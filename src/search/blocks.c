@@ -108,6 +108,7 @@ static int32_t nearest_piece(const tw_search_job *job, int32_t m) {
 static tw_status list_patterns(tw_search_job *job, problems *all) {
     tw_workshop *workshop = job->corpus.workshop;
     const tw_search_sink *sink = &job->sink;
+    const tw_edit_job *host = &job->corpus.host;
     const int64_t count = job->block_queries;
     const int strands = tw_search_strands(job);
     uint64_t *order;
@@ -129,6 +130,8 @@ static tw_status list_patterns(tw_search_job *job, problems *all) {
         for (pattern.reversed = 0; pattern.reversed < strands; pattern.reversed++) {
             pattern.symbols =
                 tw_search_query_place(job, sink->first_query + pattern.query, pattern.reversed);
+            if (job->letters)
+                pattern.letters = tw_search_letters(host, host->queries, pattern.symbols, m);
             patterns[i * strands + pattern.reversed] = pattern;
         }
         tw_search_count_patterns(&all->classes[class_of(m)], strands, m,
@@ -248,9 +251,11 @@ tw_status tw_search_run(tw_search_job *job, tw_memory memory) {
     problems all = {0};
     for (int64_t i = 0; i < job->queries.count; i++) {
         const int32_t m = tw_side_length(&job->queries, i);
-        tw_search_count_patterns(&all.classes[class_of(m)], tw_search_strands(job), m,
-                                 first_bound(job, m));
+        const int32_t bound = first_bound(job, m);
+        tw_search_count_patterns(&all.classes[class_of(m)], tw_search_strands(job), m, bound);
+        tw_search_count_patterns(&job->whole, tw_search_strands(job), m, bound);
     }
+    job->whole.job = job;
     gather(&all, job, NULL);
     const tw_gpu_model gpu = tw_machine_of(context).gpu;
     const double bytes =

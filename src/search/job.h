@@ -7,6 +7,14 @@
 #include "edit/side.h"
 #include "search/sweep.h"
 
+typedef struct tw_search_problem {
+    struct tw_search_job *job;
+    tw_search_pattern *patterns; /* by rising length; NULL while the device is being chosen */
+    int64_t count;
+    double rows, bound; /* means */
+    int32_t max_rows, max_bound;
+} tw_search_problem;
+
 typedef struct tw_search_job {
     tw_context *context;
     tw_search_options options; /* with a limit of at most TW_MAX_LENGTH */
@@ -20,10 +28,14 @@ typedef struct tw_search_job {
     tw_edit_corpus corpus;
     int32_t symbol_count; /* that may occur */
     double collision;     /* the chance that two symbols of the targets match */
+    double common_start;  /* that a query and a target start with the same few symbols */
     float steps_per_edit; /* that unrelated strings take */
     double length_spread; /* the standard deviation of the targets' lengths */
 
+    tw_search_problem whole; /* all the patterns, counted but not listed */
+
     tw_search_piece *pieces;
+    uint32_t *letters; /* of each piece; NULL unless outlines apply */
     int64_t piece_count;
     int32_t longest_piece;
     struct tw_search_gpu *gpu;
@@ -36,14 +48,6 @@ typedef struct tw_search_job {
     bool delivered;
 } tw_search_job;
 
-typedef struct tw_search_problem {
-    tw_search_job *job;
-    tw_search_pattern *patterns; /* by rising length; NULL while the device is being chosen */
-    int64_t count;
-    double rows, bound; /* means */
-    int32_t max_rows, max_bound;
-} tw_search_problem;
-
 static inline void tw_search_count_patterns(tw_search_problem *problem, int count, int32_t m,
                                             int32_t bound) {
     problem->count += count;
@@ -55,6 +59,10 @@ static inline void tw_search_count_patterns(tw_search_problem *problem, int coun
 
 static inline int tw_search_strands(const tw_search_job *job) {
     return job->options.both_strands ? 2 : 1;
+}
+
+static inline bool tw_search_has_outlines(const tw_search_job *job) {
+    return job->sink.mode == TW_EDIT_GLOBAL && !job->matrix;
 }
 
 /* Where a query's symbols are in the corpus. */
@@ -72,6 +80,8 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
 
 /* Lists the pieces, for the corpus's device. */
 tw_status tw_search_cut_pieces(tw_search_job *job);
+
+tw_search_outline tw_search_outline_of(const tw_search_job *job, int64_t first_piece, int count);
 
 /* Chooses the device, and works through the queries. */
 tw_status tw_search_run(tw_search_job *job, tw_memory memory);

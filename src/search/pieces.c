@@ -1,7 +1,7 @@
 /* Orders the targets by length, and cuts long ones into pieces for the lanes of a sweep. */
 #include <math.h>
 
-#include "search/job.h"
+#include "search/filters.h"
 #include "sort/variants.h"
 
 /* A prefix that is longer than twice the query is worse than the empty one. */
@@ -36,28 +36,47 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
     return TW_MIN(round_to_step(fmax(filling_lanes, 128)), whole);
 }
 
-/* What orders the targets. A matrix on the CPU leaves those with as many words as they were, so
- * that a vector's distances lie side by side. */
+static tw_status find_letters(const tw_search_job *job, uint32_t **letters) {
+    const tw_edit_side *targets = &job->targets;
+    const tw_edit_job *host = &job->corpus.host;
+    TW_TRY(tw_take_host(job->corpus.workshop, (size_t)targets->count * sizeof **letters, letters));
+    const tw_cpu_model cpu = tw_machine_of(job->context).cpu;
+    const double cycles = 2 * (double)targets->total + 15 * (double)targets->count;
+#pragma omp parallel for num_threads(                                                              \
+    tw_share_among_threads(&cpu, cycles / cpu.hertz, (double)targets->count).threads)
+    for (int64_t i = 0; i < targets->count; i++)
+        (*letters)[i] = tw_search_letters(host, host->targets, tw_side_place(targets, i),
+                                          tw_side_length(targets, i));
+    return TW_OK;
+}
+
+/* A matrix on the CPU leaves targets of as many words as they were, so that a vector's distances
+ * lie side by side. */
 static uint32_t rank_of(const tw_search_job *job, int32_t n) {
     const bool by_words = job->matrix && job->corpus.workshop->device == TW_DEVICE_CPU;
     return (uint32_t)(by_words ? TW_MAX(n - 1, 0) / 32 : n);
 }
 
-static tw_status order_targets(const tw_search_job *job, int64_t **order) {
+/* By rank, and then by `letters` unless they are NULL. `*order` stays NULL if nothing moves. */
+static tw_status order_targets(const tw_search_job *job, const uint32_t *letters, int64_t **order) {
     tw_workshop *workshop = job->corpus.workshop;
     const tw_edit_side *targets = &job->targets;
-    *order = NULL;
-    if (rank_of(job, targets->shortest) == rank_of(job, targets->longest))
+    if (!letters && rank_of(job, targets->shortest) == rank_of(job, targets->longest))
         return TW_OK;
-    uint32_t *lengths;
-    TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof *lengths, &lengths));
+    void *keys;
+    TW_TRY(tw_take_host(workshop, (size_t)targets->count * (letters ? 8 : 4), &keys));
     TW_TRY(tw_take_host(workshop, (size_t)targets->count * sizeof **order, order));
-    for (int64_t i = 0; i < targets->count; i++)
-        lengths[i] = rank_of(job, tw_side_length(targets, i));
-    const tw_sort_job sort = {.keys = lengths,
+    for (int64_t i = 0; i < targets->count; i++) {
+        const uint32_t rank = rank_of(job, tw_side_length(targets, i));
+        if (letters)
+            ((uint64_t *)keys)[i] = (uint64_t)rank << 32 | letters[i];
+        else
+            ((uint32_t *)keys)[i] = rank;
+    }
+    const tw_sort_job sort = {.keys = keys,
                               .sorted_values = *order,
                               .count = targets->count,
-                              .type = TW_UINT32,
+                              .type = letters ? TW_UINT64 : TW_UINT32,
                               .value_size = sizeof **order};
     return tw_run_inner(workshop->context, &tw_sort_operation, &sort, TW_DEVICE_CPU);
 }
@@ -71,15 +90,23 @@ tw_status tw_search_cut_pieces(tw_search_job *job) {
     const int64_t room =
         targets->count + (tw_search_lists_ends(&job->sink) && most ? targets->total / most : 0);
     TW_TRY(tw_take_host(workshop, (size_t)room * sizeof *job->pieces, &job->pieces));
+    if (tw_search_has_outlines(job))
+        TW_TRY(tw_take_host(workshop, (size_t)room * sizeof *job->letters, &job->letters));
     const tw_workshop_mark mark = tw_mark_workshop(workshop);
-    int64_t *order;
-    TW_TRY(order_targets(job, &order));
+    uint32_t *letters = NULL;
+    int64_t *order = NULL;
+    if (job->letters)
+        TW_TRY(find_letters(job, &letters));
+    TW_TRY(order_targets(job, tw_search_orders_letters(job, workshop->device) ? letters : NULL,
+                         &order));
     job->piece_count = 0;
     int64_t blocks = 0;
     for (int64_t i = 0; i < targets->count; i++) {
         const int32_t target = (int32_t)(order ? order[i] : i);
         const int32_t n = useful_length(job, tw_side_length(targets, target));
         const int32_t step = n > most ? round_to_step(n / ceil((double)n / most)) : n;
+        if (letters)
+            job->letters[i] = letters[target];
         int32_t column = 0;
         do {
             const int32_t length = TW_MIN(step, n - column);
@@ -90,4 +117,15 @@ tw_status tw_search_cut_pieces(tw_search_job *job) {
     }
     tw_release_since(workshop, mark);
     return TW_OK;
+}
+
+tw_search_outline tw_search_outline_of(const tw_search_job *job, int64_t first_piece, int count) {
+    tw_search_outline outline = {.all = ~0U, .shortest = INT32_MAX};
+    for (int64_t i = first_piece; i < first_piece + count; i++) {
+        outline.some |= job->letters ? job->letters[i] : 0;
+        outline.all &= job->letters ? job->letters[i] : 0;
+        outline.shortest = TW_MIN(outline.shortest, job->pieces[i].length);
+        outline.longest = TW_MAX(outline.longest, job->pieces[i].length);
+    }
+    return outline;
 }

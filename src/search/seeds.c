@@ -10,7 +10,7 @@ enum { STRETCH = 1 << 14, FILTER_BITS = 5 }; /* the filter has 32 bits for each 
 typedef struct {
     uint32_t check; /* more bits of the hash */
     int32_t pattern, offset;
-    int32_t next; /* in its bucket, plus 1 */
+    int32_t m, reach; /* of the pattern, so that a seed in the wrong place costs no other load */
 } seed;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     int bucket_bits;
     struct bucket {
         uint32_t filter;
-        int32_t first; /* plus 1 */
+        int32_t first; /* of its seeds, which end where those of the next bucket start */
     } * buckets;
     seed *seeds;
     uint32_t *tallies; /* of each pattern's leads */
@@ -38,10 +38,11 @@ static inline uint32_t filter_bit(uint64_t mix, int bucket_bits) {
     return 1U << (mix >> (64 - FILTER_BITS - bucket_bits)) % 32;
 }
 
-static void add_seeds(const table *all) {
+/* Counts the seeds of each bucket, or with the sums of those counts puts them in place. */
+static void add_seeds(const table *all, bool place) {
     const tw_search_problem *problem = all->of.problem;
     const tw_edit_job *host = &problem->job->corpus.host;
-    for (int32_t p = 0, count = 0; p < problem->count; p++) {
+    for (int32_t p = 0; p < problem->count; p++) {
         const tw_search_pattern *pattern = &problem->patterns[p];
         for (int32_t s = 0, seeds = all->of.reaches[p] + 1; s < seeds; s++) {
             const int32_t offset = (pattern->m + host->swaps) / seeds * s;
@@ -51,9 +52,11 @@ static void add_seeds(const table *all) {
                     hash, all->shift,
                     tw_symbol_at(host->queries, host->symbol_size, pattern->symbols + offset + i));
             struct bucket *bucket = &all->buckets[mixed(hash) >> (64 - all->bucket_bits)];
-            all->seeds[count] = (seed){(uint32_t)(mixed(hash) >> 16), p, offset, bucket->first};
             bucket->filter |= filter_bit(mixed(hash), all->bucket_bits);
-            bucket->first = ++count;
+            bucket->first += place ? -1 : 1;
+            if (place)
+                all->seeds[bucket->first] =
+                    (seed){(uint32_t)(mixed(hash) >> 16), p, offset, pattern->m, seeds - 1};
         }
     }
 }
@@ -67,21 +70,17 @@ static int64_t follow(const table *all, tw_search_tray *tray, uint64_t mix, int6
     const int64_t size = host->symbol_size;
     const int32_t n = tw_side_length(&job->targets, target);
     const uint8_t *text = host->targets + (tw_side_place(&job->targets, target) + column) * size;
-    int64_t steps = 0;
-    for (int32_t next = all->buckets[mix >> (64 - all->bucket_bits)].first; next;
-         next = all->seeds[next - 1].next, steps++) {
-        const seed *own = &all->seeds[next - 1];
-        if (own->check != (uint32_t)(mix >> 16))
-            continue;
+    const struct bucket *bucket = &all->buckets[mix >> (64 - all->bucket_bits)];
+    const seed *last = all->seeds + bucket[1].first;
+    for (const seed *own = all->seeds + bucket->first; own < last; own++) {
         const tw_search_pattern *pattern = &all->of.problem->patterns[own->pattern];
         const int32_t diagonal = column - own->offset;
-        const int64_t forced =
-            job->sink.mode == TW_EDIT_INFIX
-                ? 0
-                : llabs(diagonal) + (job->sink.mode == TW_EDIT_GLOBAL
-                                         ? llabs((int64_t)n - pattern->m - diagonal)
-                                         : 0);
-        if (forced > all->of.reaches[own->pattern] ||
+        const int64_t forced = job->sink.mode == TW_EDIT_INFIX
+                                   ? 0
+                                   : llabs(diagonal) + (job->sink.mode == TW_EDIT_GLOBAL
+                                                            ? llabs((int64_t)n - own->m - diagonal)
+                                                            : 0);
+        if (forced > own->reach || own->check != (uint32_t)(mix >> 16) ||
             !tw_search_meets_target(&job->sink, pattern, target) ||
             TW_SEARCH_LOAD(&all->tallies[own->pattern]) > all->of.most_each ||
             memcmp(text, host->queries + (pattern->symbols + own->offset) * size,
@@ -93,7 +92,7 @@ static int64_t follow(const table *all, tw_search_tray *tray, uint64_t mix, int6
                       (uint64_t)own->pattern << TW_SEARCH_LEAD_SHIFT |
                           (uint64_t)(tw_search_lead_place(job, target) + end));
     }
-    return steps;
+    return bucket[1].first - bucket->first;
 }
 
 /* Tries the seeds that start from `first` up to `end` in a target. */
@@ -160,13 +159,16 @@ tw_status tw_search_find_leads(const tw_search_seeding *seeding) {
                  .shift = TW_CEIL_DIV(64, seeding->seed_length),
                  .bucket_bits = TW_MAX(tw_log2((uint32_t)seeds) + 1, 11),
                  .steps = &steps};
-    all.buckets = calloc((size_t)1 << all.bucket_bits, sizeof *all.buckets);
+    all.buckets = calloc(((size_t)1 << all.bucket_bits) + 1, sizeof *all.buckets);
     all.seeds = malloc((size_t)seeds * sizeof *all.seeds);
     all.tallies = calloc((size_t)problem->count, sizeof *all.tallies);
     tw_status status =
         all.buckets && all.seeds && all.tallies ? TW_OK : TW_OUT_OF_MEMORY(job->context);
     if (status == TW_OK) {
-        add_seeds(&all);
+        add_seeds(&all, false);
+        for (int64_t i = 0; i < INT64_C(1) << all.bucket_bits; i++)
+            all.buckets[i + 1].first += all.buckets[i].first;
+        add_seeds(&all, true);
         status = tw_parallel_for(
             job->context, &(tw_loop){TW_CEIL_DIV(job->targets.total, STRETCH), 4, seeding->threads,
                                      sizeof(tw_search_tray), scan_stretches, &all});

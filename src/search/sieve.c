@@ -12,7 +12,7 @@ enum { MOST_LEADS = 1 << 23, MOST_SEEDS = 1 << 26 };
 _Static_assert(2 * TW_SEARCH_MOST_QUERIES <= 1 << (64 - TW_SEARCH_LEAD_SHIFT),
                "a lead holds a pattern");
 
-static const double step_cycles = 40; /* through the table of seeds */
+static const double step_cycles = 20; /* through the table of seeds */
 
 static double window_columns(const tw_search_problem *problem, double reach) {
     return problem->rows + (problem->job->sink.mode == TW_EDIT_INFIX ? 3 * reach : 0);
@@ -174,14 +174,17 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
     const double left = share_left(problem, reach);
     const double seeds = patterns * (reach + 1);
-    const double steps = seeds * (1 + (double)job->targets.total * seed_chance(job, length));
+    const double by_chance = seeds * (double)job->targets.total * seed_chance(job, length);
+    const double by_habit =
+        seeds * (double)job->targets.count * job->common_start * pow(0.6, length - 6);
     const double in_place =
         job->sink.mode == TW_EDIT_INFIX
             ? 1
             : fmin((reach + 1) / (problem->rows + 1), 1) * tw_search_length_share(problem);
-    const double leads = (steps - seeds) * in_place + patterns;
-    tw_cost cost = predict_scan(machine, problem, steps);
-    cost.seconds += (20000 + seeds * (60 + 2 * length) + 40 * leads) / machine->cpu.hertz;
+    const double leads =
+        by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
+    tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
+    cost.seconds += (20000 + seeds * (80 + 4 * length) + 40 * leads) / machine->cpu.hertz;
     reach = fmax(reach, 0);
     cost.seconds += tw_search_predict_windows(machine, problem, device, leads,
                                               window_columns(problem, reach), reach)

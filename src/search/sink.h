@@ -17,6 +17,7 @@ typedef struct tw_search_pattern {
     int32_t reversed;
     int32_t floor;   /* its hits below this distance are listed already */
     int32_t nearest; /* the first piece that is not shorter */
+    uint32_t letters;
 } tw_search_pattern;
 
 /* A count above the capacity says that keys were lost. */

@@ -4,6 +4,7 @@
 #ifndef TW_SEARCH_SWEEP_H
 #define TW_SEARCH_SWEEP_H
 
+#include "search/outline.h"
 #include "search/sink.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
     TW_SEARCH_PIECE_STEP = 32 /* a piece starts at a multiple of this in its target */
 };
 
-/* Pieces are in the order of their targets' lengths, or for a matrix on the CPU of their words. */
+/* Pieces are in the order of their targets' lengths, but for a matrix on the CPU: see pieces.c. */
 typedef struct tw_search_piece {
     uint32_t first_block; /* in the GPU's copy of the text */
     int32_t length;

@@ -98,6 +98,31 @@ static tw_status number_symbols(tw_workshop *workshop, tw_search_job *job) {
     return renumber(workshop, &table, &job->targets, host->symbol_size, &host->targets);
 }
 
+/* Names, words and addresses share their beginnings far more often than their symbols suggest. */
+static double sample_common_starts(const tw_search_job *job) {
+    enum { SAMPLES = 128, SYMBOLS = 6 };
+    const tw_edit_job *host = &job->corpus.host;
+    const tw_edit_side *const sides[] = {&job->queries, &job->targets};
+    if (job->sink.mode == TW_EDIT_INFIX || TW_MIN(sides[0]->count, sides[1]->count) < 2 * SAMPLES)
+        return 0;
+    uint32_t starts[2][SAMPLES] = {{0}};
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < SAMPLES; i++) {
+            const int64_t string = sides[side]->count * (2 * i + side) / (2 * (int64_t)SAMPLES);
+            const int64_t place = tw_side_place(sides[side], string);
+            for (int k = 0; k < TW_MIN(tw_side_length(sides[side], string), SYMBOLS); k++)
+                starts[side][i] =
+                    257 * starts[side][i] + tw_symbol_at(side ? host->targets : host->queries,
+                                                         host->symbol_size, place + k);
+        }
+    }
+    int same = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        for (int j = 0; j < SAMPLES; j++)
+            same += starts[0][i] == starts[1][j];
+    return same / (double)(SAMPLES * SAMPLES);
+}
+
 /* Samples what the cost models and the early exits go by. */
 static void take_statistics(tw_search_job *job) {
     const tw_edit_job *host = &job->corpus.host;
@@ -114,6 +139,7 @@ static void take_statistics(tw_search_job *job) {
         matches += tw_symbols_match(host->iupac, two[0], two[1]);
     }
     job->collision = (matches + 1.0) / (samples + 2.0);
+    job->common_start = sample_common_starts(job);
     /* Unrelated strings have about 1 - sqrt(collision) edits a symbol. */
     job->steps_per_edit = (float)(1 / fmax(1 - sqrt(job->collision), 0.05));
 

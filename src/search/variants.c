@@ -45,19 +45,3 @@ tw_plan tw_search_plan_unsieved(const tw_search_problem *problem, tw_device devi
     return tw_best_plan_among(problem->job->context, &tw_search_operation,
                               TW_COUNT(variants) - SIEVES, device, problem);
 }
-
-double tw_search_working_bound(const tw_search_problem *problem) {
-    const double typical_nearest = 0.3; /* edits a symbol */
-    return fmin(problem->bound, tw_search_is_ranked(&problem->job->sink)
-                                    ? typical_nearest * problem->rows
-                                    : INFINITY);
-}
-
-double tw_search_length_share(const tw_search_problem *problem) {
-    const tw_search_job *job = problem->job;
-    if (job->sink.mode != TW_EDIT_GLOBAL)
-        return 1;
-    const double share =
-        fmin((2 * tw_search_working_bound(problem) + 1) / (3.5 * job->length_spread + 1), 1);
-    return job->sink.meets == TW_MEETS_LATER ? share / 2 : share;
-}

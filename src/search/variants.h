@@ -2,7 +2,7 @@
 #ifndef TW_SEARCH_VARIANTS_H
 #define TW_SEARCH_VARIANTS_H
 
-#include "search/job.h"
+#include "search/filters.h"
 
 enum { TW_SEARCH_MOST_QUERIES = 1 << 17 }; /* of a block */
 
@@ -11,11 +11,6 @@ extern const tw_test_cases tw_search_test_cases;
 
 /* The cheapest plan that is no sieve. */
 tw_plan tw_search_plan_unsieved(const tw_search_problem *problem, tw_device device);
-
-/* What the cost models share. The bound that a problem's patterns are expected to work with, and
- * the share of the targets that their lengths then leave. */
-double tw_search_working_bound(const tw_search_problem *problem);
-double tw_search_length_share(const tw_search_problem *problem);
 
 tw_predictor tw_search_predict_reference, tw_search_predict_sweep, tw_search_predict_pairs,
     tw_search_predict_sieve, tw_search_predict_cuda_sweep, tw_search_predict_cuda_pairs,

@@ -2,7 +2,11 @@
 #include "search/cpu/shapes.h"
 #include "search/variants.h"
 
-enum { MOST_SCRATCH = 1 << 25 }; /* bytes of a thread */
+enum {
+    MOST_SCRATCH = 1 << 25, /* bytes of a thread */
+    CHAIN = 8,              /* cycles from a row of one word to the next */
+    MEETING = 55            /* cycles to start and to finish a pattern in a group */
+};
 
 static double rows_taken(const tw_search_problem *problem) {
     const tw_search_job *job = problem->job;
@@ -43,18 +47,21 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
     const double bits = global && length < 16 ? fmax(1.5 * length, 8) : 32;
     const double groups = ceil(pieces * bits / (32.0 * lanes));
     const double words = fmax(ceil(length / 32 * (global ? rows / fmax(problem->rows, 1) : 1)), 1);
-    const double step = (global && length <= 32 ? 10 : 14) * (isa == TW_ISA_AVX512 ? 1 : 1.35) +
-                        4 * job->corpus.host.swaps;
-    const double each_group =
-        (words * (rows * step + (global ? 12 : 40)) + 30) / machine->cpu.issue_rate[isa];
+    const bool one_word = global && length <= 32;
+    const double step =
+        (one_word ? 10 : 17) * (isa == TW_ISA_AVX512 ? 1 : 1.5) + 4 * job->corpus.host.swaps;
+    const double issuing =
+        words * (rows * step + (global ? 12 : 50)) / machine->cpu.issue_rate[isa];
+    const double each_group = fmax(issuing, CHAIN * rows) + MEETING;
     const double patterns = (double)problem->count;
     const double share = job->matrix ? 1 : tw_search_length_share(problem);
     const double building =
         (job->symbol_count > TW_SEARCH_FEW_SYMBOLS ? 3 : 0.06 * (job->symbol_count + 4)) * length +
         10;
+    const double meetings = tw_search_outline_share(problem, TW_DEVICE_CPU) * groups;
+    const double writing = job->matrix ? (one_word ? 0.3 : 6) * targets : 0;
     const double cycles =
-        patterns * share * groups * each_group +
-        (job->matrix ? (global && length <= 32 ? 0.3 : 6) * patterns * targets : 0) +
-        ceil(patterns / TW_SEARCH_MOST_CHUNK) * share * pieces * building + 2 * vectors + 2000;
+        patterns * (meetings * each_group + 30.0 / lanes * share * groups + writing) +
+        ceil(patterns / tw_search_most_chunk(job)) * share * pieces * building + 2 * vectors + 2000;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, patterns * groups);
 }

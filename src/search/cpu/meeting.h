@@ -3,9 +3,11 @@
 #define TW_SEARCH_CPU_MEETING_H
 
 #include "search/cpu/descent.h"
+#include "search/cpu/roster.h"
 #include "search/tray.h"
 
 typedef struct tw_search_meeting {
+    tw_search_roster roster;
     const tw_search_job *job;
     const tw_search_group *group;
     tw_search_table table;

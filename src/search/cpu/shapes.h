@@ -8,9 +8,14 @@
 
 enum {
     TW_SEARCH_FEW_SYMBOLS = 12, /* for which comparing builds a table sooner than scattering does */
-    TW_SEARCH_MOST_CHUNK = 512, /* patterns that share one building of a table */
+    TW_SEARCH_MOST_CHUNK = 2048,  /* patterns that share one building of a table */
     TW_SEARCH_WORTHWHILE_ROWS = 5 /* that an early exit must save */
 };
+
+/* A matrix has a stream of stores for each pattern, which the caches must hold. */
+static inline int tw_search_most_chunk(const tw_search_job *job) {
+    return TW_SEARCH_MOST_CHUNK / (job->matrix ? 4 : 1);
+}
 
 /* The most words of a lane. */
 static inline int64_t tw_search_words(const tw_search_problem *problem, int32_t longest_piece) {

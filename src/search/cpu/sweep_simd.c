@@ -18,14 +18,11 @@ typedef struct {
 static tw_search_group group_at(const tw_search_job *job, int64_t first, int32_t bits) {
     const tw_search_piece *pieces = job->pieces + first;
     const int32_t room = TW_LANES * 32 / bits;
-    tw_search_group group = {.first = first,
-                             .lanes = (int32_t)TW_MIN(room, job->piece_count - first),
-                             .bits = bits,
-                             .shortest = INT32_MAX};
+    tw_search_group group = {
+        .first = first, .lanes = (int32_t)TW_MIN(room, job->piece_count - first), .bits = bits};
+    group.outline = tw_search_outline_of(job, first, group.lanes);
     group.consecutive = group.lanes == room;
     for (int32_t lane = 0; lane < group.lanes; lane++) {
-        group.shortest = TW_MIN(group.shortest, pieces[lane].length);
-        group.longest = TW_MAX(group.longest, pieces[lane].length);
         group.last_target = TW_MAX(group.last_target, pieces[lane].target);
         group.consecutive &= pieces[lane].target == pieces->target + lane;
     }
@@ -38,45 +35,34 @@ static int64_t list_groups(const tw_search_job *job, tw_search_group *groups) {
         int32_t bits = job->sink.mode == TW_EDIT_GLOBAL ? 8 : 32;
         do
             groups[count] = group_at(job, first, bits);
-        while (groups[count].longest > bits && (bits *= 2) <= 32);
+        while (groups[count].outline.longest > bits && (bits *= 2) <= 32);
     }
     return count;
-}
-
-/* The edits that the lengths force between a group and patterns of these lengths. */
-static int32_t gap_to(const tw_search_sink *sink, const tw_search_group *group, int32_t shortest,
-                      int32_t longest) {
-    return sink->mode == TW_EDIT_GLOBAL
-               ? TW_MAX(shortest - group->longest, group->shortest - longest)
-               : 0;
 }
 
 static void meet(const sweep *all, tw_search_meeting *meeting, int64_t item) {
     const tw_search_problem *problem = all->problem;
     const tw_search_sink *sink = &problem->job->sink;
     const tw_search_group *group = meeting->group = &all->groups[item % all->group_count];
-    const int64_t chunk = item / all->group_count % all->chunks;
+    const int64_t first = item / all->group_count % all->chunks * all->chunk;
     const bool far = item / all->group_count >= all->chunks;
-    const tw_search_pattern *first = problem->patterns + chunk * all->chunk;
-    const tw_search_pattern *end =
-        problem->patterns + TW_MIN((chunk + 1) * all->chunk, problem->count);
-    const int32_t most_gap = sink->matrix               ? INT32_MAX
-                             : all->rounds == 2 && !far ? NEAR
-                                                        : problem->max_bound;
-    const int32_t least_gap = far ? NEAR + 1 : INT32_MIN;
-    if (gap_to(sink, group, first->m, end[-1].m) > most_gap)
+    const tw_search_pattern *patterns = problem->patterns + first;
+    const int size = (int)TW_MIN(all->chunk, problem->count - first);
+    tw_search_call_up call = {.outline = {.some = ~0U, .longest = TW_MAX_LENGTH},
+                              .least_gap = far ? NEAR + 1 : 0,
+                              .most_gap = all->rounds == 2 && !far ? NEAR : problem->max_bound,
+                              .end_query = INT32_MAX};
+    if (tw_search_has_outlines(problem->job))
+        call.outline = group->outline;
+    if (sink->meets == TW_MEETS_LATER)
+        call.end_query = (int32_t)(group->last_target - sink->first_query);
+    if (patterns->m - call.outline.longest > call.most_gap ||
+        call.outline.shortest - patterns[size - 1].m > call.most_gap)
         return;
-    const int64_t end_query =
-        sink->meets == TW_MEETS_LATER ? group->last_target - sink->first_query : INT64_MAX;
+    if (meeting->roster.patterns != patterns)
+        tw_search_enrol(&meeting->roster, sink, patterns, size);
     const tw_search_pattern *chosen[TW_SEARCH_MOST_CHUNK];
-    int count = 0;
-    for (const tw_search_pattern *pattern = first; pattern < end; pattern++) {
-        const int32_t gap = gap_to(sink, group, pattern->m, pattern->m);
-        const int32_t most =
-            sink->matrix ? most_gap : TW_MIN(most_gap, tw_search_bound(sink, pattern));
-        chosen[count] = pattern;
-        count += (gap >= least_gap) & (gap <= most) & (pattern->query < end_query);
-    }
+    const int count = tw_search_choose(&meeting->roster, sink, call, chosen);
     if (!count)
         return;
     TW_SIMD_NAME(tw_search_build_table)(problem, group, &meeting->table);
@@ -138,7 +124,7 @@ tw_status TW_SIMD_NAME(tw_search_run_sweep)(tw_context *context, const void *unt
     const double items =
         fmax(8.0 * (plan->cost.threads - 1), plan->cost.seconds * plan->cost.threads / 0.02);
     const double fitting = (double)problem->count * (double)all.group_count / (items + 1);
-    all.chunk = (int64_t)TW_CLAMP(fitting, 1, TW_SEARCH_MOST_CHUNK);
+    all.chunk = (int64_t)TW_CLAMP(fitting, 1, tw_search_most_chunk(job));
     all.chunks = TW_CEIL_DIV(problem->count, all.chunk);
     all.rounds = job->sink.mode == TW_EDIT_GLOBAL && tw_search_is_ranked(&job->sink) ? 2 : 1;
     tw_loop loop =

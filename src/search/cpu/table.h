@@ -10,7 +10,7 @@ enum { TW_SEARCH_MOST_LANES = 4 * TW_LANES };
 typedef struct tw_search_group {
     int64_t first; /* piece */
     int32_t lanes, bits;
-    int32_t shortest, longest; /* of the pieces */
+    tw_search_outline outline;
     int32_t last_target;
     bool consecutive; /* whether it is full, of targets that follow each other */
 } tw_search_group;

@@ -90,6 +90,7 @@ void TW_SIMD_NAME(tw_search_build_table)(const tw_search_problem *problem,
         texts[lane] =
             host->targets + (tw_side_place(&job->targets, piece->target) + piece->column - lead) *
                                 host->symbol_size;
+        __builtin_prefetch(texts[lane]);
     }
     while (table->present_count)
         table->own_starts[table->present[--table->present_count]] = 0;

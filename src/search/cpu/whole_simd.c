@@ -3,12 +3,15 @@
  * on the diagonal that ends their matrices. */
 #include "search/cpu/meeting.h"
 
+static inline int32_t spread_of(const tw_search_group *group) {
+    return group->outline.longest - group->outline.shortest;
+}
+
 /* The row at which to look at that diagonal, or 0. */
 static inline int32_t checkpoint(const tw_search_meeting *meeting, int32_t m, int32_t bound) {
     const tw_search_group *group = meeting->group;
-    const int32_t depth =
-        tw_search_depth(meeting->job->steps_per_edit, bound + group->longest - group->shortest);
-    const int32_t row = depth + TW_MAX(m - group->shortest, 0);
+    const int32_t depth = tw_search_depth(meeting->job->steps_per_edit, bound + spread_of(group));
+    const int32_t row = depth + TW_MAX(m - group->outline.shortest, 0);
     return row + TW_MAX(TW_SEARCH_WORTHWHILE_ROWS, m / 4) <= m ? row : 0;
 }
 
@@ -78,12 +81,10 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
         if (pause) {
             for (; row < pause; row++)
                 tw_search_step(bits, swaps, &word, *tw_search_row(&descent, row), NULL);
-            const uint32_t before = tw_low_bits(row + group->shortest - m) * each_lane;
+            const uint32_t before = tw_low_bits(row + group->outline.shortest - m) * each_lane;
             const tw_i8v surplus =
                 tw_count_surplus(bits, word.rising & before, word.falling & before);
-            if (!(tw_bytes_below(surplus,
-                                 threshold(bound - row + group->longest - group->shortest)) &
-                  lanes))
+            if (!(tw_bytes_below(surplus, threshold(bound - row + spread_of(group))) & lanes))
                 continue;
         }
         for (; row < m; row++)
@@ -143,7 +144,8 @@ static void meet_long(tw_search_meeting *meeting, const tw_search_pattern *const
         bool alive = !pause;
         if (pause)
             scores = scores_at(meeting, &descent, pause,
-                               TW_CEIL_DIV(pause + group->longest - m, 32), lengths + (pause - m));
+                               TW_CEIL_DIV(pause + group->outline.longest - m, 32),
+                               lengths + (pause - m));
         for (int32_t lane = 0; lane < group->lanes; lane++)
             alive |= scores[lane] <= bound;
         if (alive)

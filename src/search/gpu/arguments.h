@@ -26,6 +26,8 @@ enum { TW_SEARCH_WARPS = 4, TW_SEARCH_HELPER_BLOCK = 256 };
 typedef struct tw_search_text {
     const tw_search_piece *pieces;
     int64_t piece_count, block_count;
+    const tw_search_outline *outlines; /* of each 32 pieces, or NULL like the job's letters */
+    const uint32_t *letters;
     uint8_t *codes;
     int32_t layers, code_count; /* the latter of all layers */
     uint8_t code_of[256];       /* for one layer. IUPAC codes are their sets of bases */

@@ -59,25 +59,40 @@ static tw_status launch_helper(tw_context *context, const char *name, int64_t it
                  : TW_OK;
 }
 
+static tw_status place_outlines(const tw_search_job *job, tw_search_text *text) {
+    tw_workshop *workshop = job->corpus.workshop;
+    const size_t bytes = (size_t)TW_CEIL_DIV(job->piece_count, TW_WARP) * sizeof *text->outlines;
+    tw_search_outline *outlines;
+    TW_TRY(tw_take_host(workshop, bytes, &outlines));
+    for (int64_t first = 0; first < job->piece_count; first += TW_WARP)
+        outlines[first / TW_WARP] =
+            tw_search_outline_of(job, first, (int)TW_MIN(job->piece_count - first, TW_WARP));
+    text->outlines = outlines;
+    TW_TRY(tw_bring(workshop, bytes, &text->outlines));
+    return tw_bring(workshop, (size_t)job->piece_count * sizeof *text->letters, &text->letters);
+}
+
 tw_status tw_search_prepare_gpu(tw_search_job *job) {
     tw_workshop *workshop = job->corpus.workshop;
     if (!layers_of(job))
         return TW_OK;
     const tw_search_piece *last = &job->pieces[job->piece_count - 1];
-    tw_search_coding coding = {{job->pieces,
-                                job->piece_count,
-                                last->first_block + TW_CEIL_DIV(last->length, TW_SEARCH_BLOCK),
-                                NULL,
-                                layers_of(job),
-                                code_count(job),
-                                {0}},
-                               job->corpus.job,
-                               job->targets.offsets};
+    tw_search_coding coding = {
+        {.pieces = job->pieces,
+         .piece_count = job->piece_count,
+         .block_count = last->first_block + TW_CEIL_DIV(last->length, TW_SEARCH_BLOCK),
+         .letters = job->letters,
+         .layers = layers_of(job),
+         .code_count = code_count(job)},
+        job->corpus.job,
+        job->targets.offsets};
     tw_search_text *text = &coding.text;
     for (uint32_t symbol = 0, next = 0; symbol < 256; symbol++) {
         text->code_of[symbol] = (uint8_t)(coding.job.iupac ? tw_iupac_bases(symbol) : next);
         next += job->corpus.seen.words[symbol / 32] >> symbol % 32 & 1;
     }
+    if (job->letters)
+        TW_TRY(place_outlines(job, text));
     TW_TRY(tw_bring(workshop, (size_t)job->piece_count * sizeof *text->pieces, &text->pieces));
     TW_TRY(tw_bring(workshop, (size_t)(job->targets.count + 1) * sizeof(int64_t),
                     &coding.target_offsets));
@@ -184,9 +199,9 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
     } else {
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
-    const double step = chosen->words * (6 + chosen->layers + 3 * chosen->swaps) + 3.5;
-    const double groups =
-        (double)problem->count * ceil(pieces / TW_WARP) * tw_search_length_share(problem);
+    const double step = chosen->words * (7 + chosen->layers + 3 * chosen->swaps) + 3.5;
+    const double groups = (double)problem->count * ceil(pieces / TW_WARP) *
+                          tw_search_outline_share(problem, TW_DEVICE_CUDA);
     const double all = groups * (columns * step + 40) * gpu->issue_cycles /
                        (gpu->multiprocessors * gpu->schedulers);
     const double alone = longest * (fmax(step * gpu->issue_cycles, 8 * gpu->latency_cycles) +

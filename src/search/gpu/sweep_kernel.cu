@@ -1,6 +1,8 @@
 // The GPU's sweep. A warp owns a pattern and a slice of the groups of 32 pieces, and a lane owns a
 // piece of each group. Lanes share only the pattern's table and its bound, which search/sink.h
 // shows to be safe to lower at any time.
+#include <string.h>
+
 #include "search/gpu/rows.cuh"
 
 namespace {
@@ -13,6 +15,14 @@ __device__ __noinline__ void list_hit(const tw_search_sink &sink, const tw_searc
     const unsigned long long place = atomicAdd(sink.hits.count, 1ULL);
     if (place < sink.hits.capacity)
         sink.hits.keys[place] = key;
+}
+
+template <typename Record> __device__ __forceinline__ Record load_whole(const Record *place) {
+    static_assert(sizeof(Record) == sizeof(uint4));
+    const uint4 words = __ldg(reinterpret_cast<const uint4 *>(place));
+    Record record;
+    memcpy(&record, &words, sizeof record);
+    return record;
 }
 
 template <int W, int Layers, bool Swaps> struct Sweep {
@@ -115,37 +125,46 @@ template <int W, int Layers, bool Swaps> struct Sweep {
             report(piece.target, wanted + 1, bound);
     }
 
-    // Pieces are in order of length. So a global pattern goes up from its own length and then down,
-    // each way until the lengths alone rule a group out.
-    template <bool Open> __device__ __forceinline__ void run(int slice) const {
+    template <bool Open> __device__ __forceinline__ void meet(int group, int bound) const {
+        const tw_search_text &text = arguments.text;
+        const int own = group * TW_WARP + static_cast<int>(threadIdx.x % TW_WARP);
+        const int index = min(own, static_cast<int>(text.piece_count) - 1);
+        const auto piece = load_whole(text.pieces + index);
+        const bool work =
+            own == index && tw_search_meets_target(&arguments.sink, &pattern, piece.target);
+        if (Open) {
+            open(piece, bound, work);
+        } else if (work) {
+            const uint32_t letters = text.letters ? __ldg(text.letters + index) : 0;
+            const int least = tw_search_least({letters, letters, piece.length, piece.length},
+                                              pattern.letters, pattern.m);
+            report(piece.target, least > bound ? bound + 1 : whole(piece, bound), bound);
+        }
+    }
+
+    // Meets the groups from `first` on, `step` apart, that their outlines leave. A lane tries one
+    // outline. Pieces are in order of length, so the first group that is too far that way ends it.
+    template <bool Open> __device__ __forceinline__ void run(int64_t first, int64_t step) const {
         const tw_search_sink &sink = arguments.sink;
-        const int lane = static_cast<int>(threadIdx.x % TW_WARP);
-        const int count = static_cast<int>(arguments.text.piece_count);
-        const int start = pattern.nearest / TW_WARP;
-        const bool ranked = tw_search_is_ranked(&sink);
+        const tw_search_text &text = arguments.text;
         int bound = tw_search_bound(&sink, &pattern);
-#pragma unroll 1
-        for (int way = 1; way >= (Open ? 1 : -1); way -= 2) {
-            const int step = way * static_cast<int>(arguments.slices);
-            for (int group = way > 0 ? start + slice : start - 1 - slice;
-                 group >= 0 && group < TW_CEIL_DIV(count, TW_WARP); group += step) {
-                const bool there = group * TW_WARP + lane < count;
-                const uint4 fields = __ldg(reinterpret_cast<const uint4 *>(arguments.text.pieces) +
-                                           min(group * TW_WARP + lane, count - 1));
-                const tw_search_piece piece = {fields.x, static_cast<int>(fields.y),
-                                               static_cast<int>(fields.z),
-                                               static_cast<int>(fields.w)};
-                if (ranked)
+        for (bool ended = false; !ended; first += TW_WARP * step) {
+            const int64_t group = first + threadIdx.x % TW_WARP * step;
+            bool beyond = group < 0 || group * TW_WARP >= text.piece_count;
+            int least = beyond ? INT32_MAX : 0;
+            if (!Open && text.outlines && !beyond) {
+                const auto outline = load_whole(text.outlines + group);
+                least = tw_search_least(outline, pattern.letters, pattern.m);
+                beyond =
+                    (step > 0 ? outline.shortest - pattern.m : pattern.m - outline.longest) > bound;
+            }
+            ended = __any_sync(whole_warp, beyond);
+            for (unsigned left = __ballot_sync(whole_warp, least <= bound); left;) {
+                meet<Open>(static_cast<int>(first + (__ffs(static_cast<int>(left)) - 1) * step),
+                           bound);
+                if (tw_search_is_ranked(&sink))
                     bound = tw_search_bound(&sink, &pattern);
-                const int gap = Open ? 0 : piece.length - pattern.m;
-                if (__all_sync(whole_warp, way * gap > bound && !sink.matrix))
-                    break;
-                const bool work = there && tw_search_meets_target(&sink, &pattern, piece.target);
-                if (Open)
-                    open(piece, bound, work);
-                else if (work)
-                    report(piece.target,
-                           TW_MAX(gap, -gap) > bound ? bound + 1 : whole(piece, bound), bound);
+                left &= (left - 1) & __ballot_sync(whole_warp, least <= bound);
             }
         }
     }
@@ -162,7 +181,14 @@ __device__ __forceinline__ void sweep(const tw_search_sweeping &arguments) {
         const tw_search_pattern *listed = arguments.patterns + ticket % arguments.pattern_count;
         const Sweep<W, Layers, Swaps> own = {arguments, listed, *listed, table};
         fill_table<W, Layers>(arguments, own.pattern, table);
-        own.template run<Open>(static_cast<int>(ticket / arguments.pattern_count));
+        // A global pattern goes up from its own length, and then down.
+        const int64_t start = own.pattern.nearest / TW_WARP;
+        const int64_t slice = ticket / arguments.pattern_count;
+        const int64_t slices = arguments.slices;
+#pragma unroll 1
+        for (int down = 0; down < (Open ? 1 : 2); down++)
+            own.template run<Open>(down ? start - 1 - slice : start + slice,
+                                   down ? -slices : slices);
     });
 }
 
