@@ -59,9 +59,13 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
         (job->symbol_count > TW_SEARCH_FEW_SYMBOLS ? 3 : 0.06 * (job->symbol_count + 4)) * length +
         10;
     const double meetings = tw_search_outline_share(problem, TW_DEVICE_CPU) * groups;
+    /* No early exit helps a group with a hit, and a pattern may well have one. */
+    const double hitting = global && !job->matrix ? problem->rows * ceil(length / 32) * step /
+                                                        machine->cpu.issue_rate[isa]
+                                                  : 0;
     const double writing = job->matrix ? (one_word ? 0.3 : 6) * targets : 0;
     const double cycles =
-        patterns * (meetings * each_group + 30.0 / lanes * share * groups + writing) +
+        patterns * (meetings * each_group + 30.0 / lanes * share * groups + hitting + writing) +
         ceil(patterns / tw_search_most_chunk(job)) * share * pieces * building + 2 * vectors + 2000;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, patterns * groups);
 }

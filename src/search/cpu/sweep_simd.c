@@ -5,7 +5,10 @@
 #include "search/cpu/meeting.h"
 #include "search/variants.h"
 
-enum { NEAR = 1 }; /* the difference of lengths that goes first */
+enum {
+    NEAR = 1,            /* the difference of lengths that goes first */
+    MOST_STEPS = 1 << 21 /* of a word, in one item of a thread */
+};
 
 typedef struct {
     const tw_search_problem *problem;
@@ -121,9 +124,9 @@ tw_status TW_SIMD_NAME(tw_search_run_sweep)(tw_context *context, const void *unt
                         &all.groups));
     all.group_count = list_groups(job, all.groups);
     /* Every thread gets several items, and none so long that a cancellation would wait for it. */
-    const double items =
-        fmax(8.0 * (plan->cost.threads - 1), plan->cost.seconds * plan->cost.threads / 0.02);
-    const double fitting = (double)problem->count * (double)all.group_count / (items + 1);
+    const double items = 8.0 * (plan->cost.threads - 1) + 1;
+    const double fitting = fmin((double)problem->count * (double)all.group_count / items,
+                                MOST_STEPS / ((problem->max_rows + 1.0) * (double)all.words));
     all.chunk = (int64_t)TW_CLAMP(fitting, 1, tw_search_most_chunk(job));
     all.chunks = TW_CEIL_DIV(problem->count, all.chunk);
     all.rounds = job->sink.mode == TW_EDIT_GLOBAL && tw_search_is_ranked(&job->sink) ? 2 : 1;
