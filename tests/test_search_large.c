@@ -151,6 +151,28 @@ static void one_query_may_have_more_hits_than_a_list_holds(void **state) {
     free(text);
 }
 
+/* Every other string starts with one primer, and each has a near copy. */
+static void a_shared_primer_hides_no_hit(void **state) {
+    enum { COUNT = 40, LENGTH = 330, PRIMER = 45 };
+    char *bases = random_dna((size_t)COUNT * LENGTH, 6);
+    for (int64_t i = 1; i < COUNT; i++) {
+        char *string = bases + i * LENGTH;
+        if (i >= COUNT / 2) { /* its diagonal strays by up to 6, to either side */
+            const char *original = string - (int64_t)COUNT / 2 * LENGTH;
+            memcpy(string, original, LENGTH);
+            memcpy(string + 100, original + 100 + i % 13 - 6, LENGTH - 120);
+        } else if (i % 2 == 0) {
+            memcpy(string, bases, PRIMER);
+        }
+    }
+    const tw_strings all = cut_evenly(bases, COUNT, LENGTH);
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    options.limit = 10;
+    for (options.swaps = 0; options.swaps < 2; options.swaps++)
+        check_variants(&all, NULL, &options);
+    free(bases), free((void *)all.offsets);
+}
+
 static void a_top_among_equal_strings_keeps_the_first(void **state) {
     enum { COUNT = 3200, TOP = 3 };
     char *same = memset(allocate(COUNT), 'A', COUNT);
@@ -172,6 +194,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(outlines_lose_no_word),
         cmocka_unit_test(a_join_with_more_hits_than_a_list_holds_equals_the_matrix),
         cmocka_unit_test(one_query_may_have_more_hits_than_a_list_holds),
+        cmocka_unit_test(a_shared_primer_hides_no_hit),
         cmocka_unit_test(a_top_among_equal_strings_keeps_the_first)};
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

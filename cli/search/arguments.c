@@ -5,6 +5,7 @@
 #include "formats/decimal.h"
 #include "formats/npy.h"
 #include "formats/paths.h"
+#include "formats/pattern.h"
 
 enum { MIN_SIMILARITY = 0x300, TOP, BEST, BOTH_STRANDS, PAF, MATRIX };
 
@@ -64,6 +65,8 @@ static void check_together(struct argp_state *state, const search_arguments *arg
     const char *output = matching->common.output;
     if (!arguments->matrix || !is_named_npy(output))
         check_file_ending(state, output, "-o writes text, or with --matrix a .npy");
+    if (output && !arguments->paf && matches(output, "\\.paf(\\.gz)?$"))
+        argp_error(state, "-o writes a table, so the file cannot be named %s; add --paf", output);
     const named_path files[] = {
         {"-o", output}, {"QUERIES", matching->operands[0]}, {"TARGETS", matching->operands[1]}};
     check_files(state, files, 1, matching->literal ? 1 : 3);

@@ -48,17 +48,20 @@ int64_t tw_align_spell(const tw_align_task *task, const uint32_t *all_edits, cha
     return add_run(text, length, (uint32_t)task->m - row, '=');
 }
 
+static int spelling_threads(const tw_context *context, const tw_align_problem *problem) {
+    const int threads =
+        tw_loop_threads(context, 20 * (double)(problem->count + problem->edit_count));
+    return (int)TW_MIN(threads, problem->count);
+}
+
 static tw_status spell_all(tw_context *context, const tw_align_problem *problem,
                            tw_strings *cigars) {
-    const tw_cpu_model cpu = tw_machine_of(context).cpu;
-    const double seconds = 20 * (double)(problem->count + problem->edit_count) / cpu.hertz;
-    const int threads = tw_share_among_threads(&cpu, seconds, (double)problem->count).threads;
     int64_t *offsets = malloc((size_t)(problem->count + 1) * sizeof *offsets);
     *cigars = (tw_strings){NULL, offsets, problem->count};
     if (!offsets)
         return TW_OUT_OF_MEMORY(context);
     offsets[0] = 0;
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(spelling_threads(context, problem))
     for (int64_t i = 0; i < problem->count; i++)
         offsets[i + 1] = tw_align_spell(&problem->tasks[i], problem->edits, NULL);
     for (int64_t i = 0; i < problem->count; i++)
@@ -66,7 +69,7 @@ static tw_status spell_all(tw_context *context, const tw_align_problem *problem,
     char *text = malloc((size_t)offsets[problem->count] + 1);
     if (!(cigars->symbols = text))
         return TW_OUT_OF_MEMORY(context);
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(spelling_threads(context, problem))
     for (int64_t i = 0; i < problem->count; i++)
         tw_align_spell(&problem->tasks[i], problem->edits, text + offsets[i]);
     return TW_OK;

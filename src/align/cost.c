@@ -9,7 +9,7 @@ tw_cost tw_align_predict_reference(const tw_machine *machine, tw_isa isa, const 
     (void)isa, (void)setting;
     const tw_align_problem *problem = untyped;
     const double cells = (problem->max_rows + 1.0) * (problem->max_columns + 1.0);
-    if (cells > 1 << 26)
+    if (cells > 1 << 22)
         return (tw_cost){INFINITY, "", 0};
     return tw_share_among_threads(&machine->cpu,
                                   6 * cells * (double)problem->count / machine->cpu.hertz,

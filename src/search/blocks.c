@@ -10,8 +10,9 @@
 enum {
     FIRST_BLOCK = 1 << 14,
     MOST_HITS = 1 << 23,
-    MOST_BINS = 256,
-    MOST_TALLIES = 1 << 23,
+    MOST_LINKS = 16,
+    MOST_LED_TOP = 1 << 15, /* a larger top keeps no leaders, and lowers no bound */
+    MOST_LEADERS = 1 << 22,
     MOST_MATRIX_BYTES = 1 << 28, /* of a block on its way from the GPU */
     CLASSES = 32
 };
@@ -62,7 +63,7 @@ static int bits_of(int64_t largest) {
     return largest ? 64 - __builtin_clzll((uint64_t)largest) : 0;
 }
 
-/* Lays out the keys and the tallies, and finds the most queries that a block may have. */
+/* Lays out the keys and the leaders, and finds the most queries that a block may have. */
 static tw_status shape_sink(tw_search_job *job, int64_t *most_queries) {
     tw_search_sink *sink = &job->sink;
     *most_queries = TW_SEARCH_MOST_QUERIES;
@@ -85,10 +86,11 @@ static tw_status shape_sink(tw_search_job *job, int64_t *most_queries) {
     sink->distance_mask = (UINT64_C(1) << distance_bits) - 1;
     sink->place_mask = (UINT64_C(1) << place_bits) - 1;
     *most_queries = TW_MIN(*most_queries, INT64_C(1) << TW_MIN(64 - sink->query_shift, 32));
-    if (sink->top > 1 && !sink->best) {
-        sink->bin_shift = bits_of(largest / MOST_BINS);
-        sink->bins = (largest >> sink->bin_shift) + 1;
-        *most_queries = TW_MIN(*most_queries, MOST_TALLIES / sink->bins);
+    if (sink->top &&
+        sink->top <= TW_MIN(MOST_LED_TOP, tw_search_first_place(sink, job->targets.count))) {
+        sink->chains = (int32_t)TW_CEIL_DIV(sink->top, MOST_LINKS);
+        sink->links = (int32_t)TW_CEIL_DIV(sink->top, sink->chains);
+        *most_queries = TW_MIN(*most_queries, MOST_LEADERS / tw_search_leaders_each(sink));
     }
     return TW_OK;
 }
@@ -177,10 +179,9 @@ static tw_status find_hits(tw_search_job *job, int64_t capacity, double share,
     job->settled = 0;
     job->most_listed = 0;
     TW_TRY(tw_take_host(workshop, sink->hits.capacity * sizeof(uint64_t), &sink->hits.keys));
-    if (sink->bins) {
-        const size_t bytes = (size_t)(job->block_queries * sink->bins) * sizeof *sink->tallies;
-        TW_TRY(tw_take_host(workshop, bytes, &sink->tallies));
-        memset(sink->tallies, 0, bytes);
+    if (sink->chains) {
+        TW_TRY(tw_take_host(workshop, tw_search_leader_bytes(job), &sink->leaders));
+        memset(sink->leaders, 0, tw_search_leader_bytes(job));
     }
     const double aligning = job->options.cigars ? 0.5 * share : 0;
     TW_TRY(run_classes(job, share - aligning));

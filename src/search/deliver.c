@@ -4,7 +4,7 @@
 #include "align/cigar.h"
 #include "search/job.h"
 
-enum { MOST_HITS = 1 << 17, MOST_EDITS = 1 << 23 }; /* of one delivery */
+enum { PARCEL_HITS = 1 << 17, PARCEL_EDITS = 1 << 23 }; /* of one delivery */
 
 typedef struct {
     int64_t count;
@@ -30,10 +30,10 @@ static void unpack(const tw_search_job *job, const uint64_t *keys, int64_t count
     const tw_search_sink *sink = &job->sink;
     int64_t target = 0;
     int64_t i = 0;
-    for (int64_t edits = 0; i < count && i < MOST_HITS && edits < MOST_EDITS; i++) {
+    for (int64_t edits = 0; i < count && i < PARCEL_HITS && edits < PARCEL_EDITS; i++) {
         int64_t place = (int64_t)(keys[i] >> sink->place_shift & sink->place_mask);
         hits->queries[i] = sink->first_query + (int64_t)(keys[i] >> sink->query_shift);
-        hits->distances[i] = (int64_t)(keys[i] >> sink->distance_shift & sink->distance_mask);
+        hits->distances[i] = tw_search_distance_of(sink, keys[i]);
         hits->targets[i] = target = tw_search_target_at(job, place, target);
         place -= tw_search_first_place(sink, target);
         if (sink->mode == TW_EDIT_INFIX) {
@@ -126,7 +126,7 @@ static tw_status hand_over(tw_search_job *job, const parcel *own, double share) 
 
 tw_status tw_search_deliver(tw_search_job *job, int64_t count, double share) {
     tw_workshop *workshop = job->corpus.workshop;
-    const int64_t room = TW_MIN(count, MOST_HITS);
+    const int64_t room = TW_MIN(count, PARCEL_HITS);
     int64_t *arrays;
     TW_TRY(tw_take_host(workshop, (size_t)room * (5 * sizeof(int64_t) + 1), &arrays));
     parcel hits = {0,

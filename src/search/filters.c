@@ -56,3 +56,8 @@ double tw_search_outline_share(const tw_search_problem *problem, tw_device devic
     return tw_search_orders_letters(problem->job, device) ? ordered_share(problem)
                                                           : tw_search_length_share(problem);
 }
+
+/* Strings that start alike are taken to be related, and a pattern may well have a hit besides. */
+double tw_search_lasting_groups(const tw_search_job *job, double groups, int lanes) {
+    return fmin(1 + groups * (1 - pow(1 - job->common_start, lanes)), groups);
+}

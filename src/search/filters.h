@@ -16,4 +16,7 @@ bool tw_search_orders_letters(const tw_search_job *job, tw_device device);
 /* The share of the groups of a sweep that outlines leave to a pattern. */
 double tw_search_outline_share(const tw_search_problem *problem, tw_device device);
 
+/* Of the groups of `lanes` targets that a pattern meets, those that no early exit ends. */
+double tw_search_lasting_groups(const tw_search_job *job, double groups, int lanes);
+
 #endif

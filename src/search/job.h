@@ -44,7 +44,6 @@ typedef struct tw_search_job {
     int64_t block_queries;
     unsigned long long settled; /* so many hits are known to be sorted and trimmed */
     int64_t most_listed;        /* in a list of the block on the GPU, before it was trimmed */
-    bool sieve_failed;          /* it found too much, and is not tried again */
     bool delivered;
 } tw_search_job;
 
@@ -63,6 +62,11 @@ static inline int tw_search_strands(const tw_search_job *job) {
 
 static inline bool tw_search_has_outlines(const tw_search_job *job) {
     return job->sink.mode == TW_EDIT_GLOBAL && !job->matrix;
+}
+
+static inline size_t tw_search_leader_bytes(const tw_search_job *job) {
+    return (size_t)(job->block_queries * tw_search_leaders_each(&job->sink)) *
+           sizeof *job->sink.leaders;
 }
 
 /* Where a query's symbols are in the corpus. */

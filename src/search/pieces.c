@@ -40,10 +40,7 @@ static tw_status find_letters(const tw_search_job *job, uint32_t **letters) {
     const tw_edit_side *targets = &job->targets;
     const tw_edit_job *host = &job->corpus.host;
     TW_TRY(tw_take_host(job->corpus.workshop, (size_t)targets->count * sizeof **letters, letters));
-    const tw_cpu_model cpu = tw_machine_of(job->context).cpu;
-    const double cycles = 2 * (double)targets->total + 15 * (double)targets->count;
-#pragma omp parallel for num_threads(                                                              \
-    tw_share_among_threads(&cpu, cycles / cpu.hertz, (double)targets->count).threads)
+#pragma omp parallel for num_threads(tw_loop_threads(job->context, 4 * (double)targets->total))
     for (int64_t i = 0; i < targets->count; i++)
         (*letters)[i] = tw_search_letters(host, host->targets, tw_side_place(targets, i),
                                           tw_side_length(targets, i));

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     tw_search_seeding of;
-    int shift; /* of the hash for each symbol, so that none before a seed stays in it */
+    int32_t *offsets; /* of the seeds, pattern by pattern */
+    int64_t columns;  /* of a target, in which a seed can lie */
     int bucket_bits;
     struct bucket {
         uint32_t filter;
@@ -25,6 +26,11 @@ typedef struct {
     uint32_t *tallies; /* of each pattern's leads */
     int64_t *steps;
 } table;
+
+/* Of the hash for each symbol, so that none before a seed stays in it. */
+static int shift_for(int32_t seed_length) {
+    return TW_CEIL_DIV(64, seed_length);
+}
 
 static inline uint64_t rolled(uint64_t hash, int shift, uint32_t symbol) {
     return (hash << shift) + (symbol + 1) * UINT64_C(0xD6E8FEB86659FD93);
@@ -38,25 +44,31 @@ static inline uint32_t filter_bit(uint64_t mix, int bucket_bits) {
     return 1U << (mix >> (64 - FILTER_BITS - bucket_bits)) % 32;
 }
 
+uint64_t tw_search_seed_hash(const tw_search_seeding *seeding, int64_t p, int32_t offset) {
+    const tw_edit_job *host = &seeding->problem->job->corpus.host;
+    const int64_t first = seeding->problem->patterns[p].symbols + offset;
+    const int shift = shift_for(seeding->seed_length);
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < seeding->seed_length; i++)
+        hash = rolled(hash, shift, tw_symbol_at(host->queries, host->symbol_size, first + i));
+    return mixed(hash);
+}
+
 /* Counts the seeds of each bucket, or with the sums of those counts puts them in place. */
-static void add_seeds(const table *all, bool place) {
+static void add_seeds(table *all, bool place) {
     const tw_search_problem *problem = all->of.problem;
-    const tw_edit_job *host = &problem->job->corpus.host;
+    const int32_t *offset = all->offsets;
     for (int32_t p = 0; p < problem->count; p++) {
-        const tw_search_pattern *pattern = &problem->patterns[p];
-        for (int32_t s = 0, seeds = all->of.reaches[p] + 1; s < seeds; s++) {
-            const int32_t offset = (pattern->m + host->swaps) / seeds * s;
-            uint64_t hash = 0;
-            for (int32_t i = 0; i < all->of.seed_length; i++)
-                hash = rolled(
-                    hash, all->shift,
-                    tw_symbol_at(host->queries, host->symbol_size, pattern->symbols + offset + i));
-            struct bucket *bucket = &all->buckets[mixed(hash) >> (64 - all->bucket_bits)];
-            bucket->filter |= filter_bit(mixed(hash), all->bucket_bits);
+        const int32_t reach = all->of.reaches[p];
+        for (int32_t s = 0; s <= reach; s++, offset++) {
+            const uint64_t mix = tw_search_seed_hash(&all->of, p, *offset);
+            struct bucket *bucket = &all->buckets[mix >> (64 - all->bucket_bits)];
+            bucket->filter |= filter_bit(mix, all->bucket_bits);
             bucket->first += place ? -1 : 1;
             if (place)
                 all->seeds[bucket->first] =
-                    (seed){(uint32_t)(mixed(hash) >> 16), p, offset, pattern->m, seeds - 1};
+                    (seed){(uint32_t)(mix >> 16), p, *offset, problem->patterns[p].m, reach};
+            all->columns = TW_MAX(all->columns, (int64_t)*offset + reach + all->of.seed_length);
         }
     }
 }
@@ -102,7 +114,7 @@ TW_ALWAYS_INLINE int64_t scan(const table *all, tw_search_tray *tray, int32_t si
     const uint8_t *text = job->corpus.host.targets + tw_side_place(&job->targets, target) * size;
     const struct bucket *buckets = all->buckets;
     const int32_t last = all->of.seed_length - 1;
-    const int shift = all->shift;
+    const int shift = shift_for(all->of.seed_length);
     const int bits = all->bucket_bits;
     int64_t steps = 0;
     uint64_t hash = 0;
@@ -118,22 +130,19 @@ TW_ALWAYS_INLINE int64_t scan(const table *all, tw_search_tray *tray, int32_t si
 
 static void scan_stretches(const void *shared, void *tray, int64_t first, int64_t end) {
     const table *all = shared;
-    const tw_search_problem *problem = all->of.problem;
-    const tw_search_job *job = problem->job;
+    const tw_search_job *job = all->of.problem->job;
     const tw_edit_side *targets = &job->targets;
-    const int64_t columns = job->sink.mode == TW_EDIT_INFIX
-                                ? TW_MAX_LENGTH
-                                : (int64_t)problem->max_rows + problem->max_bound;
+    const int64_t first_target = job->sink.meets == TW_MEETS_LATER ? job->sink.first_query : 0;
     for (int64_t from = first * STRETCH;
          from < end * STRETCH && !tw_search_overflows(&all->of.leads); from += STRETCH) {
         int64_t steps = 0;
         int64_t target = tw_segment_at((tw_segments){targets->offsets, targets->count},
                                        targets->offsets[0] + from);
-        for (; target < targets->count && tw_side_place(targets, target) < from + STRETCH;
-             target++) {
+        for (target = TW_MAX(target, first_target);
+             target < targets->count && tw_side_place(targets, target) < from + STRETCH; target++) {
             const int64_t start = from - tw_side_place(targets, target);
             const int64_t starts =
-                TW_MIN(tw_side_length(targets, target), columns) - all->of.seed_length + 1;
+                TW_MIN(tw_side_length(targets, target), all->columns) - all->of.seed_length + 1;
             const int32_t low = (int32_t)TW_MAX(start, 0);
             const int32_t high = (int32_t)TW_MIN(start + STRETCH, starts);
             if (low < high)
@@ -146,7 +155,7 @@ static void scan_stretches(const void *shared, void *tray, int64_t first, int64_
     }
 }
 
-tw_status tw_search_find_leads(const tw_search_seeding *seeding) {
+tw_status tw_search_find_leads(tw_search_seeding *seeding) {
     const tw_search_problem *problem = seeding->problem;
     const tw_search_job *job = problem->job;
     int64_t seeds = 0;
@@ -154,16 +163,17 @@ tw_status tw_search_find_leads(const tw_search_seeding *seeding) {
         seeds += seeding->reaches[p] + 1;
     if (!seeds)
         return TW_OK;
-    int64_t steps = 0;
     table all = {.of = *seeding,
-                 .shift = TW_CEIL_DIV(64, seeding->seed_length),
+                 .columns = job->sink.mode == TW_EDIT_INFIX ? TW_MAX_LENGTH : 0,
                  .bucket_bits = TW_MAX(tw_log2((uint32_t)seeds) + 1, 11),
-                 .steps = &steps};
+                 .steps = &seeding->steps};
     all.buckets = calloc(((size_t)1 << all.bucket_bits) + 1, sizeof *all.buckets);
     all.seeds = malloc((size_t)seeds * sizeof *all.seeds);
+    all.offsets = malloc((size_t)seeds * sizeof *all.offsets);
     all.tallies = calloc((size_t)problem->count, sizeof *all.tallies);
-    tw_status status =
-        all.buckets && all.seeds && all.tallies ? TW_OK : TW_OUT_OF_MEMORY(job->context);
+    tw_status status = all.buckets && all.seeds && all.offsets && all.tallies
+                           ? tw_search_choose_seeds(seeding, all.offsets)
+                           : TW_OUT_OF_MEMORY(job->context);
     if (status == TW_OK) {
         add_seeds(&all, false);
         for (int64_t i = 0; i < INT64_C(1) << all.bucket_bits; i++)
@@ -178,6 +188,7 @@ tw_status tw_search_find_leads(const tw_search_seeding *seeding) {
     }
     free(all.buckets);
     free(all.seeds);
+    free(all.offsets);
     free(all.tallies);
     return tw_unless_cancelled(job->context, status);
 }

@@ -30,9 +30,16 @@ typedef struct tw_search_seeding {
     int32_t *reaches;
     uint32_t most_each;
     double most_steps;    /* through the table, after which the leads count as overflowing */
+    int64_t steps;        /* taken so far */
     tw_search_list leads; /* in any order, and maybe repeated */
 } tw_search_seeding;
 
-tw_status tw_search_find_leads(const tw_search_seeding *seeding);
+/* Of the seed at `offset` in pattern number `p`. Its high bits are the best mixed. */
+uint64_t tw_search_seed_hash(const tw_search_seeding *seeding, int64_t p, int32_t offset);
+
+/* Lists the offsets of reach + 1 seeds for each pattern in turn. */
+tw_status tw_search_choose_seeds(const tw_search_seeding *seeding, int32_t *offsets);
+
+tw_status tw_search_find_leads(tw_search_seeding *seeding);
 
 #endif

@@ -91,7 +91,12 @@ static tw_status sieve(const tw_search_problem *problem, const tw_plan *plan) {
     const double span = tw_progress_reclaim_span(&job->context->progress);
     tw_progress_next_span(&job->context->progress, span / 2);
     TW_TRY(tw_search_find_leads(&seeding));
-    if ((job->sieve_failed = count > MOST_LEADS))
+    if (count > MOST_LEADS && (double)seeding.steps <= seeding.most_steps) {
+        count = 0; /* with so few leads each, they all fit */
+        seeding.most_each = (uint32_t)(MOST_LEADS / 2 / problem->count);
+        TW_TRY(tw_search_find_leads(&seeding));
+    }
+    if (count > MOST_LEADS)
         return TW_OK;
     const tw_sort_job sort = {.keys = seeding.leads.keys,
                               .sorted = seeding.leads.keys,
@@ -114,8 +119,7 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
     const int steps = tw_step_count(context);
     const double span = tw_progress_reclaim_span(&context->progress);
     tw_progress_next_span(&context->progress, 0.2 * span);
-    if (!job->sieve_failed)
-        TW_TRY(sieve(problem, plan));
+    TW_TRY(sieve(problem, plan));
     tw_release_since(workshop, mark);
 
     tw_search_problem rest = {.job = job};
@@ -149,8 +153,6 @@ static double seed_chance(const tw_search_job *job, int length) {
  * sometimes not there. Further ones are seldom close, unless they are its neighbouring ends. */
 static double share_left(const tw_search_problem *problem, double reach) {
     const tw_search_sink *sink = &problem->job->sink;
-    if (problem->job->sieve_failed)
-        return 1;
     if (reach + 0.5 > problem->bound || !tw_search_is_ranked(sink))
         return reach + 0.5 <= problem->bound;
     const double wanted = sink->best ? 1 : (double)sink->top;
@@ -175,8 +177,10 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     const double left = share_left(problem, reach);
     const double seeds = patterns * (reach + 1);
     const double by_chance = seeds * (double)job->targets.total * seed_chance(job, length);
+    const bool has_choice = problem->rows >= (reach + 3) * length;
     const double by_habit =
-        seeds * (double)job->targets.count * job->common_start * pow(0.6, length - 6);
+        has_choice ? 0
+                   : seeds * (double)job->targets.count * job->common_start * pow(0.6, length - 6);
     const double in_place =
         job->sink.mode == TW_EDIT_INFIX
             ? 1
@@ -184,7 +188,8 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     const double leads =
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
-    cost.seconds += (20000 + seeds * (80 + 4 * length) + 40 * leads) / machine->cpu.hertz;
+    cost.seconds +=
+        (20000 + seeds * (1 + has_choice) * (80 + 4 * length) + 40 * leads) / machine->cpu.hertz;
     reach = fmax(reach, 0);
     cost.seconds += tw_search_predict_windows(machine, problem, device, leads,
                                               window_columns(problem, reach), reach)

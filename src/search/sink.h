@@ -40,9 +40,11 @@ typedef struct tw_search_sink {
     int64_t first_query;
     int32_t *bounds;
 
-    /* For `top`: how many hits each query has in each bin of distances. */
-    uint32_t *tallies;
-    int32_t bins, bin_shift;
+    /* For `top`, each query has a cutoff and then `chains` of `links` keys: the lowest so far of
+     * the hits whose hash picks that chain. Together they are at least a top, so no key above the
+     * highest of them is a result. All are stored inverted, so that 0 is no key. */
+    unsigned long long *leaders;
+    int32_t chains, links;
 
     /* A hit is one key, whose order is that of the results. Its place stands for the target, the
      * strand and the end. */
@@ -55,11 +57,16 @@ typedef struct tw_search_sink {
     int32_t distance_size;
 } tw_search_sink;
 
+/* These are atomic. `raise` returns what was there. */
 #ifdef __CUDACC__
 #define TW_SEARCH_LOAD(place) __ldcg(place)
 #define TW_SEARCH_ADD(place, amount) atomicAdd(place, amount)
 TW_SHARED void tw_search_lower(int32_t *bound, int32_t to) {
     atomicMin(bound, to);
+}
+TW_SHARED unsigned long long tw_search_raise(unsigned long long *place, unsigned long long to) {
+    const unsigned long long seen = TW_SEARCH_LOAD(place);
+    return to > seen ? atomicMax(place, to) : seen;
 }
 #else
 #define TW_SEARCH_LOAD(place) __atomic_load_n(place, __ATOMIC_RELAXED)
@@ -69,6 +76,13 @@ TW_SHARED void tw_search_lower(int32_t *bound, int32_t to) {
     while (to < seen &&
            !__atomic_compare_exchange_n(bound, &seen, to, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         continue;
+}
+TW_SHARED unsigned long long tw_search_raise(unsigned long long *place, unsigned long long to) {
+    unsigned long long seen = TW_SEARCH_LOAD(place);
+    while (to > seen &&
+           !__atomic_compare_exchange_n(place, &seen, to, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+    return seen;
 }
 #endif
 
@@ -107,26 +121,59 @@ TW_SHARED int64_t tw_search_first_place(const tw_search_sink *sink, int64_t targ
                               : 0));
 }
 
-/* Counts a hit, and lowers its query's bound to the end of the bin that completes the top. */
-TW_SHARED void tw_search_tighten(const tw_search_sink *sink, int32_t query, int32_t distance,
-                                 int32_t bound) {
-    if (!sink->tallies) {
-        if (tw_search_is_ranked(sink) && distance < bound)
-            tw_search_lower(&sink->bounds[query], distance);
-        return;
+TW_SHARED uint64_t tw_search_key(const tw_search_sink *sink, const tw_search_pattern *pattern,
+                                 int64_t target, int32_t end, int32_t distance) {
+    const int64_t *ends = sink->target_offsets + target;
+    int64_t place = tw_search_first_place(sink, target) + end;
+    if (pattern->reversed)
+        place += 1 + (sink->mode == TW_EDIT_INFIX ? ends[1] - ends[0] : 0);
+    return (uint64_t)pattern->query << sink->query_shift |
+           (uint64_t)distance << sink->distance_shift | (uint64_t)place << sink->place_shift;
+}
+
+TW_SHARED int64_t tw_search_leaders_each(const tw_search_sink *sink) {
+    return 1 + (int64_t)sink->chains * sink->links;
+}
+
+TW_SHARED int32_t tw_search_distance_of(const tw_search_sink *sink, uint64_t key) {
+    return (int32_t)(key >> sink->distance_shift & sink->distance_mask);
+}
+
+/* The bound for a target's ends from `end` on: 1 lower, if ties there come too late for the top. */
+TW_SHARED int32_t tw_search_bound_from(const tw_search_sink *sink, const tw_search_pattern *pattern,
+                                       int64_t target, int32_t end) {
+    const int32_t bound = tw_search_bound(sink, pattern);
+    return bound -
+           (sink->leaders &&
+            ~tw_search_key(sink, pattern, target, end, bound) <
+                TW_SEARCH_LOAD(sink->leaders + pattern->query * tw_search_leaders_each(sink)));
+}
+
+/* Whether a hit may be in its query's top. If so it joins its chain, where each link keeps the
+ * better of two keys and passes the other on. Now and then it renews the cutoff, and the bound with
+ * it. */
+TW_SHARED bool tw_search_joins_leaders(const tw_search_sink *sink, int32_t query, uint64_t key) {
+    unsigned long long *cutoff = sink->leaders + query * tw_search_leaders_each(sink);
+    if (~key < TW_SEARCH_LOAD(cutoff))
+        return false;
+    const uint64_t hash = key * UINT64_C(0x9E3779B97F4A7C15);
+    const uint64_t chains = (uint64_t)sink->chains;
+    unsigned long long *chain = cutoff + 1 + ((hash >> 32) * chains >> 32) * (uint64_t)sink->links;
+    unsigned long long passed = ~key;
+    for (int32_t link = 0; passed && link < sink->links; link++) {
+        const unsigned long long held = tw_search_raise(&chain[link], passed);
+        passed = TW_MIN(passed, held);
     }
-    uint32_t *tallies = sink->tallies + (int64_t)query * sink->bins;
-    const int32_t open_bins = bound >> sink->bin_shift;
-    if (distance >> sink->bin_shift >= open_bins)
-        return;
-    TW_SEARCH_ADD(&tallies[distance >> sink->bin_shift], 1U);
-    int64_t sum = 0;
-    for (int32_t bin = 0; bin < open_bins; bin++) {
-        if ((sum += TW_SEARCH_LOAD(&tallies[bin])) >= sink->top) {
-            tw_search_lower(&sink->bounds[query], ((bin + 1) << sink->bin_shift) - 1);
-            return;
-        }
+    if ((hash >> 16 & 0xFFFF) * chains >> 16)
+        return true;
+    unsigned long long last = ~0ULL;
+    for (int64_t i = 1; last && i <= sink->chains; i++) {
+        const unsigned long long own = TW_SEARCH_LOAD(&cutoff[i * sink->links]);
+        last = TW_MIN(last, own);
     }
+    if (last > tw_search_raise(cutoff, last))
+        tw_search_lower(&sink->bounds[query], tw_search_distance_of(sink, ~last));
+    return true;
 }
 
 /* Takes in a candidate, once. If it may be a hit, returns true and the key to list. `end` is 0
@@ -142,21 +189,17 @@ TW_SHARED bool tw_search_admit(const tw_search_sink *sink, const tw_search_patte
         !tw_search_is_similar(sink->least_similarity, TW_MAX(pattern->m, ends[1] - ends[0]),
                               distance))
         return false;
-    tw_search_tighten(sink, pattern->query, distance, bound);
-    int64_t place = tw_search_first_place(sink, target) + end;
-    if (pattern->reversed)
-        place += 1 + (sink->mode == TW_EDIT_INFIX ? ends[1] - ends[0] : 0);
-    *key = (uint64_t)pattern->query << sink->query_shift |
-           (uint64_t)distance << sink->distance_shift | (uint64_t)place << sink->place_shift;
-    return true;
+    if (sink->best && distance < bound)
+        tw_search_lower(&sink->bounds[pattern->query], distance);
+    *key = tw_search_key(sink, pattern, target, end, distance);
+    return !sink->leaders || tw_search_joins_leaders(sink, pattern->query, *key);
 }
 
 /* Whether key number `index` of a sorted list is one of the results. */
 TW_SHARED bool tw_search_keeps(const tw_search_sink *sink, int64_t index) {
     const uint64_t *keys = sink->hits.keys;
     const uint64_t query = keys[index] >> sink->query_shift;
-    return (int64_t)(keys[index] >> sink->distance_shift & sink->distance_mask) <=
-               sink->bounds[query] &&
+    return tw_search_distance_of(sink, keys[index]) <= sink->bounds[query] &&
            (!sink->top || index < sink->top ||
             keys[index - sink->top] >> sink->query_shift != query);
 }

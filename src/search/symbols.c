@@ -67,10 +67,7 @@ static tw_status renumber(tw_workshop *workshop, const numbering *table, const t
                           int32_t size, const uint8_t **symbols) {
     void *numbers;
     TW_TRY(tw_take_host(workshop, (size_t)(side->total * size), &numbers));
-    const tw_cpu_model cpu = tw_machine_of(workshop->context).cpu;
-    const double total = (double)side->total;
-#pragma omp parallel for num_threads(                                                              \
-    tw_share_among_threads(&cpu, 4 * total / cpu.hertz, total).threads)
+#pragma omp parallel for num_threads(tw_loop_threads(workshop->context, 4 * (double)side->total))
     for (int64_t i = 0; i < side->total; i++)
         tw_search_write(numbers, size, i,
                         (int32_t)find(table, ((const uint32_t *)side->symbols)[i])->number);
@@ -98,17 +95,21 @@ static tw_status number_symbols(tw_workshop *workshop, tw_search_job *job) {
     return renumber(workshop, &table, &job->targets, host->symbol_size, &host->targets);
 }
 
-/* Names, words and addresses share their beginnings far more often than their symbols suggest. */
+/* Names, addresses and related sequences share their beginnings far more often than their symbols
+ * suggest. */
 static double sample_common_starts(const tw_search_job *job) {
     enum { SAMPLES = 128, SYMBOLS = 6 };
     const tw_edit_job *host = &job->corpus.host;
     const tw_edit_side *const sides[] = {&job->queries, &job->targets};
-    if (job->sink.mode == TW_EDIT_INFIX || TW_MIN(sides[0]->count, sides[1]->count) < 2 * SAMPLES)
+    if (job->sink.mode == TW_EDIT_INFIX)
         return 0;
     uint32_t starts[2][SAMPLES] = {{0}};
-    for (int side = 0; side < 2; side++) {
-        for (int i = 0; i < SAMPLES; i++) {
-            const int64_t string = sides[side]->count * (2 * i + side) / (2 * (int64_t)SAMPLES);
+    int counts[2];
+    for (int side = 0; side < 2; side++) { /* where the sides are one list, they take turns */
+        counts[side] = (int)TW_CLAMP(sides[side]->count / 2, 1, SAMPLES);
+        for (int i = 0; i < counts[side]; i++) {
+            const int64_t string =
+                sides[side]->count * (2 * i + side) / (2 * (int64_t)counts[side]);
             const int64_t place = tw_side_place(sides[side], string);
             for (int k = 0; k < TW_MIN(tw_side_length(sides[side], string), SYMBOLS); k++)
                 starts[side][i] =
@@ -117,10 +118,10 @@ static double sample_common_starts(const tw_search_job *job) {
         }
     }
     int same = 0;
-    for (int i = 0; i < SAMPLES; i++)
-        for (int j = 0; j < SAMPLES; j++)
+    for (int i = 0; i < counts[0]; i++)
+        for (int j = 0; j < counts[1]; j++)
             same += starts[0][i] == starts[1][j];
-    return same / (double)(SAMPLES * SAMPLES);
+    return same / (double)(counts[0] * counts[1]);
 }
 
 /* Samples what the cost models and the early exits go by. */

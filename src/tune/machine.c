@@ -44,6 +44,11 @@ tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double p
     return (tw_cost){busiest_thread + cpu->thread_seconds * threads, "issue rate", (int)threads};
 }
 
+int tw_loop_threads(const tw_context *context, double cycles) {
+    const tw_cpu_model cpu = tw_machine_of(context).cpu;
+    return tw_share_among_threads(&cpu, cycles / cpu.hertz, cpu.threads).threads;
+}
+
 int tw_resident_warps(const tw_gpu_model *gpu, int registers_per_thread) {
     const int most = 8; /* what every supported GPU holds; more hide nothing further */
     int fitting = gpu->registers / gpu->schedulers / TW_WARP / registers_per_thread;

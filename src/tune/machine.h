@@ -47,6 +47,9 @@ tw_machine tw_machine_of(const tw_context *context);
  */
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces);
 
+/* The best thread count for a loop of so many cycles, which can be cut anywhere. */
+int tw_loop_threads(const tw_context *context, double cycles);
+
 /* How many warps of a kernel one scheduler has registers for. */
 int tw_resident_warps(const tw_gpu_model *gpu, int registers_per_thread);
 

@@ -59,10 +59,12 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
         (job->symbol_count > TW_SEARCH_FEW_SYMBOLS ? 3 : 0.06 * (job->symbol_count + 4)) * length +
         10;
     const double meetings = tw_search_outline_share(problem, TW_DEVICE_CPU) * groups;
-    /* No early exit helps a group with a hit, and a pattern may well have one. */
-    const double hitting = global && !job->matrix ? problem->rows * ceil(length / 32) * step /
-                                                        machine->cpu.issue_rate[isa]
-                                                  : 0;
+    const double band = fmin(length, tw_search_working_bound(problem) + 128);
+    const double whole =
+        1.5 * problem->rows * ceil(band / 32) * step / machine->cpu.issue_rate[isa];
+    const double hitting = global && !one_word && rows < problem->rows
+                               ? whole * tw_search_lasting_groups(job, meetings, lanes)
+                               : 0;
     const double writing = job->matrix ? (one_word ? 0.3 : 6) * targets : 0;
     const double cycles =
         patterns * (meetings * each_group + 30.0 / lanes * share * groups + hitting + writing) +

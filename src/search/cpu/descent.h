@@ -23,6 +23,7 @@ typedef struct tw_search_descent {
     const uint8_t *symbols;
     int32_t symbol_size;
     bool swaps;
+    int64_t low, high; /* the diagonals that matter. Steps outside them may be taken to cost 1 */
 } tw_search_descent;
 
 TW_ALWAYS_INLINE tw_search_word tw_search_top_row(tw_edit_mode mode) {

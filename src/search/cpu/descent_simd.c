@@ -8,7 +8,10 @@ TW_ALWAYS_INLINE void descend_block(tw_search_descent descent, tw_edit_mode mode
     tw_search_word block[BLOCK];
     for (int w = 0; w < words; w++)
         block[w] = tw_search_top_row(mode);
-    for (int32_t i = 0; i < rows; i++) {
+    const int32_t top = (int32_t)TW_CLAMP(32 * (int64_t)first - descent.high - 2, 0, rows);
+    const int32_t bottom =
+        (int32_t)TW_CLAMP(32 * (int64_t)(first + words) - descent.low + 2, 0, rows);
+    for (int32_t i = top; i < bottom; i++) {
         const tw_u32v *differs = tw_search_row(&descent, i) + first;
         tw_search_carry carry = {carries[i].plus, carries[i].minus,
                                  swaps ? carries[i].offer : tw_splat(0)};

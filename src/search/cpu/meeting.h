@@ -20,9 +20,10 @@ typedef struct tw_search_meeting {
 static inline tw_search_descent tw_search_descent_of(const tw_search_meeting *meeting,
                                                      const tw_search_pattern *pattern) {
     const tw_edit_job *host = &meeting->job->corpus.host;
-    return (tw_search_descent){&meeting->table,
-                               host->queries + pattern->symbols * host->symbol_size,
-                               host->symbol_size, host->swaps};
+    return (tw_search_descent){
+        &meeting->table,   host->queries + pattern->symbols * host->symbol_size,
+        host->symbol_size, host->swaps,
+        -TW_MAX_LENGTH,    TW_MAX_LENGTH};
 }
 
 /* Reports what `count` patterns find in a group whose table is built: in global mode, and in the

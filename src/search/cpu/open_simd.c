@@ -65,6 +65,16 @@ static void report_lowest(tw_search_meeting *meeting, const tw_search_pattern *p
                              better[lane] + 1);
 }
 
+static int32_t group_bound(const tw_search_meeting *meeting, const tw_search_pattern *pattern) {
+    const tw_search_sink *sink = &meeting->job->sink;
+    const tw_search_piece *pieces = meeting->job->pieces + meeting->group->first;
+    const int32_t bound = tw_search_bound(sink, pattern);
+    for (int32_t lane = 0; lane < meeting->group->lanes; lane++)
+        if (tw_search_bound_from(sink, pattern, pieces[lane].target, pieces[lane].column) >= bound)
+            return bound;
+    return bound - 1;
+}
+
 static void report_ends(tw_search_meeting *meeting, const tw_search_pattern *pattern,
                         const tw_search_descent *descent, int32_t first, int32_t end) {
     const tw_search_sink *sink = &meeting->job->sink;
@@ -110,7 +120,9 @@ static void list_ends(tw_search_meeting *meeting, const tw_search_pattern *patte
     const tw_search_job *job = meeting->job;
     const int32_t m = pattern->m;
     const int32_t words = meeting->table.words;
-    const int32_t bound = tw_search_bound(&job->sink, pattern);
+    const int32_t bound = group_bound(meeting, pattern);
+    if (bound < 0)
+        return;
     for (int32_t lane = 0; m <= bound && lane < meeting->group->lanes; lane++) {
         const tw_search_piece *piece = &job->pieces[meeting->group->first + lane];
         if (piece->column == 0)

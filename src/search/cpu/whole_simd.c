@@ -136,18 +136,23 @@ static void meet_long(tw_search_meeting *meeting, const tw_search_pattern *const
         lengths[lane] = pieces[lane].length;
     for (int p = 0; p < count; p++) {
         const tw_search_pattern *pattern = patterns[p];
-        const tw_search_descent descent = tw_search_descent_of(meeting, pattern);
+        tw_search_descent descent = tw_search_descent_of(meeting, pattern);
         const int32_t m = pattern->m;
         const int32_t bound = tw_search_bound(sink, pattern);
-        const int32_t pause = checkpoint(meeting, m, bound);
+        descent.low = ((int64_t)group->outline.shortest - m - bound) / 2;
+        descent.high = ((int64_t)group->outline.longest - m + bound) / 2;
         tw_i32v scores = {0};
-        bool alive = !pause;
-        if (pause)
-            scores = scores_at(meeting, &descent, pause,
-                               TW_CEIL_DIV(pause + group->outline.longest - m, 32),
-                               lengths + (pause - m));
-        for (int32_t lane = 0; lane < group->lanes; lane++)
-            alive |= scores[lane] <= bound;
+        bool alive = true;
+        /* Strings may agree in a primer and no further, so each look goes further than the last. */
+        for (int32_t row = checkpoint(meeting, m, bound); alive && row;
+             row = row + 3 < m / 5 ? 3 * row + 8 : 0) {
+            scores =
+                scores_at(meeting, &descent, row, TW_CEIL_DIV(row + group->outline.longest - m, 32),
+                          lengths + (row - m));
+            alive = false;
+            for (int32_t lane = 0; lane < group->lanes; lane++)
+                alive |= scores[lane] <= bound;
+        }
         if (alive)
             scores = scores_at(meeting, &descent, m, meeting->table.words, lengths);
         for (int32_t lane = 0; (alive || sink->matrix) && lane < group->lanes; lane++)

@@ -116,9 +116,8 @@ static tw_status place_sink(const tw_search_job *job, tw_search_sink *sink) {
     TW_TRY(tw_bring(workshop, queries * sizeof *sink->bounds, &sink->bounds));
     if (sink->matrix)
         return TW_OK;
-    if (sink->tallies)
-        TW_TRY(tw_take_zeros(workshop, queries * (size_t)sink->bins * sizeof *sink->tallies,
-                             &sink->tallies));
+    if (sink->leaders)
+        TW_TRY(tw_take_zeros(workshop, tw_search_leader_bytes(job), &sink->leaders));
     TW_TRY(tw_take(workshop, sink->hits.capacity * sizeof(uint64_t), &sink->hits.keys));
     return tw_take_zeros(workshop, sizeof *sink->hits.count, &sink->hits.count);
 }
@@ -194,7 +193,10 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         pieces *= ceil(columns / longest);
         columns = longest += problem->rows + problem->bound;
     } else if (job->sink.mode == TW_EDIT_GLOBAL) {
-        columns = fmin(columns, 1.3 * tw_search_depth(job->steps_per_edit, (int32_t)bound) + 3);
+        const double early =
+            fmin(columns, 1.3 * tw_search_depth(job->steps_per_edit, (int32_t)bound) + 3);
+        const double met = ceil(pieces / TW_WARP) * tw_search_length_share(problem);
+        columns = early + (columns - early) * tw_search_lasting_groups(job, met, TW_WARP) / met;
         longest = fmin(longest, problem->max_rows + problem->max_bound);
     } else {
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;

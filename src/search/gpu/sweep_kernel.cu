@@ -91,7 +91,9 @@ template <int W, int Layers, bool Swaps> struct Sweep {
         if (work && by_ends && piece.column == 0 && m <= bound)
             list_hit(sink, listed, piece.target, 0, m);
         Rows<W, Layers, Swaps, true> rows(table, m, sink.mode);
-        int wanted = by_ends ? bound : min(m, bound + 1) - 1;
+        int wanted =
+            by_ends ? min(bound, tw_search_bound_from(&sink, &pattern, piece.target, piece.column))
+                    : min(m, bound + 1) - 1;
         int score = m;
         const uint4 *block = blocks(piece.first_block - lead / TW_SEARCH_BLOCK);
         for (int column = work ? -lead : n; __any_sync(whole_warp, column < n);
@@ -116,9 +118,11 @@ template <int W, int Layers, bool Swaps> struct Sweep {
                 if (by_ends)
                     list_hit(sink, listed, piece.target, piece.column + column + walk.column,
                              walk.score);
-                wanted = !by_ends                          ? walk.score - 1
-                         : tw_search_overflows(&sink.hits) ? -1
-                                                           : tw_search_bound(&sink, &pattern);
+                wanted = !by_ends ? walk.score - 1
+                         : tw_search_overflows(&sink.hits)
+                             ? -1
+                             : tw_search_bound_from(&sink, &pattern, piece.target,
+                                                    piece.column + column + walk.column);
             }
         }
         if (work && !by_ends)
