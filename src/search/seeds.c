@@ -29,7 +29,7 @@ typedef struct {
 
 /* Of the hash for each symbol, so that none before a seed stays in it. */
 static int shift_for(int32_t seed_length) {
-    return TW_CEIL_DIV(64, seed_length);
+    return TW_MIN(TW_CEIL_DIV(64, seed_length), 32);
 }
 
 static inline uint64_t rolled(uint64_t hash, int shift, uint32_t symbol) {

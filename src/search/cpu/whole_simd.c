@@ -56,6 +56,20 @@ TW_ALWAYS_INLINE void write_cells(const tw_search_meeting *meeting,
                         TW_MIN(m + lanes[lane * bits / 8], bound + 1));
 }
 
+TW_ALWAYS_INLINE void write_any_cells(const tw_search_meeting *meeting,
+                                      const tw_search_pattern *pattern, tw_i8v surplus,
+                                      int32_t bound, int bits) {
+    const int32_t size = meeting->job->sink.distance_size;
+    if (size == 1)
+        write_cells(meeting, pattern, surplus, bound, bits, 1);
+    else if (size == 2)
+        write_cells(meeting, pattern, surplus, bound, bits, 2);
+    else if (size == 4)
+        write_cells(meeting, pattern, surplus, bound, bits, 4);
+    else
+        write_cells(meeting, pattern, surplus, bound, bits, 8);
+}
+
 /* Targets of up to one word, as most words and names are. */
 TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
                                  const tw_search_pattern *const *patterns, int count, int bits,
@@ -91,17 +105,12 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
             tw_search_step(bits, swaps, &word, *tw_search_row(&descent, row), NULL);
         const tw_i8v surplus =
             tw_count_surplus(bits, word.rising & columns, word.falling & columns);
-        if (sink->distance_size == 1)
-            write_cells(meeting, pattern, surplus, bound, bits, 1);
-        else if (sink->distance_size == 2)
-            write_cells(meeting, pattern, surplus, bound, bits, 2);
-        else if (sink->distance_size == 4)
-            write_cells(meeting, pattern, surplus, bound, bits, 4);
-        else if (sink->distance_size == 8)
-            write_cells(meeting, pattern, surplus, bound, bits, 8);
-        for (uint64_t left = sink->matrix ? 0
-                                          : tw_bytes_below(surplus, threshold(bound - m)) & lanes;
-             left; left &= left - 1) {
+        if (sink->matrix) {
+            write_any_cells(meeting, pattern, surplus, bound, bits);
+            continue;
+        }
+        for (uint64_t left = tw_bytes_below(surplus, threshold(bound - m)) & lanes; left;
+             left &= left - 1) {
             const int byte = __builtin_ctzll(left);
             tw_search_report(sink, &meeting->tray, pattern, pieces[byte * 8 / bits].target, 0,
                              m + surplus[byte]);

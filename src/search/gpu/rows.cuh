@@ -62,8 +62,6 @@ template <int Layers> struct Codes {
 // With `Open`, the top row may be level, and the steps of the last row are kept.
 template <int W, int Layers, bool Swaps, bool Open> class Rows {
   public:
-    uint32_t plus_below = 0, minus_below = 0; // they enter at the bottom
-
     __device__ __forceinline__ Rows(const uint32_t *table, int m, tw_edit_mode mode)
         : table(table), top_row(Open && mode == TW_EDIT_INFIX ? ~0U : 0) {
 #pragma unroll
@@ -109,6 +107,14 @@ template <int W, int Layers, bool Swaps, bool Open> class Rows {
             plus_below = ~__funnelshift_l(not_plus, ~plus_below, 1);
     }
 
+    // The steps of the last row over the latest block of columns, the first in the top bit.
+    __device__ __forceinline__ uint32_t rises() const {
+        return plus_below << (32 - TW_SEARCH_BLOCK);
+    }
+    __device__ __forceinline__ uint32_t falls() const {
+        return minus_below << (32 - TW_SEARCH_BLOCK);
+    }
+
     // The score of the current column, less that of its top row, with `below` rows left out.
     __device__ __forceinline__ int surplus(int below) const {
         int sum = 0;
@@ -122,7 +128,8 @@ template <int W, int Layers, bool Swaps, bool Open> class Rows {
 
   private:
     const uint32_t *table;
-    uint32_t top_row; // the complement of its plus bits
+    uint32_t top_row;                         // the complement of its plus bits
+    uint32_t plus_below = 0, minus_below = 0; // they enter at the bottom
     uint32_t rising[W], falling[W];
     uint32_t differed[W], was_costly[W]; // only for swaps
 

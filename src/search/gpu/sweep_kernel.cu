@@ -107,13 +107,12 @@ template <int W, int Layers, bool Swaps> struct Sweep {
                 for (int i = 0; i < 4; i++)
                     rows.step(codes, i);
             const int before = score;
-            const int lowest = before - __popc(rows.minus_below << 16);
-            score = lowest + __popc(rows.plus_below << 16);
+            const int lowest = before - __popc(rows.falls());
+            score = lowest + __popc(rows.rises());
             if (lowest > wanted || column < 0)
                 continue;
-            tw_search_walk walk =
-                tw_search_walk_from(__brev(rows.plus_below << 16), __brev(rows.minus_below << 16),
-                                    before, min(n - column, TW_SEARCH_BLOCK));
+            tw_search_walk walk = tw_search_walk_from(__brev(rows.rises()), __brev(rows.falls()),
+                                                      before, min(n - column, TW_SEARCH_BLOCK));
             while (tw_search_walk_on(&walk, wanted)) {
                 if (by_ends)
                     list_hit(sink, listed, piece.target, piece.column + column + walk.column,
