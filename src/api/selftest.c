@@ -68,6 +68,7 @@ static tw_status test_operation(tw_context *context, const tw_operation *operati
     tally *results = calloc((size_t)operation->variant_count, sizeof *results);
     if (!results)
         return TW_OUT_OF_MEMORY(context);
+    context->planner->forced = (tw_forcings){0}; /* for the operations that this one uses */
     tw_status status = run_cases(context, operation, seed, results);
     for (int v = 0; status == TW_OK && v < operation->variant_count; v++) {
         const tw_variant *variant = &operation->variants[v];
