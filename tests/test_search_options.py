@@ -173,6 +173,7 @@ class Usage(CommandTest):
             ([words, "--cigar", "--swaps"], "--cigar cannot go with --swaps"),
             ([words, "--paf", "--swaps"], "--paf cannot go with --swaps"),
             ([words, "-o", self.folder / "hits.npy"], "--matrix"),
+            ([words, "-o", self.folder / "hits.paf"], "add --paf"),
             ([words, "--matrix", "-o", self.folder / "all.npz"], "all.npz"),
             *(([words, f"--min-similarity={s}"], "0 to 1") for s in ("80", "-.1", "nan", "8%", "")),
             *(([words, "--matrix", name], name.split("=")[0], "--matrix") for name in of_hits),
