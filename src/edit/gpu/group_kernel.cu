@@ -39,8 +39,8 @@ __device__ __forceinline__ void run_groups(const tw_edit_group_arguments &argume
             const Edge handed = __shfl_up_sync(whole_warp, below, 1);
             above = member ? handed : top_row(job.mode);
             if (Swaps) {
-                const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers, 1);
-                strip.offers = member ? offers : 0;
+                const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers(), 1);
+                strip.offers() = member ? offers : 0;
             }
             chunk = next.chunk(job.backward);
         }

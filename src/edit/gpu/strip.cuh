@@ -129,7 +129,7 @@ template <int W, int P, bool Swaps> class Strip {
   public:
     // The swaps that the row above offers to a chunk, which advancing replaces with those of the
     // strip's last row: 16 bits, the first column highest.
-    uint32_t offers = 0;
+    __device__ __forceinline__ uint32_t &offers() { return offered; }
 
     // Takes the pattern's rows from `top`, which is negative if they begin with padding.
     __device__ __forceinline__ Strip(const tw_edit_lifts &lifts, const String &pattern, int top,
@@ -158,7 +158,7 @@ template <int W, int P, bool Swaps> class Strip {
     // row.
     __device__ __forceinline__ Edge advance(const tw_edit_lifts &lifts, Chunk<P> chunk, Edge above,
                                             int quads) {
-        Edges edges = {above, above << 16, 0, 0, offers << 16, 0};
+        Edges edges = {above, above << 16, 0, 0, offered << 16, 0};
         // A whole chunk of the larger shapes would not fit the instruction cache.
         constexpr bool unrolled = W * (8 + P) <= 44;
 #pragma unroll(unrolled ? 4 : 1)
@@ -177,11 +177,13 @@ template <int W, int P, bool Swaps> class Strip {
                 layer[2] = layer[3];
             }
         }
-        offers = edges.offers_below << (TW_EDIT_CHUNK - 4 * quads);
+        offered = edges.offers_below << (TW_EDIT_CHUNK - 4 * quads);
         return (edges.plus_below << 16 | edges.minus_below) << (TW_EDIT_CHUNK - 4 * quads);
     }
 
   private:
+    uint32_t offered = 0;
+
     uint32_t rising[W], falling[W], padding[W], planes[P][W];
     uint32_t differed[W], was_costly[W]; // only for swaps
 

@@ -64,7 +64,7 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
         if (own >= range.first) {
             below = strip.advance(arguments.lifts, chunk, above, 4);
             if (lane == TW_WARP - 1)
-                edges[own] = stamp | (Swaps ? 1ULL * strip.offers << 32 : 0) | below;
+                edges[own] = stamp | (Swaps ? 1ULL * strip.offers() << 32 : 0) | below;
         }
         const Edge handed = __shfl_up_sync(whole_warp, below, 1);
         uint32_t seen = stamp_of_lead(ahead);
@@ -75,8 +75,8 @@ __device__ __forceinline__ void run_strip(const tw_edit_wavefront_arguments &arg
         }
         above = lane ? handed : follows ? static_cast<Edge>(ahead) : open_edge;
         if (Swaps) {
-            const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers, 1);
-            strip.offers = lane ? offers : static_cast<uint32_t>(ahead >> 32) & 0xFFFF;
+            const uint32_t offers = __shfl_up_sync(whole_warp, strip.offers(), 1);
+            strip.offers() = lane ? offers : static_cast<uint32_t>(ahead >> 32) & 0xFFFF;
         }
     }
 }
