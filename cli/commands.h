@@ -11,5 +11,6 @@ int compact_command(int argc, char **argv);
 int sort_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int selftest_command(int argc, char **argv);
+int tune_command(int argc, char **argv);
 
 #endif

@@ -1,15 +1,28 @@
 /* truewarp info */
 #include <inttypes.h>
+#include <string.h>
 
 #include "commands.h"
 #include "failure.h"
 #include "formats/output.h"
+#include "formats/table.h"
 #include "library.h"
+
+static void write_profile(FILE *table, const char *device, const char *path, const char *problem) {
+    fprintf(table, "%s_profile\t", device);
+    path = path ? path : "none";
+    table_text(table, path, strlen(path), problem ? ':' : '\n');
+    if (problem) {
+        fputc(' ', table);
+        table_text(table, problem, strlen(problem), '\n');
+    }
+}
 
 static void write_machine(FILE *table, const tw_info *info) {
     fprintf(table, "version\t%s\n", tw_version());
     fprintf(table, "instruction_set\t%s\n", info->instruction_set);
     fprintf(table, "threads\t%d\n", info->threads);
+    write_profile(table, "cpu", info->cpu_profile, info->cpu_profile_problem);
     fprintf(table, "gpu_kernels\t%s\n",
             info->gpu_architectures[0] ? info->gpu_architectures : "none");
     if (!info->gpu_name) {
@@ -21,6 +34,7 @@ static void write_machine(FILE *table, const tw_info *info) {
     fprintf(table, "gpu_capability\t%d.%d\n", info->gpu_capability / 10, info->gpu_capability % 10);
     fprintf(table, "gpu_multiprocessors\t%d\n", info->gpu_multiprocessors);
     fprintf(table, "gpu_bytes\t%" PRIu64 "\n", info->gpu_bytes);
+    write_profile(table, "gpu", info->gpu_profile, info->gpu_profile_problem);
 }
 
 int info_command(int argc, char **argv) {

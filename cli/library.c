@@ -46,7 +46,7 @@ tw_context *open_context(const common_options *options) {
     tw_context *context = tw_create();
     if (!context)
         fail("out of memory");
-    if (tw_set_threads(context, options->threads) ||
+    if (tw_set_threads(context, options->threads) || tw_set_explain(context, options->explain) ||
         tw_set_device(context, options->device, options->gpu))
         fail("%s", tw_message(context));
     progress.wanted = isatty(STDERR_FILENO);
@@ -63,6 +63,17 @@ void force_variant(tw_context *context, const char *operation, const char *varia
     exit(EXIT_USAGE);
 }
 
+const char *device_name(tw_device device) {
+    return device == TW_DEVICE_CUDA ? "cuda" : "cpu";
+}
+
+static void list_candidates(tw_context *context, int step) {
+    const tw_candidate *candidate;
+    for (int i = 0; (candidate = tw_get_candidate(context, step, i)); i++)
+        fprintf(stderr, "%-6s   %c %-46s %12.4f %12s  %s\n", "", candidate->chosen ? '*' : ' ',
+                candidate->name, 1e3 * candidate->predicted_seconds, "", candidate->bound);
+}
+
 static void explain(tw_context *context) {
     double predicted = 0;
     double taken = 0;
@@ -70,13 +81,14 @@ static void explain(tw_context *context) {
             "taken_ms", "bound", "work");
     const tw_step *step;
     for (int i = 0; (step = tw_get_step(context, i)); i++) {
-        fprintf(stderr, "%-6s %-50s %12.3f %12.3f  %-10s  %s\n",
-                step->device == TW_DEVICE_CUDA ? "cuda" : "cpu", step->name,
-                1e3 * step->predicted_seconds, 1e3 * step->seconds, step->bound, step->work);
+        fprintf(stderr, "%-6s %-50s %12.4f %12.4f  %-10s  %s\n", device_name(step->device),
+                step->name, 1e3 * step->predicted_seconds, 1e3 * step->seconds, step->bound,
+                step->work);
         predicted += step->predicted_seconds;
         taken += step->seconds;
+        list_candidates(context, i);
     }
-    fprintf(stderr, "%-6s %-50s %12.3f %12.3f\n", "", "total", 1e3 * predicted, 1e3 * taken);
+    fprintf(stderr, "%-6s %-50s %12.4f %12.4f\n", "", "total", 1e3 * predicted, 1e3 * taken);
 }
 
 void conclude_quietly(tw_context *context, tw_status status) {

@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+const char *device_name(tw_device device);
+
 /* Fails if the device cannot be had. */
 tw_context *open_context(const common_options *options);
 

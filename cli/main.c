@@ -11,10 +11,11 @@ __attribute__((visibility("default"))) const char *argp_program_version = "truew
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} commands[] = {
-    {"edit", edit_command},     {"search", search_command}, {"viterbi", viterbi_command},
-    {"wtheta", wtheta_command}, {"scan", scan_command},     {"compact", compact_command},
-    {"sort", sort_command},     {"info", info_command},     {"selftest", selftest_command}};
+} commands[] = {{"edit", edit_command},         {"search", search_command},
+                {"viterbi", viterbi_command},   {"wtheta", wtheta_command},
+                {"scan", scan_command},         {"compact", compact_command},
+                {"sort", sort_command},         {"info", info_command},
+                {"selftest", selftest_command}, {"tune", tune_command}};
 
 static const char help[] =
     "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
@@ -27,15 +28,15 @@ static const char help[] =
     "  compact    the numbers that pass a test, or their indices\n"
     "  sort       numbers in order, or the indices that order them\n"
     "  info       what this build and this machine can run\n"
-    "  selftest   check every variant against the plain reference\n\n"
+    "  selftest   check every variant against the plain reference\n"
+    "  tune       measure this machine, so that the planner chooses better\n\n"
     "Each has its own --help.";
 
 /* Hands everything from the first argument on to the command that it names. */
 static error_t parse(int key, char *argument, struct argp_state *state) {
     if (key == ARGP_KEY_NO_ARGS)
-        argp_error(
-            state,
-            "name a command: edit, search, viterbi, wtheta, scan, compact, sort, info or selftest");
+        argp_error(state, "name a command: edit, search, viterbi, wtheta, scan, compact, sort, "
+                          "info, selftest or tune");
     if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {

@@ -62,7 +62,8 @@ static const struct argp_option table[] = {
     {"device", DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 0},
     {"threads", THREADS, "N", 0, "use at most N CPU threads (default: all)", 0},
     {"output", 'o', "FILE", 0, "write the results to FILE", 0},
-    {"explain", EXPLAIN, NULL, 0, "show the plan, its predicted time and the time taken", 0},
+    {"explain", EXPLAIN, NULL, 0,
+     "show the plan and its rivals, their predicted times, and the time taken", 0},
     {0}};
 
 static const struct argp parser = {.options = table, .parser = parse};

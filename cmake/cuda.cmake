@@ -1,4 +1,5 @@
-# Compiles each src/FOLDER/.../NAME.cu to a fatbin and embeds it as tw_image_FOLDER_NAME.
+# Compiles each src/FOLDER/.../NAME.cu to a fatbin and embeds it as tw_image_FOLDER_NAME,
+# beside a tw_usage_FOLDER_NAME_KERNEL for each of its kernels.
 # Without nvcc the images are empty, and src/cuda/absent.c stands in for the driver code.
 set(embed 0)
 set(architectures "")
@@ -50,14 +51,19 @@ foreach(kernel ${kernels})
   string(REGEX REPLACE "^src/([^/]+)/(.*/)?([^/]+)\\.cu$" "tw_image_\\1_\\3" symbol ${kernel})
   set(fatbin ${PROJECT_BINARY_DIR}/kernels/${symbol}.fatbin)
   set(wrapper ${PROJECT_BINARY_DIR}/kernels/${symbol}.c)
+  set(usage ${PROJECT_BINARY_DIR}/kernels/${symbol}.usage)
+  string(REPLACE tw_image_ tw_usage_ prefix ${symbol})
   configure_file(cmake/image.c.in ${wrapper} @ONLY)
   target_sources(truewarp_objects PRIVATE ${wrapper})
   if(embed)
+    set(command ${TRUEWARP_NVCC} ${nvcc_flags} -MD -MF ${fatbin}.d -o ${fatbin}
+                ${PROJECT_SOURCE_DIR}/${kernel})
     add_custom_command(
       OUTPUT ${fatbin}
-      COMMAND ${TRUEWARP_NVCC} ${nvcc_flags} -MD -MF ${fatbin}.d -o ${fatbin}
-              ${PROJECT_SOURCE_DIR}/${kernel}
-      DEPENDS ${kernel}
+      BYPRODUCTS ${usage}
+      COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -DUSAGE=${usage} -DPREFIX=${prefix}
+              -P ${PROJECT_SOURCE_DIR}/cmake/kernel.cmake
+      DEPENDS ${kernel} cmake/kernel.cmake
       DEPFILE ${fatbin}.d
       COMMENT "Compiling ${kernel} for ${architectures}"
       VERBATIM)

@@ -43,7 +43,8 @@ typedef enum tw_status {
     TW_ERROR_UNSUPPORTED = 6, /* the forced variant cannot do this job on this machine */
     TW_ERROR_MISMATCH = 7,    /* the self-test found a wrong answer */
     TW_CANCELLED = 8,         /* the progress callback asked to stop */
-    TW_NO_PATH = 9            /* from tw_viterbi, whose outputs are complete all the same */
+    TW_NO_PATH = 9,           /* from tw_viterbi, whose outputs are complete all the same */
+    TW_ERROR_FILE = 10        /* from tw_tune: a profile could not be saved */
 } tw_status;
 
 typedef enum tw_device { TW_DEVICE_AUTO = 0, TW_DEVICE_CPU = 1, TW_DEVICE_CUDA = 2 } tw_device;
@@ -57,8 +58,8 @@ typedef struct tw_context tw_context;
 /* The version of the library in use, which may be later than TW_VERSION. */
 TW_API const char *tw_version(void);
 
-/* Makes a context that chooses its own device and uses every CPU thread. It does not touch the GPU.
- * Returns NULL if memory runs out. */
+/* Makes a context that chooses its own device and uses every CPU thread. It reads the user's tuning
+ * profiles, if there are any, and does not touch the GPU. Returns NULL if memory runs out. */
 TW_API tw_context *tw_create(void);
 
 /* Waits for the work that the context has queued, and frees it and its pooled memory. Accepts NULL.
@@ -70,8 +71,9 @@ TW_API void tw_destroy(tw_context *context);
 TW_API const char *tw_message(const tw_context *context);
 
 /* TW_DEVICE_CUDA starts GPU number `gpu` now, and fails if it cannot. TW_DEVICE_AUTO starts it only
- * for a job that would take the CPU longer than the start does. A started GPU stays ready whatever
- * the device is set to later, and the context cannot then move to another GPU. */
+ * for a job that it should end sooner than the CPU, the start and the copies included. A started
+ * GPU stays ready whatever the device is set to later, and the context cannot then move to another.
+ */
 TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
 
 #define TW_MAX_THREADS 1024
@@ -592,8 +594,32 @@ TW_API tw_status tw_viterbi(tw_context *context, tw_memory memory, const tw_hmm 
                             const tw_observations *observations, const tw_viterbi_options *options,
                             const tw_viterbi_results *results);
 
+/* ---- Tuning ----
+ * It is never needed, and never changes a result. A profile that is damaged or foreign is passed
+ * over, and tw_get_info says why. */
+
+typedef struct tw_tune_options {
+    size_t size;
+    int thorough;   /* non-zero: also time the most promising variants of every operation */
+    double seconds; /* about how long thorough tuning takes in all, up to a day; 0 stands for 100 */
+} tw_tune_options;
+#define TW_TUNE_OPTIONS_INIT                                                                       \
+    { sizeof(tw_tune_options), 0, 0 }
+
+/* Measures the CPU, on the context's threads, and the GPU, unless there is none or the device is
+ * TW_DEVICE_CPU. That takes a few seconds. The context then plans with the results, which replace
+ * the profiles of those devices in its folder. After a failure the files are as they were, or
+ * complete. `options` may be NULL. */
+TW_API tw_status tw_tune(tw_context *context, const tw_tune_options *options);
+
+/* Forgets what the context has measured or read, and reads the profiles in `folder`, where tw_tune
+ * then saves them. With NULL none are read or saved. A new context has $XDG_CACHE_HOME/truewarp, or
+ * else $HOME/.cache/truewarp. */
+TW_API tw_status tw_set_profile_folder(tw_context *context, const char *folder);
+
 /* ---- Looking inside ----
- * The names of variants, their parameters and the wording of steps may change between releases. */
+ * The names of variants, parameters and constants, and the wording of steps may change between
+ * releases. */
 
 typedef struct tw_info {
     const char *instruction_set; /* the widest that this CPU runs */
@@ -606,6 +632,10 @@ typedef struct tw_info {
     int gpu_multiprocessors;
     uint64_t gpu_bytes;
     uint64_t gpu_pool_peak_bytes; /* the most that this context's pool has taken from the driver */
+    const char *profile_folder;   /* NULL if there is none */
+    const char *cpu_profile, *gpu_profile; /* the paths of those in use, or NULL */
+    /* Why a profile, or a part of it, is not in use; otherwise NULL. */
+    const char *cpu_profile_problem, *gpu_profile_problem;
 } tw_info;
 
 /* Describes the machine, starting the GPU unless the device is TW_DEVICE_CPU. Lasts until the next
@@ -625,6 +655,34 @@ typedef struct tw_step {
 /* Step `index` of the last computation, or NULL past the end. Lasts until the next call on this
  * context. */
 TW_API const tw_step *tw_get_step(tw_context *context, int index);
+
+/* Non-zero makes later computations keep the candidates of their steps, which takes some tens of
+ * microseconds for each. TW_DEVICE_AUTO's choice of the device then shows as a step too. */
+TW_API tw_status tw_set_explain(tw_context *context, int explain);
+
+/* A way in which a step could have been done. */
+typedef struct tw_candidate {
+    const char *name, *bound; /* as in tw_step */
+    tw_device device;
+    double predicted_seconds;
+    int chosen;
+} tw_candidate;
+
+/* Candidate `index` of a step of the last computation, or NULL past the end. They come fastest
+ * first: the best setting of each variant, and those close to the best of all. Lasts until the next
+ * call on this context. */
+TW_API const tw_candidate *tw_get_candidate(tw_context *context, int step, int index);
+
+/* A number that the cost model knows of the machine. */
+typedef struct tw_constant_info {
+    const char *name;
+    tw_device device;
+    double value;
+    const char *source; /* "reported" by the device, "measured" by tuning, or "assumed" */
+} tw_constant_info;
+
+/* Constant `index`, or NULL past the end. Lasts until the next call on this context. */
+TW_API const tw_constant_info *tw_get_constant(tw_context *context, int index);
 
 typedef struct tw_variant_info {
     const char *operation;

@@ -39,6 +39,13 @@ foreach(name edit search viterbi primitives wtheta)
   target_link_libraries(example_${name} PRIVATE truewarp)
 endforeach()
 
+# The benchmark's programs that look inside the library.
+foreach(name sweep_planner)
+  add_executable(${name} ../bench/native/${name}.c)
+  target_link_libraries(${name} PRIVATE truewarp_static truewarp_internal m)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+
 if(TRUEWARP_COMMAND)
   # The tests need NumPy, which scripts/install-packages gives to the system's Python.
   find_program(TRUEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -37,7 +37,7 @@ static const tw_variant variants[] = {
      predict_tiled,
      run},
 };
-static const tw_operation made_up = {"made-up", variants, 2, {"size"}, measure, NULL};
+static const tw_operation made_up = {"made-up", variants, 2, {"size"}, .measure = measure};
 
 static tw_status run_sizes(const int *sizes, int count, const char *forced) {
     runs = 0;
@@ -95,8 +95,10 @@ static tw_plan best_on_gpu(int64_t pairs, int32_t length) {
     tw_machine machine = large_gpu();
     const tw_edit_job job = {.symbol_size = 1};
     const tw_edit_alphabet dna = {.planes = 2};
-    tw_edit_problem problem = {&job, &dna, pairs, NULL, length, length, length, length, length};
-    return tw_best_plan(context, &machine, &tw_edit_operation, TW_DEVICE_CUDA, &problem);
+    tw_edit_problem problem = {
+        &job, &dna, pairs, NULL, length, length, length, length, .max_columns = length};
+    return tw_choose_plan(
+        &(tw_question){context, &machine, &tw_edit_operation, TW_DEVICE_CUDA, .problem = &problem});
 }
 
 static void gpu_kernels_are_chosen_by_size(void **state) {
@@ -121,7 +123,7 @@ static void only_very_wide_passes_try_a_narrow_band_first(void **state) {
     const int32_t lengths[] = {1650000, 250000000};
     for (int i = 0; i < 2; i++) {
         int32_t n = lengths[i];
-        tw_edit_problem problem = {&job, &dna, 1, NULL, n, n, n, n, n};
+        tw_edit_problem problem = {&job, &dna, 1, NULL, n, n, n, n, .max_columns = n};
         tw_plan plan = best_on_gpu(1, n);
         assert_int_equal(tw_edit_share_to_try(&gpu, &plan, &problem, 0.25 * n, 0) < 1, i);
         assert_true(tw_edit_share_to_try(&gpu, &plan, &problem, 0.25 * n, 0.1 * n) == 1);

@@ -48,10 +48,9 @@ int64_t tw_align_spell(const tw_align_task *task, const uint32_t *all_edits, cha
     return add_run(text, length, (uint32_t)task->m - row, '=');
 }
 
-static int spelling_threads(const tw_context *context, const tw_align_problem *problem) {
-    const int threads =
-        tw_loop_threads(context, 20 * (double)(problem->count + problem->edit_count));
-    return (int)TW_MIN(threads, problem->count);
+static int spelling_threads(tw_context *context, const tw_align_problem *problem) {
+    const double cycles = 20 * (double)(problem->count + problem->edit_count);
+    return problem->count > 1 ? tw_loop_threads(context, cycles) : 1;
 }
 
 static tw_status spell_all(tw_context *context, const tw_align_problem *problem,

@@ -25,4 +25,6 @@ const tw_operation tw_align_operation = {
     .dimensions = {"pairs", "rows", "distance"},
     .measure = measure,
     .test_cases = &tw_align_test_cases,
+    .exercises = &tw_align_exercises,
+    .revision = 1,
 };

@@ -17,6 +17,7 @@ typedef struct tw_align_problem {
 
 extern const tw_operation tw_align_operation;
 extern const tw_test_cases tw_align_test_cases;
+extern const tw_exercises tw_align_exercises;
 
 /* The reference's CIGAR of a task whose first edit is 0, for the caller to free. NULL if memory
  * runs out. */

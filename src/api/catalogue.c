@@ -22,6 +22,8 @@ const tw_operation *const tw_operations[] = {&tw_edit_operation,    &tw_align_op
                                              &tw_viterbi_operation, NULL};
 _Static_assert(TW_COUNT(tw_operations) <= TW_MAX_OPERATIONS, "each can be forced");
 
+const char tw_gpu_architectures[] = TW_GPU_ARCHITECTURES;
+
 static const char *gpu_obstacle(tw_context *context) {
     if (context->device == TW_DEVICE_CPU)
         return "the device is set to cpu";
@@ -77,15 +79,26 @@ tw_status tw_force_variant(tw_context *context, const char *operation, const cha
     return TW_OK;
 }
 
+static const char *unless_empty(const char *text) {
+    return text[0] ? text : NULL;
+}
+
 const tw_info *tw_get_info(tw_context *context) {
     if (!context)
         return NULL;
     tw_info *info = &context->info;
     *info = (tw_info){.instruction_set = tw_isa_name(context->isa),
                       .threads = context->threads,
-                      .gpu_architectures = TW_GPU_ARCHITECTURES,
+                      .gpu_architectures = tw_gpu_architectures,
                       .gpu_problem = gpu_obstacle(context)};
+    const tw_tuning *tuning = &context->planner->tuning;
+    info->profile_folder = unless_empty(tuning->folder);
+    info->cpu_profile = unless_empty(tuning->profiles[0].path);
+    info->cpu_profile_problem = unless_empty(tuning->profiles[0].problem);
     if (!info->gpu_problem) {
+        tw_load_gpu_profile(context);
+        info->gpu_profile = unless_empty(tuning->profiles[1].path);
+        info->gpu_profile_problem = unless_empty(tuning->profiles[1].problem);
         const tw_gpu_properties *properties = tw_gpu_describe(context);
         info->gpu_name = properties->name;
         info->gpu_index = context->gpu_index;

@@ -7,6 +7,8 @@
 /* Ends with NULL. */
 extern const tw_operation *const tw_operations[];
 
+extern const char tw_gpu_architectures[];
+
 /* Why the context cannot run a variant, or NULL if it can. Starts the GPU to find out. */
 const char *tw_variant_obstacle(tw_context *context, const tw_variant *variant);
 

@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "api/catalogue.h"
 #include "cuda/gpu.h"
 #include "tune/planner.h"
 
@@ -20,6 +21,7 @@ tw_context *tw_create(void) {
     context->planner = planner;
     context->isa = tw_detect_isa();
     tw_set_threads(context, 0);
+    tw_open_tuning(context, tw_operations, tw_gpu_architectures);
     return context;
 }
 
@@ -29,6 +31,8 @@ void tw_destroy(tw_context *context) {
     tw_gpu_stop(context);
     free(context->cigar_text);
     free(context->cigar_offsets);
+    tw_close_tuning(&context->planner->tuning);
+    free(context->planner->candidates);
     free(context->planner);
     free(context);
 }
@@ -67,6 +71,7 @@ tw_status tw_set_threads(tw_context *context, int threads) {
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "threads must be from 0 to %d, not %d",
                        TW_MAX_THREADS, threads);
     context->threads = threads ? threads : TW_MIN(omp_get_max_threads(), TW_MAX_THREADS);
+    context->team = 0;
     return TW_OK;
 }
 

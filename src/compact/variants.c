@@ -25,4 +25,6 @@ const tw_operation tw_compact_operation = {
     .dimensions = {"items", "item_bytes"},
     .measure = measure,
     .test_cases = &tw_compact_test_cases,
+    .exercises = &tw_compact_exercises,
+    .revision = 1,
 };

@@ -7,6 +7,7 @@
 
 extern const tw_operation tw_compact_operation;
 extern const tw_test_cases tw_compact_test_cases;
+extern const tw_exercises tw_compact_exercises;
 
 void tw_compact_reference(const tw_compact_job *job);
 tw_predictor tw_compact_predict_reference;

@@ -13,20 +13,22 @@ struct tw_context {
     tw_device device;
     int gpu_index;
     int threads;
+    int team;      /* the most threads that its loops have lately had */
+    bool is_timed; /* steps wait for their work, and planning is timed too */
     void *stream;
     tw_isa isa;
     tw_progress progress;
     char message[TW_MESSAGE_SIZE];
 
     struct tw_gpu *gpu;                /* NULL until it is started */
-    char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is status_of_call only
-                                          once */
+    char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is tried only once */
     struct tw_planner *planner;
 
     /* What the getters of the public API point into. */
     void *cigar_text, *cigar_offsets;
     tw_info info;
     tw_variant_info variant_info;
+    tw_constant_info constant_info;
     char variant_parameters[200];
 };
 

@@ -1,9 +1,17 @@
 #include "core/cpu.h"
 
+#include <omp.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#else
+#include <sys/auxv.h>
+#endif
 
 /* The tests match the compiler flags in cmake/simd.cmake. */
 tw_isa tw_detect_isa(void) {
@@ -17,6 +25,36 @@ tw_isa tw_detect_isa(void) {
     return TW_ISA_AVX512;
 #else
     return TW_ISA_PORTABLE;
+#endif
+}
+
+void tw_name_cpu(char *name, size_t size) {
+#ifdef __x86_64__
+    unsigned words[13] = {0};
+    for (unsigned leaf = 0, *word = words; leaf < 3; leaf++, word += 4)
+        __cpuid(0x80000002 + leaf, word[0], word[1], word[2], word[3]);
+    const char *brand = (const char *)words + strspn((const char *)words, " ");
+    int length = (int)strlen(brand);
+    while (length && brand[length - 1] == ' ')
+        length--;
+    /* Virtual machines give many models one brand, but not one signature. */
+    unsigned signature;
+    unsigned unused[3];
+    __cpuid(1, signature, unused[0], unused[1], unused[2]);
+    snprintf(name, size, "%.*s, model %x, %d processors", length, brand, signature,
+             omp_get_num_procs());
+#else
+    snprintf(name, size, "%s, features %lx, %d processors", (const char *)getauxval(AT_PLATFORM),
+             getauxval(AT_HWCAP), omp_get_num_procs());
+#endif
+}
+
+long tw_core_cache_bytes(void) {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+    static _Thread_local long bytes; /* each asking traps in a virtual machine */
+    return bytes ? bytes : (bytes = sysconf(_SC_LEVEL2_CACHE_SIZE));
+#else
+    return 0;
 #endif
 }
 

@@ -21,6 +21,12 @@ enum { TW_CACHE_LINE = 64 };
 tw_isa tw_detect_isa(void);
 const char *tw_isa_name(tw_isa isa);
 
+/* The model, and how many processors the process may use. */
+void tw_name_cpu(char *name, size_t size);
+
+/* Of a core's second cache. Not positive if the system does not say. */
+long tw_core_cache_bytes(void);
+
 /* Whether a core writes more slowly past its caches than through them. */
 bool tw_bypasses_slowly(void);
 

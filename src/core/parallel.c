@@ -41,9 +41,9 @@ tw_status tw_parallel_for(tw_context *context, const tw_loop *loop) {
         allocated = work(context, loop, &next);
     } else {
         atomic_int finished = 0;
-#pragma omp parallel num_threads(loop->threads) reduction(&& : allocated)
+#pragma omp parallel num_threads(tw_team_size(context, loop->threads)) reduction(&& : allocated)
         {
-            allocated = work(context, loop, &next);
+            allocated = omp_get_thread_num() >= loop->threads || work(context, loop, &next);
             finished++;
             if (omp_get_thread_num() == 0)
                 keep_watch(&context->progress, &finished, omp_get_num_threads());

@@ -15,6 +15,12 @@ typedef struct tw_loop {
     const void *shared;
 } tw_loop;
 
+/* The size of the OpenMP team for work on so many threads. A smaller team than the last would make
+ * OpenMP end the other threads, and the next larger one start them anew. */
+static inline int tw_team_size(tw_context *context, int threads) {
+    return threads > 1 ? context->team = TW_MAX(context->team, threads) : 1;
+}
+
 /* Hands out the items in order, the first ones singly: put the slowest first. A cancelled loop
  * stops early and still returns TW_OK: the planner reports the cancellation when the step ends. */
 tw_status tw_parallel_for(tw_context *context, const tw_loop *loop);

@@ -11,6 +11,9 @@ static tw_status absent(tw_context *context) {
                    "this build has no GPU kernels: it was made without nvcc");
 }
 
+bool tw_gpu_is_running(int index) {
+    return false;
+}
 tw_status tw_gpu_start(tw_context *context) {
     return absent(context);
 }

@@ -7,7 +7,7 @@
 #include "cuda/state.h"
 
 /* Smaller pieces are bound by the driver's calls, and larger ones leave threads idle. */
-enum { PIECE = 1 << 20, SMALLEST_STAGED = 4 * PIECE };
+enum { PIECE = 1 << 20 };
 
 typedef struct {
     const tw_gpu *gpu;
@@ -113,7 +113,7 @@ void tw_gpu_free_stages(tw_gpu *gpu) {
 tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_t bytes) {
     if (bytes == 0)
         return TW_OK;
-    if (bytes >= SMALLEST_STAGED) {
+    if (bytes >= TW_SMALLEST_STAGED) {
         transfer copy = {context->gpu, (uint8_t *)host, (CUdeviceptr)gpu, bytes, true, 0};
         return copy_staged(context, &copy);
     }
@@ -125,7 +125,7 @@ tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_
 tw_status tw_gpu_copy_out(tw_context *context, void *host, const void *gpu, size_t bytes) {
     if (bytes == 0)
         return TW_OK;
-    if (bytes >= SMALLEST_STAGED) {
+    if (bytes >= TW_SMALLEST_STAGED) {
         transfer copy = {context->gpu, host, (CUdeviceptr)gpu, bytes, false, 0};
         return copy_staged(context, &copy);
     }

@@ -3,8 +3,11 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "cuda/gpu.h"
+
 #define QUOTE(name) #name
 
+static const char library_name[] = "libcuda.so.1";
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
 static tw_driver table;
 static char problem[TW_MESSAGE_SIZE];
@@ -16,7 +19,7 @@ static const char *explain(CUresult result) {
 }
 
 static void open_once(void) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         snprintf(problem, sizeof problem, "no NVIDIA driver (%s)", dlerror());
         return;
@@ -42,6 +45,23 @@ tw_status tw_driver_open(tw_context *context, const tw_driver **driver) {
     pthread_once(&opened, open_once);
     *driver = &table;
     return problem[0] ? TW_FAIL(context, TW_ERROR_NO_GPU, "%s", problem) : TW_OK;
+}
+
+/* Both calls fail if the driver is loaded but not initialised. */
+bool tw_gpu_is_running(int index) {
+    void *library = dlopen(library_name, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
+    if (!library)
+        return false;
+    __typeof__(cuDeviceGet) *get_device = dlsym(library, "cuDeviceGet");
+    __typeof__(cuDevicePrimaryCtxGetState) *get_state =
+        dlsym(library, "cuDevicePrimaryCtxGetState");
+    CUdevice device;
+    unsigned flags;
+    int active = 0;
+    if (get_device && get_state && get_device(&device, index) == CUDA_SUCCESS)
+        get_state(device, &flags, &active);
+    dlclose(library);
+    return active;
 }
 
 tw_status tw_driver_check(tw_context *context, const char *call, CUresult result) {

@@ -21,6 +21,11 @@ static tw_status read_properties(tw_context *context) {
         {&properties->registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
         {&properties->shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
         {&properties->clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
+        {&properties->cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
+        {&properties->memory_khz, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
+        {&properties->memory_bits, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
+        {&properties->singles_per_double,
+         CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO},
     };
     for (int i = 0; i < TW_COUNT(wanted); i++)
         TW_TRY(
@@ -75,7 +80,10 @@ tw_status tw_gpu_start(tw_context *context) {
     context->gpu = calloc(1, sizeof *context->gpu);
     if (!context->gpu)
         return TW_OUT_OF_MEMORY(context);
+    const double began = tw_now();
+    const bool cold = !tw_gpu_is_running(context->gpu_index);
     tw_status status = open_device(context);
+    context->gpu->properties.cold_start_seconds = cold ? tw_now() - began : 0;
     if (status != TW_OK) {
         memcpy(context->gpu_problem, context->message, sizeof context->gpu_problem);
         tw_gpu_stop(context);
@@ -121,8 +129,9 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
 
 tw_status tw_gpu_settle(tw_context *context) {
     tw_gpu *gpu = context->gpu;
-    return gpu->stream == gpu->own_stream ? TW_CUDA(context, cuStreamSynchronize, gpu->stream)
-                                          : TW_OK;
+    return gpu->stream == gpu->own_stream || context->is_timed
+               ? TW_CUDA(context, cuStreamSynchronize, gpu->stream)
+               : TW_OK;
 }
 
 tw_status tw_gpu_end(tw_context *context, tw_status status) {

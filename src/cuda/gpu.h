@@ -17,13 +17,27 @@ typedef struct tw_gpu_properties {
     int registers;    /* of one multiprocessor */
     int shared_bytes; /* the most that a block may have */
     int clock_khz;
+    int cache_bytes;
+    int memory_khz, memory_bits;
+    int singles_per_double; /* instructions in the same time */
     uint64_t bytes;
+    double cold_start_seconds; /* 0 if the process had the GPU running */
 } tw_gpu_properties;
 
 /* The fatbin of one .cu file; cmake/cuda.cmake defines it. */
 typedef struct tw_gpu_image {
     const unsigned char *fatbin;
 } tw_gpu_image;
+
+/* What the compiler gave a kernel for each compute capability, and then zeros. cmake/cuda.cmake
+ * defines such an array for every kernel; without nvcc its address is NULL. */
+typedef struct tw_gpu_usage {
+    int capability, registers;
+} tw_gpu_usage;
+#define TW_DECLARE_USAGE(name) extern const tw_gpu_usage(name)[] __attribute__((weak));
+
+/* From this many bytes on, several threads stage a copy between host and GPU. */
+enum { TW_SMALLEST_STAGED = 4 << 20 };
 
 /* A kernel that takes shared memory at its launch declares no more than this itself. */
 enum { TW_DECLARED_SHARED_BYTES = 4096 };
@@ -35,6 +49,9 @@ typedef struct tw_gpu_kernel {
     int threads;      /* of a block */
     int shared_bytes; /* of a block, beyond those that the kernel declares */
 } tw_gpu_kernel;
+
+/* Whether some part of the process has started a GPU. Asking starts nothing. */
+bool tw_gpu_is_running(int index);
 
 /* Starts the context's GPU, unless it is started. */
 tw_status tw_gpu_start(tw_context *context);
@@ -50,7 +67,7 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory);
  * stream. */
 tw_status tw_gpu_end(tw_context *context, tw_status status);
 
-/* Waits for the work queued so far, unless it is on the caller's stream. */
+/* Waits for the work queued so far, unless it is on the caller's stream and is not timed. */
 tw_status tw_gpu_settle(tw_context *context);
 
 /* Memory from the context's pool. `pointer` is the address of a pointer of any type. */

@@ -3,7 +3,7 @@
 #ifndef TW_EDIT_CENSUS_H
 #define TW_EDIT_CENSUS_H
 
-#include "edit/job.h"
+#include "edit/probe.h"
 
 enum {
     TW_EDIT_CLASSES = 74, /* enough for TW_MAX_LENGTH */
@@ -36,7 +36,8 @@ typedef struct tw_edit_tally {
 
 typedef struct tw_edit_census {
     tw_edit_tally classes[TW_EDIT_CLASSES];
-    unsigned long long fault; /* the largest tw_edit_fault */
+    unsigned long long fault;       /* the largest tw_edit_fault */
+    uint8_t probes[TW_EDIT_PROBES]; /* from tw_edit_probe, or zeros */
 } tw_edit_census;
 
 TW_SHARED void tw_edit_count_pair(tw_edit_tally *tally, const tw_edit_pair *pair) {

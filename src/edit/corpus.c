@@ -20,7 +20,7 @@ double tw_edit_corpus_seconds(const tw_context *context, const tw_edit_corpus *c
     return copy_cost(context, corpus).seconds;
 }
 
-void tw_edit_survey_corpus(const tw_context *context, tw_edit_corpus *corpus) {
+void tw_edit_survey_corpus(tw_context *context, tw_edit_corpus *corpus) {
     const tw_edit_job *job = &corpus->host;
     corpus->seen = (tw_edit_seen){0};
     tw_edit_cpu_survey(context, (tw_edit_extent){job->queries, job->query_bytes}, job->symbol_size,

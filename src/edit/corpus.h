@@ -16,7 +16,7 @@ typedef struct tw_edit_corpus {
 } tw_edit_corpus;
 
 /* Finds the alphabet of the corpus's host job. */
-void tw_edit_survey_corpus(const tw_context *context, tw_edit_corpus *corpus);
+void tw_edit_survey_corpus(tw_context *context, tw_edit_corpus *corpus);
 
 /* Gives the corpus its device. */
 tw_status tw_edit_place_corpus(tw_workshop *workshop, tw_edit_corpus *corpus);

@@ -67,6 +67,12 @@ tw_status tw_edit_from_host(tw_context *context, const tw_edit_job *job) {
         (!job->targets && tw_edit_targets(job).bytes))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the symbols are NULL");
 
+    const double probed_cells = 1e7; /* take twenty times as long as the probes */
+    for (int probe = 0; probe < TW_EDIT_PROBES; probe++)
+        if (!(census.probes[probe] = tw_edit_probe(job, probe, 40, probed_cells)) &&
+            job->count == 1)
+            break;
+
     /* The alphabet is read later, on the chosen device. It slows both devices alike. */
     const tw_edit_alphabet typical = {.planes = job->symbol_size == 1 ? 3 + job->iupac : 11};
     tw_edit_problems problems;

@@ -19,9 +19,28 @@ tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
                    index);
 }
 
+/* A probe may also be lost in strings that are alike but rearranged. So it takes nearly all of them
+ * to find strings unrelated, and a mixed finding says nothing. */
+static double divergence_of(const tw_edit_census *census) {
+    const int fewest_lost = 9; /* edits with which any piece of DNA is found */
+    int probes = 0;
+    int lost = 0;
+    int edits = 0;
+    for (const uint8_t *probe = census->probes; probe < census->probes + TW_EDIT_PROBES; probe++) {
+        probes += *probe > 0;
+        lost += *probe > fewest_lost;
+        edits += TW_MAX(*probe - 1, 0);
+    }
+    if (probes < TW_EDIT_PROBES / 2 || (3 * lost > probes && lost < probes))
+        return 0;
+    const double found = (edits + 1.0) / (probes * TW_EDIT_PROBE_ROWS);
+    return lost == probes ? TW_CLAMP(1.1 * found, 0.52, 0.95) : 1.05 * found;
+}
+
 void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
                       const tw_edit_alphabet *alphabet, const tw_edit_census *census) {
     problems->parts = (tw_parts){&tw_edit_operation, 0, problems->classes, sizeof(tw_edit_problem)};
+    const double divergence = divergence_of(census);
     for (int c = 0; c < TW_EDIT_CLASSES; c++) {
         const tw_edit_tally *tally = &census->classes[c];
         if (!tally->pairs)
@@ -35,7 +54,8 @@ void tw_edit_describe(tw_edit_problems *problems, const tw_edit_job *job,
                               .columns = (double)tally->columns / pairs,
                               .limit = (double)tally->limits / pairs,
                               .max_rows = (int32_t)tally->max_rows,
-                              .max_columns = (int32_t)tally->max_columns};
+                              .max_columns = (int32_t)tally->max_columns,
+                              .divergence = divergence};
     }
 }
 
@@ -75,12 +95,28 @@ int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]) {
     return 2;
 }
 
+static const double divergences[] = {0.02, 0.08, 0.2, 0.52};
+
+int tw_edit_scenarios(const tw_edit_problem *problem) {
+    return problem->divergence > 0 || tw_edit_takes_one_pass(problem->job) ? 1
+                                                                           : TW_COUNT(divergences);
+}
+
 double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario) {
-    static const double divergences[TW_EDIT_SCENARIOS] = {0.02, 0.08, 0.2, 0.52};
     if (tw_edit_takes_one_pass(problem->job))
         return problem->limit;
-    return TW_MIN(tw_edit_mean_floor(problem) + divergences[scenario] * problem->rows,
-                  problem->limit);
+    const double divergence = problem->divergence > 0 ? problem->divergence : divergences[scenario];
+    const double distance = tw_edit_mean_floor(problem) + divergence * problem->rows;
+    return TW_MIN(distance, problem->limit);
+}
+
+double tw_edit_chance_beyond(const tw_edit_problem *problem, double distance, double k) {
+    if (k >= problem->limit || tw_edit_takes_one_pass(problem->job))
+        return k < problem->limit;
+    /* Probes are surest of unrelated strings, and a scenario stands for its distance alone. */
+    const double doubt = problem->divergence > 0 && problem->divergence < 0.4 ? 0.4 : 0.1;
+    const double chance = 0.5 + (distance - k) / (2 * doubt * distance + 1);
+    return TW_CLAMP(chance, 0, 1);
 }
 
 double tw_edit_band_width(const tw_edit_problem *problem, double k) {

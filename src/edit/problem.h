@@ -14,6 +14,7 @@ typedef struct tw_edit_problem {
         *order; /* their indexes, on the job's device; NULL for the whole batch in order */
     double rows, columns, limit; /* means */
     int32_t max_rows, max_columns;
+    double divergence; /* the edits a row that probes lead one to expect, or 0 if they do not say */
 } tw_edit_problem;
 
 static inline int64_t tw_edit_index(const tw_edit_problem *problem, int64_t slot) {
@@ -46,11 +47,14 @@ tw_status tw_edit_order_pairs(tw_context *context, tw_edit_problems *problems, c
 /* Infix starts take a second job. Returns how many `job` needs, and fills them in. */
 int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]);
 
-/* Cost models cannot know a distance before it is computed, and banded kernels take time in
- * proportion to it. They average over these equally likely divergences, from strains of one species
- * to unrelated strings. */
-enum { TW_EDIT_SCENARIOS = 4 };
+/* Banded kernels take time in proportion to a distance that is not yet known. Cost models average
+ * over equally likely scenarios: the probes' finding, or else divergences from strains of one
+ * species to unrelated strings. */
+int tw_edit_scenarios(const tw_edit_problem *problem);
 double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario);
+
+/* The chance that the limit `k` fails in a scenario with this distance. */
+double tw_edit_chance_beyond(const tw_edit_problem *problem, double distance, double k);
 
 /* The least distance that the mean lengths allow. */
 static inline double tw_edit_mean_floor(const tw_edit_problem *problem) {

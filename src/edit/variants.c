@@ -44,4 +44,6 @@ const tw_operation tw_edit_operation = {
     .dimensions = {"pairs", "rows", "columns", "planes"},
     .measure = measure,
     .test_cases = &tw_edit_test_cases,
+    .exercises = &tw_edit_exercises,
+    .revision = 1,
 };

@@ -6,6 +6,7 @@
 
 extern const tw_operation tw_edit_operation;
 extern const tw_test_cases tw_edit_test_cases;
+extern const tw_exercises tw_edit_exercises;
 
 /* Where each parameter stands in a setting. */
 enum { TW_EDIT_WORDS, TW_EDIT_WARPS, TW_EDIT_ENDS, TW_EDIT_BAND };

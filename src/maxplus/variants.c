@@ -29,6 +29,8 @@ const tw_operation tw_maxplus_operation = {
     .dimensions = {"rows", "columns", "depth", "item_bytes"},
     .measure = measure,
     .test_cases = &tw_maxplus_test_cases,
+    .exercises = &tw_maxplus_exercises,
+    .revision = 1,
 };
 
 tw_plan tw_maxplus_gpu_plan(const tw_machine *machine, const tw_maxplus_job *job, bool shared) {

@@ -7,6 +7,7 @@
 
 extern const tw_operation tw_maxplus_operation;
 extern const tw_test_cases tw_maxplus_test_cases;
+extern const tw_exercises tw_maxplus_exercises;
 
 void tw_maxplus_reference(const tw_maxplus_job *job);
 tw_predictor tw_maxplus_predict_reference;

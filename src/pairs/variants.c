@@ -35,4 +35,6 @@ const tw_operation tw_pairs_operation = {
     .dimensions = {"points", "other_points", "bins", "patches"},
     .measure = measure,
     .test_cases = &tw_pairs_test_cases,
+    .exercises = &tw_pairs_exercises,
+    .revision = 1,
 };

@@ -8,6 +8,7 @@
 
 extern const tw_operation tw_pairs_operation;
 extern const tw_test_cases tw_pairs_test_cases;
+extern const tw_exercises tw_pairs_exercises;
 
 tw_predictor tw_pairs_predict_reference, tw_pairs_predict_cpu_rings, tw_pairs_predict_cpu_lookup,
     tw_pairs_predict_gpu_rings, tw_pairs_predict_gpu_lookup;

@@ -26,4 +26,6 @@ const tw_operation tw_scan_operation = {
     .dimensions = {"items", "item_bytes", "segments"},
     .measure = measure,
     .test_cases = &tw_scan_test_cases,
+    .exercises = &tw_scan_exercises,
+    .revision = 1,
 };

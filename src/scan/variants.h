@@ -7,6 +7,7 @@
 
 extern const tw_operation tw_scan_operation;
 extern const tw_test_cases tw_scan_test_cases;
+extern const tw_exercises tw_scan_exercises;
 
 void tw_scan_reference(const tw_scan_job *job);
 tw_predictor tw_scan_predict_reference;

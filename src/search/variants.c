@@ -39,6 +39,8 @@ const tw_operation tw_search_operation = {
     .dimensions = {"patterns", "targets", "rows", "columns"},
     .measure = measure,
     .test_cases = &tw_search_test_cases,
+    .exercises = &tw_search_exercises,
+    .revision = 1,
 };
 
 tw_plan tw_search_plan_unsieved(const tw_search_problem *problem, tw_device device) {

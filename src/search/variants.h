@@ -8,6 +8,7 @@ enum { TW_SEARCH_MOST_QUERIES = 1 << 17 }; /* of a block */
 
 extern const tw_operation tw_search_operation;
 extern const tw_test_cases tw_search_test_cases;
+extern const tw_exercises tw_search_exercises;
 
 /* The cheapest plan that is no sieve. */
 tw_plan tw_search_plan_unsieved(const tw_search_problem *problem, tw_device device);

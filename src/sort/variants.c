@@ -27,4 +27,6 @@ const tw_operation tw_sort_operation = {
     .dimensions = {"keys", "key_bytes", "value_bytes", "segments"},
     .measure = measure,
     .test_cases = &tw_sort_test_cases,
+    .exercises = &tw_sort_exercises,
+    .revision = 1,
 };

@@ -7,6 +7,7 @@
 
 extern const tw_operation tw_sort_operation;
 extern const tw_test_cases tw_sort_test_cases;
+extern const tw_exercises tw_sort_exercises;
 
 /* Returns false if memory runs out. */
 bool tw_sort_reference(const tw_sort_job *job);

@@ -2,56 +2,52 @@
 
 #include <math.h>
 
-#include "cuda/gpu.h"
-
-/* Typical of current server CPUs, and measured on an H100. */
-static const tw_machine defaults = {
-    .cpu = {.hertz = 3e9,
-            .issue_rate = {[TW_ISA_PORTABLE] = 2.4, [TW_ISA_AVX2] = 3.0, [TW_ISA_AVX512] = 1.7},
-            .bytes_per_second = 10e9,
-            .thread_seconds = 15e-6},
-    .gpu = {.schedulers = 4,
-            .issue_cycles = 2,
-            .latency_cycles = 4.5,
-            .memory_cycles = 600,
-            .memory_bytes_per_second = 2.5e12,
-            .bus_bytes_per_second = 25e9,
-            .launch_seconds = 12e-6,
-            .queue_seconds = 2.5e-6,
-            .start_seconds = 0.25},
-};
+#include "tune/planner.h"
 
 tw_machine tw_machine_of(const tw_context *context) {
-    tw_machine machine = defaults;
+    tw_machine machine = context->planner->tuning.machine;
     machine.cpu.threads = context->threads;
-    machine.cpu.bypass_cost = tw_bypasses_slowly() ? 2.5 : 1;
-    if (context->gpu) {
-        const tw_gpu_properties *properties = tw_gpu_describe(context);
-        machine.gpu.multiprocessors = properties->multiprocessors;
-        machine.gpu.registers = properties->registers;
-        machine.gpu.shared_bytes = properties->shared_bytes - TW_DECLARED_SHARED_BYTES;
-        machine.gpu.hertz = 1e3 * properties->clock_khz;
-    }
+    machine.cpu.threads_idle = context->planner->rested && context->team <= 1;
     return machine;
 }
 
+static double each_thread_seconds(const tw_cpu_model *cpu) {
+    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(1.5) * cpu->thread_seconds;
+}
+
+double tw_team_seconds(const tw_cpu_model *cpu, double threads) {
+    return threads > 1 ? TW_FIT(8.0) * cpu->thread_seconds + each_thread_seconds(cpu) * threads : 0;
+}
+
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces) {
-    /* seconds / t + thread_seconds * t is least at the square root of their ratio. */
-    if (seconds < 4 * cpu->thread_seconds || pieces < 2 || cpu->threads == 1)
-        return (tw_cost){seconds, "issue rate", 1};
-    double threads = floor(fmin(sqrt(seconds / cpu->thread_seconds), fmin(pieces, cpu->threads)));
-    double busiest_thread = seconds * ceil(pieces / threads) / pieces;
-    return (tw_cost){busiest_thread + cpu->thread_seconds * threads, "issue rate", (int)threads};
+    const tw_cost alone = {seconds, "issue rate", 1};
+    const double each = each_thread_seconds(cpu);
+    if (pieces < 2 || cpu->threads == 1 || (seconds < 4 * each && !cpu->uses_all))
+        return alone;
+    /* seconds / t + each * t is least at the square root of their ratio. */
+    const double useful = cpu->uses_all ? cpu->threads : sqrt(seconds / each);
+    const int threads = (int)TW_MIN(TW_MIN(useful, pieces), cpu->threads);
+    const double busiest = seconds * ceil(pieces / threads) / pieces / tw_thread_pace(cpu, threads);
+    const double waking = tw_team_seconds(cpu, threads);
+    if (busiest + waking >= seconds && !cpu->uses_all)
+        return alone;
+    return (tw_cost){busiest + waking, waking > busiest ? "launch" : "issue rate", threads};
 }
 
-int tw_loop_threads(const tw_context *context, double cycles) {
+int tw_loop_threads(tw_context *context, double cycles) {
     const tw_cpu_model cpu = tw_machine_of(context).cpu;
-    return tw_share_among_threads(&cpu, cycles / cpu.hertz, cpu.threads).threads;
+    return tw_team_size(context, tw_share_among_threads(&cpu, cycles / cpu.hertz, cycles).threads);
 }
 
-int tw_resident_warps(const tw_gpu_model *gpu, int registers_per_thread) {
+int tw_resident_warps(const tw_gpu_model *gpu, const tw_gpu_usage *usage) {
     const int most = 8; /* what every supported GPU holds; more hide nothing further */
-    int fitting = gpu->registers / gpu->schedulers / TW_WARP / registers_per_thread;
+    const int granule = 8;
+    tw_gpu_usage nearest = {0, usage ? usage->registers : granule};
+    for (; usage && usage->capability; usage++)
+        if (usage->capability <= gpu->capability && usage->capability > nearest.capability)
+            nearest = *usage;
+    const int registers = TW_CEIL_DIV(nearest.registers, granule) * granule;
+    const int fitting = gpu->registers / (gpu->schedulers * TW_WARP * registers);
     return TW_CLAMP(fitting, 1, most);
 }
 
@@ -65,6 +61,8 @@ double tw_shared_cycles(const tw_gpu_model *gpu, double instructions, double alo
 }
 
 tw_cost tw_copy_cost(const tw_gpu_model *gpu, double bytes, int copies) {
-    return (tw_cost){copies * gpu->launch_seconds + bytes / gpu->bus_bytes_per_second, "transfer",
-                     0};
+    const double unstaged = TW_MIN(bytes, TW_SMALLEST_STAGED);
+    const double moving =
+        unstaged / gpu->unstaged_bytes_per_second + (bytes - unstaged) / gpu->bus_bytes_per_second;
+    return (tw_cost){copies * gpu->launch_seconds + moving, "transfer", 0};
 }

@@ -2,31 +2,49 @@
 #ifndef TW_TUNE_MACHINE_H
 #define TW_TUNE_MACHINE_H
 
-#include "core/context.h"
+#include "cuda/gpu.h"
+
+/* Marks a number that describes a kernel, not a machine, and that bench/fit.py refines. */
+#define TW_FIT(number) (number)
 
 typedef struct tw_cpu_model {
-    int threads;
+    int threads;       /* that the call may use */
+    bool uses_all;     /* whether it must, however little they help */
+    bool threads_idle; /* whether they have yet to be started or woken */
+
+    int processors;
+    double cache_bytes; /* of a core's own, second cache */
     double hertz;
     double issue_rate[TW_ISA_COUNT]; /* vector instructions a cycle */
-    double bytes_per_second;         /* that one thread streams from memory */
-    double bypass_cost;              /* of a byte stored past the caches, in bytes streamed */
-    double thread_seconds;           /* to wake one more thread and join it */
+    double crowded_pace;             /* of a thread when all processors work, against one alone */
+    double cache_bytes_per_second;   /* that one thread reads from the shared cache */
+    double bytes_per_second;         /* and from memory */
+    double all_bytes_per_second;     /* that all threads do */
+    double store_cost,
+        bypass_cost;               /* of a byte stored through and past the caches, in bytes read */
+    double fresh_bytes_per_second; /* at which the system maps memory that is first touched */
+    double thread_seconds;         /* to hand work to one more thread that waits for it */
+    double thread_start_seconds;
 } tw_cpu_model;
 
 typedef struct tw_gpu_model {
+    int capability;
     int multiprocessors;
     int schedulers;   /* of a multiprocessor; each issues for its own warps */
     int registers;    /* of a multiprocessor */
     int shared_bytes; /* that a launch may give a block */
+    double cache_bytes;
+    double double_cost; /* of a float64 instruction, in integer ones */
     double hertz;
     double issue_cycles;   /* between two integer instructions of one scheduler */
     double latency_cycles; /* between an instruction and one that needs its result */
-    double memory_cycles;  /* for a load that the L2 cache answers */
+    double memory_cycles;  /* for a load that no cache answers */
     double memory_bytes_per_second;
-    double bus_bytes_per_second;
-    double launch_seconds; /* to queue a kernel or a copy and wait for it */
-    double queue_seconds;  /* that each further kernel adds, before it does any work */
-    double start_seconds;
+    double bus_bytes_per_second;      /* of a copy that several threads stage */
+    double unstaged_bytes_per_second; /* of a smaller one */
+    double launch_seconds;            /* to queue a kernel or a copy and wait for it */
+    double queue_seconds;             /* that each further kernel adds, before it does any work */
+    double start_seconds;             /* in a process that has not used the GPU */
 } tw_gpu_model;
 
 typedef struct tw_machine {
@@ -40,18 +58,27 @@ typedef struct tw_cost {
     int threads; /* on the CPU, how many are worth waking; otherwise 0 */
 } tw_cost;
 
-/* Until the GPU is started, its model has only the costs of starting it and reaching it. */
+/* The machine as the call in hand finds it. */
 tw_machine tw_machine_of(const tw_context *context);
+
+/* What handing work to so many threads costs. */
+double tw_team_seconds(const tw_cpu_model *cpu, double threads);
+
+/* The pace of each of so many threads, against one alone. */
+static inline double tw_thread_pace(const tw_cpu_model *cpu, double threads) {
+    const double crowding = TW_MIN((threads - 1) / TW_MAX(cpu->processors - 1, 1), 1);
+    return 1 - (1 - cpu->crowded_pace) * crowding;
+}
 
 /* `seconds` of single-threaded work that comes in `pieces` equal pieces, on the best thread count.
  */
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces);
 
-/* The best thread count for a loop of so many cycles, which can be cut anywhere. */
-int tw_loop_threads(const tw_context *context, double cycles);
+/* The team for a loop of so many cycles, which can be cut anywhere. */
+int tw_loop_threads(tw_context *context, double cycles);
 
 /* How many warps of a kernel one scheduler has registers for. */
-int tw_resident_warps(const tw_gpu_model *gpu, int registers_per_thread);
+int tw_resident_warps(const tw_gpu_model *gpu, const tw_gpu_usage *usage);
 
 /* Latency hiding. A stretch of code issues `instructions`, and takes a warp `alone` cycles when it
  * has the scheduler to itself. Returns its cycles when `warps` share the scheduler. */

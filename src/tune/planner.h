@@ -3,9 +3,10 @@
 #ifndef TW_TUNE_PLANNER_H
 #define TW_TUNE_PLANNER_H
 
-#include "tune/variant.h"
+#include "tune/choice.h"
+#include "tune/profile.h"
 
-enum { TW_MAX_OPERATIONS = 16, TW_MAX_PARTS = 128, TW_MAX_STEPS = 256 };
+enum { TW_MAX_PARTS = 128, TW_MAX_STEPS = 256, TW_CANDIDATE_ROOM = 4096 };
 
 /* A step as it is recorded. Its text is written only if someone asks. */
 typedef struct tw_record {
@@ -15,21 +16,35 @@ typedef struct tw_record {
     tw_device device;
     int64_t sizes[TW_MAX_DIMENSIONS];
     double seconds;
+    int first_candidate, candidate_count;
 } tw_record;
 
 typedef struct tw_forcings {
     int count;
     const tw_operation *operations[TW_MAX_OPERATIONS];
     tw_plan plans[TW_MAX_OPERATIONS];
+    double most_seconds; /* unless 0, a forced plan that is predicted to take longer is refused */
 } tw_forcings;
 
 typedef struct tw_planner {
+    tw_tuning tuning;
     tw_forcings forced;
+
+    double last_busy; /* when the last step ended */
+    bool rested;      /* whether the call came so long after that, that the threads sleep */
+    int depth;        /* of steps that are running, one within another */
+    double planning_seconds;
 
     tw_record records[TW_MAX_STEPS];
     int record_count;
 
+    bool explains;
+    /* Those of all steps. The two of a choice between the CPU and the GPU have no variant. */
+    tw_plan *candidates;
+    int candidate_count;
+
     tw_step step;
+    tw_candidate candidate;
     char step_name[120], step_work[120];
 } tw_planner;
 
@@ -44,9 +59,12 @@ typedef struct tw_parts {
 /* Zeros in `plan` stand for what the planner may still choose, its variant included. */
 void tw_force(tw_context *context, const tw_operation *operation, tw_plan plan);
 
-/* The cheapest way to do a problem on a device. If there is none its time is infinite. */
-tw_plan tw_best_plan(const tw_context *context, const tw_machine *machine,
-                     const tw_operation *operation, tw_device device, const void *problem);
+/* NULL unless the operation has one. */
+const tw_plan *tw_forced_plan(const tw_context *context, const tw_operation *operation);
+
+/* The question of how to do one of the parts. */
+tw_question tw_question_of(const tw_context *context, const tw_machine *machine,
+                           const tw_parts *parts, int index, tw_device device);
 
 /* Opens a computation: forgets the last one's steps, starts the progress clock, and checks the kind
  * of memory. */
@@ -90,5 +108,13 @@ void tw_join_steps(tw_context *context);
 /* Records a step that is no variant, and began at the time `began`. */
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
                     tw_cost predicted, double began);
+
+/* Whether the steps that are now planned should list their candidates. */
+static inline bool tw_explains(const tw_context *context) {
+    return context->planner->explains && context->planner->depth == 0;
+}
+
+/* Gives the last step its candidates, if there is room for them. */
+void tw_record_candidates(tw_context *context, const tw_plan *plans, int count);
 
 #endif

@@ -1,8 +1,44 @@
 /* The steps of the last computation, put into words. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "core/text.h"
 #include "tune/planner.h"
+
+tw_status tw_set_explain(tw_context *context, int explain) {
+    TW_TRY(tw_enter(context));
+    tw_planner *planner = context->planner;
+    if (explain && !planner->candidates &&
+        !(planner->candidates = malloc(TW_CANDIDATE_ROOM * sizeof *planner->candidates)))
+        return TW_OUT_OF_MEMORY(context);
+    planner->explains = explain;
+    return TW_OK;
+}
+
+const tw_candidate *tw_get_candidate(tw_context *context, int step, int index) {
+    if (!context || step < 0 || step >= context->planner->record_count)
+        return NULL;
+    tw_planner *planner = context->planner;
+    const tw_record *record = &planner->records[step];
+    if (index < 0 || index >= record->candidate_count)
+        return NULL;
+    const tw_plan *plans = &planner->candidates[record->first_candidate];
+    tw_candidate *candidate = &planner->candidate;
+    if (plans->variant) {
+        const tw_plan *plan = &plans[index];
+        tw_format_setting(plan->variant, &plan->setting, plan->cost.threads, planner->step_name,
+                          sizeof planner->step_name);
+        *candidate = (tw_candidate){planner->step_name, plan->cost.bound, record->device,
+                                    plan->cost.seconds, tw_is_same_setting(plan, &record->plan)};
+    } else {
+        const bool is_gpu = (plans[1].cost.seconds < plans[0].cost.seconds) != index;
+        const tw_device device = is_gpu ? TW_DEVICE_CUDA : TW_DEVICE_CPU;
+        *candidate = (tw_candidate){is_gpu ? "the GPU, with its start and the copies" : "the CPU",
+                                    plans[is_gpu].cost.bound, device, plans[is_gpu].cost.seconds,
+                                    device == record->device};
+    }
+    return candidate;
+}
 
 const tw_step *tw_get_step(tw_context *context, int index) {
     if (!context || index < 0 || index >= context->planner->record_count)

@@ -12,19 +12,8 @@ tw_loop tw_planned_loop(const tw_plan *plan, int64_t items, tw_loop_body *body,
     return (tw_loop){items, (int64_t)TW_MAX((double)items / shares, 1), threads, 0, body, shared};
 }
 
-static int parameter_count(const tw_variant *variant) {
-    int count = 0;
-    while (count < TW_MAX_PARAMETERS && variant->parameters[count].name)
-        count++;
-    return count;
-}
-
-/* The place of a value among those of a parameter, or -1. */
-static int place_of(const tw_parameter *parameter, long value) {
-    for (int i = 0; i < TW_MAX_VALUES && parameter->values[i]; i++)
-        if (parameter->values[i] == value)
-            return i;
-    return -1;
+bool tw_is_same_setting(const tw_plan *a, const tw_plan *b) {
+    return a->variant == b->variant && memcmp(&a->setting, &b->setting, sizeof a->setting) == 0;
 }
 
 tw_setting tw_first_setting(const tw_variant *variant) {
@@ -35,9 +24,9 @@ tw_setting tw_first_setting(const tw_variant *variant) {
 }
 
 bool tw_next_setting(const tw_variant *variant, tw_setting *setting) {
-    for (int p = 0; p < parameter_count(variant); p++) {
+    for (int p = 0; p < tw_parameter_count(variant); p++) {
         const tw_parameter *parameter = &variant->parameters[p];
-        int next = place_of(parameter, setting->values[p]) + 1;
+        int next = tw_place_of(parameter, setting->values[p]) + 1;
         bool wraps = next == TW_MAX_VALUES || !parameter->values[next];
         setting->values[p] = parameter->values[wraps ? 0 : next];
         if (!wraps)
@@ -50,7 +39,7 @@ void tw_format_setting(const tw_variant *variant, const tw_setting *setting, int
                        char *text, size_t size) {
     char separator = ':';
     snprintf(text, size, "%s", variant->name);
-    for (int p = 0; p < parameter_count(variant); p++) {
+    for (int p = 0; p < tw_parameter_count(variant); p++) {
         if (setting->values[p]) {
             tw_append(text, size, "%c%s=%d", separator, variant->parameters[p].name,
                       setting->values[p]);
@@ -63,7 +52,7 @@ void tw_format_setting(const tw_variant *variant, const tw_setting *setting, int
 
 void tw_format_parameters(const tw_variant *variant, char *text, size_t size) {
     text[0] = '\0';
-    for (int p = 0; p < parameter_count(variant); p++) {
+    for (int p = 0; p < tw_parameter_count(variant); p++) {
         const tw_parameter *parameter = &variant->parameters[p];
         tw_append(text, size, "%s%s", p ? "," : "", parameter->name);
         for (int i = 0; i < TW_MAX_VALUES && parameter->values[i]; i++)
@@ -89,10 +78,10 @@ static const char *parse_assignment(const char *text, tw_plan *plan) {
         plan->cost.threads = (int)value;
         return value >= 1 && value <= TW_MAX_THREADS ? end : NULL;
     }
-    for (int p = 0; p < parameter_count(variant); p++) {
+    for (int p = 0; p < tw_parameter_count(variant); p++) {
         if (spells(text, length, variant->parameters[p].name)) {
             plan->setting.values[p] = (int)value;
-            return place_of(&variant->parameters[p], value) >= 0 ? end : NULL;
+            return tw_place_of(&variant->parameters[p], value) >= 0 ? end : NULL;
         }
     }
     return NULL;

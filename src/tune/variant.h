@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "tune/machine.h"
 
-enum { TW_MAX_PARAMETERS = 4, TW_MAX_VALUES = 10, TW_MAX_DIMENSIONS = 4 };
+enum { TW_MAX_OPERATIONS = 16, TW_MAX_PARAMETERS = 4, TW_MAX_VALUES = 10, TW_MAX_DIMENSIONS = 4 };
 
 typedef struct tw_parameter {
     const char *name;          /* NULL after the last parameter */
@@ -31,7 +31,8 @@ typedef tw_cost tw_predictor(const tw_machine *machine, tw_isa isa, const void *
                              const tw_setting *setting);
 typedef tw_status tw_runner(tw_context *context, const void *problem, const tw_plan *plan);
 
-/* One way to compute an operation. */
+/* One way to compute an operation. The rows of one kernel for several instruction sets share their
+ * predictor and parameters, and stand narrowest first. */
 struct tw_variant {
     const char *name;
     tw_device device;
@@ -54,6 +55,13 @@ typedef struct tw_test_cases {
     void (*destroy)(void *test_case);
 } tw_test_cases;
 
+/* An operation's random jobs for timing. Each is a call of the public API. */
+typedef struct tw_exercise tw_exercise;
+typedef struct tw_exercises {
+    tw_status (*draw)(tw_exercise *exercise);
+    tw_status (*run)(const tw_exercise *exercise);
+} tw_exercises;
+
 typedef struct tw_operation {
     const char *name;
     const tw_variant *variants;
@@ -62,7 +70,39 @@ typedef struct tw_operation {
     const char *dimensions[TW_MAX_DIMENSIONS];
     void (*measure)(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]);
     const tw_test_cases *test_cases;
+    const tw_exercises *exercises;
+    /* Raise it when the variants or their models change: stored timings of them no longer apply. */
+    int revision;
 } tw_operation;
+
+static inline int tw_parameter_count(const tw_variant *variant) {
+    int count = 0;
+    while (count < TW_MAX_PARAMETERS && variant->parameters[count].name)
+        count++;
+    return count;
+}
+
+static inline int tw_value_count(const tw_parameter *parameter) {
+    int count = 0;
+    while (count < TW_MAX_VALUES && parameter->values[count])
+        count++;
+    return count;
+}
+
+/* The place of a value among those of a parameter, or -1. */
+static inline int tw_place_of(const tw_parameter *parameter, long value) {
+    for (int i = 0; i < TW_MAX_VALUES && parameter->values[i]; i++)
+        if (parameter->values[i] == value)
+            return i;
+    return -1;
+}
+
+static inline int tw_place_in(const tw_plan *plan, int parameter) {
+    return tw_place_of(&plan->variant->parameters[parameter], plan->setting.values[parameter]);
+}
+
+/* Threads aside. */
+bool tw_is_same_setting(const tw_plan *a, const tw_plan *b);
 
 /* A loop on a plan's threads, with a grain at which taking a share costs little beside doing it. */
 tw_loop tw_planned_loop(const tw_plan *plan, int64_t items, tw_loop_body *body, const void *shared);

@@ -38,5 +38,6 @@ static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
     .dimensions = {"sequences", "steps", "states", "transitions"}, .measure = measure
 
 const tw_operation tw_viterbi_operation = {OPERATION(TW_COUNT(variants)),
-                                           .test_cases = &tw_viterbi_test_cases};
+                                           .test_cases = &tw_viterbi_test_cases,
+                                           .exercises = &tw_viterbi_exercises, .revision = 1};
 const tw_operation tw_viterbi_reference = {OPERATION(1)};

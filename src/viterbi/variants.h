@@ -9,6 +9,7 @@ extern const tw_operation tw_viterbi_operation;
 /* The same with the reference alone, for what another variant leaves undecided. */
 extern const tw_operation tw_viterbi_reference;
 extern const tw_test_cases tw_viterbi_test_cases;
+extern const tw_exercises tw_viterbi_exercises;
 
 tw_predictor tw_viterbi_predict_reference, tw_viterbi_predict_lanes, tw_viterbi_predict_rows,
     tw_viterbi_predict_pruned, tw_viterbi_predict_team, tw_viterbi_predict_thread,

@@ -7,7 +7,7 @@
 
 #include "compact/cpu/piece.h"
 #include "compact/cpu/rows.h"
-#include "primitive/spout.h"
+#include "core/spout.h"
 
 typedef struct {
     const tw_compact_job *job;

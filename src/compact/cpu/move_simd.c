@@ -2,8 +2,8 @@
  * next store covers what it wrote in excess. The last few items go singly, so that no excess
  * remains. */
 #include "compact/cpu/piece.h"
+#include "core/spout.h"
 #include "primitive/append.h"
-#include "primitive/spout.h"
 #include "primitive/streaming.h"
 
 TW_ALWAYS_INLINE tw_u32v indices_from(int64_t first) {

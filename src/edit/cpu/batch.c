@@ -4,16 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Threads worth waking for a pass over `bytes` of memory. */
-static int streaming_threads(const tw_context *context, double bytes) {
-    tw_cpu_model cpu = tw_machine_of(context).cpu;
-    return tw_share_among_threads(&cpu, bytes / cpu.bytes_per_second, bytes).threads;
-}
-
-/* The same for a pass over the lengths of the pairs. */
-static int threads_for_lengths(const tw_context *context, const tw_edit_job *job) {
-    const double bytes_per_pair = 64; /* as long as looking at one takes */
-    return streaming_threads(context, bytes_per_pair * (double)job->count);
+/* The team for a pass over the lengths of the pairs. */
+static int threads_for_lengths(tw_context *context, const tw_edit_job *job) {
+    return tw_loop_threads(context, 20 * (double)job->count);
 }
 
 static void count_pairs(const tw_edit_job *job, int64_t first, int64_t end,
@@ -41,7 +34,7 @@ static void add_census(tw_edit_census *total, const tw_edit_census *part) {
 
 #pragma omp declare reduction(add:tw_edit_census : add_census(&omp_out, &omp_in))
 
-void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
+void tw_edit_cpu_census(tw_context *context, const tw_edit_job *job, tw_edit_census *census) {
     int threads = threads_for_lengths(context, job);
     if (threads == 1) {
         count_pairs(job, 0, job->count, census);
@@ -57,18 +50,18 @@ void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_ed
     *census = total;
 }
 
-void tw_edit_cpu_survey(const tw_context *context, tw_edit_extent extent, int symbol_size,
+void tw_edit_cpu_survey(tw_context *context, tw_edit_extent extent, int symbol_size,
                         tw_edit_seen *seen) {
 #define SURVEYOR(name, isa) [isa] = tw_edit_survey_##name,
     static tw_edit_surveyor *const surveyors[] = {TW_FOR_EACH_ISA(SURVEYOR)};
 #undef SURVEYOR
     tw_edit_surveyor *survey = surveyors[context->isa];
-    int threads = streaming_threads(context, (double)extent.bytes);
+    const int64_t piece = 1 << 18;
+    int threads = extent.bytes > piece ? tw_loop_threads(context, 0.2 * (double)extent.bytes) : 1;
     if (threads == 1) {
         survey(extent.symbols, extent.bytes, symbol_size, seen);
         return;
     }
-    const int64_t piece = 1 << 18;
     uint32_t *words = seen->words;
 #pragma omp parallel for num_threads(threads) reduction(| : words[:8])
     for (int64_t offset = 0; offset < extent.bytes; offset += piece) {

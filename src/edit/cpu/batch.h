@@ -5,7 +5,7 @@
 #include "edit/problem.h"
 
 /* Also checks the offsets. */
-void tw_edit_cpu_census(const tw_context *context, const tw_edit_job *job, tw_edit_census *census);
+void tw_edit_cpu_census(tw_context *context, const tw_edit_job *job, tw_edit_census *census);
 
 /* `census` is that of `job`, and found no fault. It is overwritten. */
 tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit_census *census);
@@ -15,7 +15,7 @@ tw_status tw_edit_cpu_pass(tw_context *context, const tw_edit_job *job,
                            const tw_edit_alphabet *alphabet, const tw_edit_census *census);
 
 /* Adds a stretch of symbols to `seen`, on several threads or, as a surveyor, on one. */
-void tw_edit_cpu_survey(const tw_context *context, tw_edit_extent extent, int symbol_size,
+void tw_edit_cpu_survey(tw_context *context, tw_edit_extent extent, int symbol_size,
                         tw_edit_seen *seen);
 typedef void tw_edit_surveyor(const uint8_t *symbols, int64_t bytes, int symbol_size,
                               tw_edit_seen *seen);

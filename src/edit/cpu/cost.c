@@ -30,9 +30,10 @@ static double pack_cycles(const tw_edit_problem *problem, tw_isa isa) {
 /* A band narrows as its allowance is spent, which about makes up for the passes that fail. */
 static double pruned_width(const tw_edit_problem *problem) {
     double sum = 0;
-    for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++)
+    const int scenarios = tw_edit_scenarios(problem);
+    for (int scenario = 0; scenario < scenarios; scenario++)
         sum += tw_edit_band_width(problem, tw_edit_scenario_distance(problem, scenario));
-    return sum / TW_EDIT_SCENARIOS;
+    return sum / scenarios;
 }
 
 static tw_cost share(const tw_machine *machine, double cycles_each, double pieces) {
@@ -97,10 +98,11 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
 
     double left = 0;   /* the share of pairs that it leaves */
     double walked = 0; /* the share of columns that it takes to find out */
-    for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++) {
+    for (int scenario = 0, scenarios = tw_edit_scenarios(problem); scenario < scenarios;
+         scenario++) {
         double distance = tw_edit_scenario_distance(problem, scenario);
-        left += (distance > TW_EDIT_DIAGONALS_REACH) / (double)TW_EDIT_SCENARIOS;
-        walked += fmin(TW_EDIT_DIAGONALS_REACH / fmax(distance, 1), 1) / TW_EDIT_SCENARIOS;
+        left += tw_edit_chance_beyond(problem, distance, TW_EDIT_DIAGONALS_REACH) / scenarios;
+        walked += fmin(TW_EDIT_DIAGONALS_REACH / fmax(distance, 1), 1) / scenarios;
     }
     int planes = problem->alphabet->planes;
     double instructions = isa == TW_ISA_AVX512 ? 13 + 6 * planes : 17 + 8 * planes;

@@ -6,8 +6,13 @@
 
 extern const tw_gpu_image tw_image_edit_group_kernel;
 
-#define SHAPE(words, planes) {words, planes, false, "group_" #words "_" #planes},
-#define SWAP_SHAPE(words, planes) {words, planes, true, "group_swaps_" #words "_" #planes},
+#define USAGE(words, planes) TW_DECLARE_USAGE(TW_EDIT_USAGE(group, group, words, planes))
+#define SWAP_USAGE(words, planes) TW_DECLARE_USAGE(TW_EDIT_USAGE(group, group_swaps, words, planes))
+TW_EDIT_GROUP_SHAPES(USAGE)
+TW_EDIT_SWAP_SHAPES(SWAP_USAGE)
+
+#define SHAPE(words, planes) TW_EDIT_SHAPE(group, group, words, planes, false)
+#define SWAP_SHAPE(words, planes) TW_EDIT_SHAPE(group, group_swaps, words, planes, true)
 static const tw_edit_shape shapes[] = {TW_EDIT_GROUP_SHAPES(SHAPE)
                                            TW_EDIT_SWAP_SHAPES(SWAP_SHAPE){0}};
 
@@ -33,7 +38,7 @@ static tw_cost predict(const tw_gpu_model *gpu, const tw_edit_problem *problem,
     int groups = TW_WARP / lanes;
     double tickets = ceil((double)problem->pairs / groups);
     double per_scheduler = ceil(tickets / (gpu->multiprocessors * gpu->schedulers));
-    double warps = fmin(per_scheduler, tw_edit_resident_warps(gpu, shape));
+    double warps = fmin(per_scheduler, tw_resident_warps(gpu, shape->usage));
 
     double mean_chunks = problem->columns / TW_EDIT_CHUNK + lanes - 1;
     double all = per_scheduler / warps *

@@ -22,12 +22,7 @@ tw_edit_lifts tw_edit_lifts_for(const tw_edit_alphabet *alphabet) {
     return lifts;
 }
 
-/* The counts below are read from ptxas and from the machine code for compute capability 9.0. */
-
-int tw_edit_resident_warps(const tw_gpu_model *gpu, const tw_edit_shape *shape) {
-    int text = shape->planes <= 8 ? shape->planes : 16 + shape->planes;
-    return tw_resident_warps(gpu, TW_MIN(48 + text + shape->words * (shape->planes + 5), 255));
-}
+/* The counts below start from the machine code for compute capability 9.0. */
 
 static double fetch_instructions(const tw_edit_shape *shape) {
     return shape->planes == TW_IUPAC_PLANES ? 200

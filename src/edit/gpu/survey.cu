@@ -1,5 +1,5 @@
-// The kernels that size up a batch in GPU memory: its classes of pairs, its alphabet, and the keys
-// that order its pairs.
+// The kernels that size up a batch in GPU memory: its classes of pairs, its alphabet, how far apart
+// its strings are, and the keys that order its pairs.
 #include "edit/gpu/arguments.h"
 
 namespace {
@@ -135,6 +135,10 @@ extern "C" __global__ void __launch_bounds__(TW_EDIT_HELPER_BLOCK)
         word |= __shfl_xor_sync(whole_warp, word, distance);
     if (word && threadIdx.x % TW_WARP == 0)
         atomicOr(&survey.seen.words[threadIdx.x / TW_WARP], word);
+    // Only the wavefront has a band, and it is of no use to a pair that one strip holds.
+    if (thread_index() < TW_EDIT_PROBES)
+        survey.census.probes[threadIdx.x] =
+            tw_edit_probe(&arguments.job, static_cast<int>(threadIdx.x), 32 * TW_WARP, 0);
     if (thread_index() == 0) {
         survey.query_bytes = extents[0].bytes;
         survey.target_bytes = extents[1].bytes;

@@ -5,8 +5,14 @@
 
 extern const tw_gpu_image tw_image_edit_wavefront_kernel, tw_image_edit_wavefront_ends;
 
-#define SHAPE(words, planes) {words, planes, false, "wavefront_" #words "_" #planes},
-#define SWAP_SHAPE(words, planes) {words, planes, true, "wavefront_swaps_" #words "_" #planes},
+#define USAGE(words, planes) TW_DECLARE_USAGE(TW_EDIT_USAGE(wavefront, wavefront, words, planes))
+#define SWAP_USAGE(words, planes)                                                                  \
+    TW_DECLARE_USAGE(TW_EDIT_USAGE(wavefront, wavefront_swaps, words, planes))
+TW_EDIT_WAVEFRONT_SHAPES(USAGE)
+TW_EDIT_SWAP_SHAPES(SWAP_USAGE)
+
+#define SHAPE(words, planes) TW_EDIT_SHAPE(wavefront, wavefront, words, planes, false)
+#define SWAP_SHAPE(words, planes) TW_EDIT_SHAPE(wavefront, wavefront_swaps, words, planes, true)
 const tw_edit_shape tw_edit_wavefront_shapes[] = {TW_EDIT_WAVEFRONT_SHAPES(SHAPE)
                                                       TW_EDIT_SWAP_SHAPES(SWAP_SHAPE){0}};
 

@@ -32,7 +32,7 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
 
     double schedulers = gpu->multiprocessors * gpu->schedulers;
     double strips_per_scheduler = ceil(halves * strips / schedulers);
-    int resident = tw_edit_resident_warps(gpu, shape);
+    int resident = tw_resident_warps(gpu, shape->usage);
     double warps = TW_MIN(TW_MIN(setting->values[TW_EDIT_WARPS], resident), strips_per_scheduler);
     double rounds = ceil(strips_per_scheduler / warps);
     double last_round = strips - 1 - (rounds - 1) * schedulers * warps / halves;
@@ -58,14 +58,16 @@ tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const v
      * twice the words stand in for the best. */
     tw_setting wider = *setting;
     wider.values[TW_EDIT_WORDS] *= 2;
-    for (int scenario = 0; scenario < TW_EDIT_SCENARIOS; scenario++) {
+    for (int scenario = 0, scenarios = tw_edit_scenarios(problem); scenario < scenarios;
+         scenario++) {
         double distance = tw_edit_scenario_distance(problem, scenario);
-        if (distance <= k)
+        const double chance = tw_edit_chance_beyond(problem, distance, k);
+        if (chance == 0)
             continue;
         pass_cost second = predict_pass(gpu, problem, setting, distance);
         double other =
             second.latency_bound ? INFINITY : predict_pass(gpu, problem, &wider, distance).seconds;
-        seconds += TW_MIN(second.seconds, other) / TW_EDIT_SCENARIOS;
+        seconds += chance * TW_MIN(second.seconds, other) / scenarios;
     }
     return (tw_cost){seconds, first.latency_bound ? "latency" : "issue rate", 0};
 }

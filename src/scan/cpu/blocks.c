@@ -1,7 +1,7 @@
 /* The scan on the CPU, tile by tile. One thread reads the input once. Of several, each takes a
  * block, posts its total, builds the carry from the totals before it, and scans the block from its
  * cache. So memory is still read once. */
-#include "primitive/spout.h"
+#include "core/spout.h"
 #include "primitive/values.h"
 #include "scan/cpu/rows.h"
 #include "scan/cpu/tile.h"

@@ -106,7 +106,8 @@ static tw_status open_engine(tw_decoding *decoding) {
     const tw_cpu_kernels *kernels = kernels_of(decoding);
     const tw_scores *scores = &decoding->job->scores;
     tw_tiles *tiles = decoding->state = calloc(1, sizeof *tiles);
-    const int threads = TW_CLAMP(scores->states / 128, 1, decoding->threads);
+    const int threads =
+        tw_team_size(decoding->context, TW_CLAMP(scores->states / 128, 1, decoding->threads));
     if (!tiles || (kernels->lay_out &&
                    !kernels->lay_out(scores, threads, &decoding->context->progress, tiles)))
         return TW_OUT_OF_MEMORY(decoding->context);

@@ -1,8 +1,8 @@
 /* Writes output past the caches. An ordinary store first reads its line from memory, and a store
  * that bypasses them does not, but it must fill whole lines. So the output collects in a small
  * buffer, which is poured out line by line. The partial lines at both ends get ordinary stores. */
-#ifndef TW_PRIMITIVE_SPOUT_H
-#define TW_PRIMITIVE_SPOUT_H
+#ifndef TW_CORE_SPOUT_H
+#define TW_CORE_SPOUT_H
 
 #include <string.h>
 #ifdef __SSE2__

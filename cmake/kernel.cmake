@@ -1,0 +1,28 @@
+# Run as a script. Calls the nvcc COMMAND, and writes what ptxas says of each kernel's registers to
+# the file USAGE, as arrays named PREFIX_KERNEL.
+execute_process(COMMAND ${COMMAND} --resource-usage
+                OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE failed)
+string(REGEX REPLACE "(ptxas info| +[0-9]+ bytes stack frame)[^\n]*\n" "" complaints "${log}")
+if(complaints)
+  message(NOTICE "${complaints}")
+endif()
+if(failed)
+  message(FATAL_ERROR "nvcc failed")
+endif()
+
+set(kernels "")
+string(REGEX MATCHALL "entry function '[^']+' for 'sm_[0-9]+|Used [0-9]+ registers" facts "${log}")
+foreach(fact ${facts})
+  if(fact MATCHES "'(.+)' for 'sm_([0-9]+)")
+    set(kernel ${CMAKE_MATCH_1})
+    set(capability ${CMAKE_MATCH_2})
+    list(APPEND kernels ${kernel})
+  elseif(fact MATCHES "([0-9]+)")
+    string(APPEND usage_${kernel} "{${capability}, ${CMAKE_MATCH_1}}, ")
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES kernels)
+file(WRITE ${USAGE} "")
+foreach(kernel ${kernels})
+  file(APPEND ${USAGE} "const tw_gpu_usage ${PREFIX}_${kernel}[] = {${usage_${kernel}}{0, 0}};\n")
+endforeach()

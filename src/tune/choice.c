@@ -1,0 +1,189 @@
+/* Predicting every setting would take longer than many jobs do. So each variant's parameters are
+ * moved one at a time while that helps, and a kernel is tried with a narrower instruction set only
+ * if it comes close with the widest. */
+#include "tune/choice.h"
+
+#include <math.h>
+
+#include "tune/planner.h"
+
+/* No search can gain more than a plan this cheap takes. */
+static const double search_seconds = 0.4e-6;
+static const double close = 1.5; /* times the best */
+
+typedef struct {
+    const tw_question *question;
+    const tw_machine *machine;
+    const tw_correction *corrections;
+    tw_machine with_forced_threads;
+} search;
+
+static void begin_search(search *s, const tw_question *question) {
+    const tw_tuning *tuning = &question->context->planner->tuning;
+    s->question = question;
+    s->machine = question->machine;
+    s->corrections = tw_corrections_of(
+        &tuning->profiles[question->device == TW_DEVICE_CUDA].corrections, question->operation);
+    if (question->forced && question->forced->cost.threads) {
+        s->with_forced_threads = *question->machine;
+        s->with_forced_threads.cpu.threads = question->forced->cost.threads;
+        s->with_forced_threads.cpu.uses_all = true;
+        s->machine = &s->with_forced_threads;
+    }
+}
+
+static bool is_eligible(const tw_question *question, const tw_variant *variant) {
+    return variant->device == question->device && variant->isa <= question->context->isa &&
+           (!question->forced || variant == question->forced->variant);
+}
+
+static bool is_open(const tw_question *question, int parameter) {
+    return !question->forced || !question->forced->setting.values[parameter];
+}
+
+static bool agrees(const tw_question *question, const tw_setting *setting) {
+    for (int p = 0; p < TW_MAX_PARAMETERS; p++)
+        if (!is_open(question, p) && question->forced->setting.values[p] != setting->values[p])
+            return false;
+    return true;
+}
+
+static tw_plan predict(const search *s, const tw_variant *variant, tw_setting setting) {
+    tw_plan plan = {variant, setting,
+                    variant->predict(s->machine, variant->isa, s->question->problem, &setting)};
+    if (s->corrections && plan.cost.seconds < INFINITY)
+        plan.cost.seconds = tw_corrected_seconds(
+            &s->corrections[variant - s->question->operation->variants], &plan);
+    return plan;
+}
+
+/* The middle setting, or else the first that can do the problem. */
+static tw_plan starting_plan(const search *s, const tw_variant *variant) {
+    const int parameters = tw_parameter_count(variant);
+    tw_setting setting = {0};
+    for (int p = 0; p < parameters; p++) {
+        const tw_parameter *parameter = &variant->parameters[p];
+        setting.values[p] = is_open(s->question, p)
+                                ? parameter->values[(tw_value_count(parameter) - 1) / 2]
+                                : s->question->forced->setting.values[p];
+    }
+    tw_plan plan = predict(s, variant, setting);
+    setting = tw_first_setting(variant);
+    for (bool more = parameters; more && plan.cost.seconds == INFINITY;
+         more = tw_next_setting(variant, &setting))
+        if (agrees(s->question, &setting))
+            plan = predict(s, variant, setting);
+    return plan;
+}
+
+/* Moves a parameter one way until the time rises, past values that are impossible or no better.
+ * Returns whether the plan improved. */
+static bool descend(const search *s, tw_plan *plan, int p, int direction) {
+    const int *values = plan->variant->parameters[p].values;
+    const double before = plan->cost.seconds;
+    tw_setting setting = plan->setting;
+    for (int place = tw_place_in(plan, p) + direction;
+         place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
+        setting.values[p] = values[place];
+        const tw_plan next = predict(s, plan->variant, setting);
+        if (next.cost.seconds < plan->cost.seconds)
+            *plan = next;
+        else if (next.cost.seconds > plan->cost.seconds && next.cost.seconds < INFINITY)
+            break;
+    }
+    return plan->cost.seconds < before;
+}
+
+static tw_plan refined(const search *s, tw_plan plan) {
+    const int parameters = plan.cost.seconds < INFINITY ? tw_parameter_count(plan.variant) : 0;
+    for (int p = 0, settled = 0; settled < parameters; p = p + 1 < parameters ? p + 1 : 0) {
+        const bool moved =
+            is_open(s->question, p) && (descend(s, &plan, p, 1) || descend(s, &plan, p, -1));
+        settled = moved ? 1 : settled + 1;
+    }
+    return plan;
+}
+
+/* The same kernel for the next instruction set up or down, if it is eligible. */
+static const tw_variant *sibling(const tw_question *question, const tw_variant *variant,
+                                 int direction) {
+    const tw_operation *operation = question->operation;
+    const int isa = (int)variant->isa + direction;
+    if (variant->device != TW_DEVICE_CPU || isa < 0 || isa > (int)question->context->isa)
+        return NULL;
+    for (ptrdiff_t v = variant - operation->variants + direction;
+         v >= 0 && v < operation->variant_count; v += direction)
+        if (operation->variants[v].predict == variant->predict)
+            return is_eligible(question, &operation->variants[v]) ? &operation->variants[v] : NULL;
+    return NULL;
+}
+
+static tw_plan with_best_isa(const search *s, tw_plan plan) {
+    for (const tw_variant *narrower; (narrower = sibling(s->question, plan.variant, -1));) {
+        const tw_plan next = predict(s, narrower, plan.setting);
+        if (next.cost.seconds > close * plan.cost.seconds)
+            break;
+        const tw_plan best = refined(s, next);
+        if (best.cost.seconds >= plan.cost.seconds)
+            break;
+        plan = best;
+    }
+    return plan;
+}
+
+tw_plan tw_choose_plan(const tw_question *question) {
+    const tw_operation *operation = question->operation;
+    const double good_enough = TW_MAX(question->good_enough, search_seconds);
+    search s;
+    begin_search(&s, question);
+    tw_plan best = {.cost.seconds = INFINITY};
+    for (int v = 0; v < operation->variant_count && best.cost.seconds >= good_enough; v++) {
+        const tw_variant *variant = &operation->variants[v];
+        if (!is_eligible(question, variant) || sibling(question, variant, 1))
+            continue;
+        tw_plan plan = refined(&s, starting_plan(&s, variant));
+        if (plan.cost.seconds < close * close * best.cost.seconds &&
+            plan.cost.seconds >= good_enough)
+            plan = with_best_isa(&s, plan);
+        if (plan.cost.seconds < best.cost.seconds)
+            best = plan;
+    }
+    if (question->forced && question->forced->cost.threads)
+        best.cost.threads = question->forced->cost.threads;
+    return best;
+}
+
+/* Keeps a list of at most `room` plans in order. Returns its new length. */
+static int insert(tw_plan *list, int count, int room, const tw_plan *plan) {
+    int place = count;
+    for (; place > 0 && list[place - 1].cost.seconds > plan->cost.seconds; place--)
+        if (place < room)
+            list[place] = list[place - 1];
+    if (place < room)
+        list[place] = *plan;
+    return TW_MIN(count + 1, room);
+}
+
+int tw_list_candidates(const tw_question *question, tw_plan candidates[TW_MAX_CANDIDATES]) {
+    enum { OF_A_VARIANT = 6 };
+    const tw_operation *operation = question->operation;
+    const double least = tw_choose_plan(question).cost.seconds;
+    search s;
+    begin_search(&s, question);
+    int count = 0;
+    for (const tw_variant *variant = operation->variants;
+         variant < operation->variants + operation->variant_count; variant++) {
+        tw_plan own[OF_A_VARIANT];
+        int own_count = 0;
+        tw_setting setting = tw_first_setting(variant);
+        for (bool more = is_eligible(question, variant); more;
+             more = tw_next_setting(variant, &setting)) {
+            const tw_plan plan = predict(&s, variant, setting);
+            if (agrees(question, &setting) && plan.cost.seconds < INFINITY)
+                own_count = insert(own, own_count, OF_A_VARIANT, &plan);
+        }
+        for (int i = 0; i < own_count && (i == 0 || own[i].cost.seconds < close * least); i++)
+            count = insert(candidates, count, TW_MAX_CANDIDATES, &own[i]);
+    }
+    return count;
+}

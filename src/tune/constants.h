@@ -1,0 +1,33 @@
+/* The constants of a machine by name, and what they are taken to be until they are measured. */
+#ifndef TW_TUNE_CONSTANTS_H
+#define TW_TUNE_CONSTANTS_H
+
+#include "tune/machine.h"
+
+typedef struct tw_constant {
+    const char *name; /* NULL after the last */
+    tw_device device;
+    size_t offset; /* in a tw_machine */
+    bool whole;    /* an int, not a double */
+    bool reported; /* by the device, not measured */
+    double typical;
+} tw_constant;
+
+extern const tw_constant tw_constants[];
+
+double tw_constant_value(const tw_machine *machine, const tw_constant *constant);
+void tw_set_constant(tw_machine *machine, const tw_constant *constant, double value);
+
+/* Whether some machine could have the value. Models are sound for all such values. */
+bool tw_is_plausible(const tw_constant *constant, double value);
+/* Brings every constant within those bounds. */
+void tw_make_plausible(tw_machine *machine);
+
+/* Gives a device typical constants, and those that follow from its reported properties. A GPU that
+ * is not started is taken to be a large one. */
+void tw_assume_constants(const tw_context *context, tw_device device, tw_machine *machine);
+
+/* Overwrites the reported constants alone. Launches rely on them, so no file has the last word. */
+void tw_report_constants(const tw_context *context, tw_machine *machine);
+
+#endif
