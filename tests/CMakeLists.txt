@@ -40,7 +40,7 @@ foreach(name edit search viterbi primitives wtheta)
 endforeach()
 
 # The benchmark's programs that look inside the library.
-foreach(name sweep_planner)
+foreach(name sweep_planner small_calls)
   add_executable(${name} ../bench/native/${name}.c)
   target_link_libraries(${name} PRIVATE truewarp_static truewarp_internal m)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
