@@ -41,8 +41,9 @@ def random_lines(path: Path, count: int, length: int) -> Path:
 
 
 def search(folder: Path, reads: int) -> list[str | Path]:
-    files = [random_lines(folder / "a", reads, 150), random_lines(folder / "b", 1, 1_000_000)]
-    return ["search", *files, "--mode=infix", "--top=1"]
+    genome = random_lines(folder / "b", 1, 1_000_000)
+    genome.write_bytes(b">genome\n" + genome.read_bytes())
+    return ["search", random_lines(folder / "a", reads, 150), genome, "--mode=infix", "--top=1"]
 
 
 def viterbi(folder: Path, states: int) -> list[str | Path]:
@@ -119,4 +120,6 @@ def whole_commands(machine: Machine, table: Table) -> None:
             better = min(cpu, cuda)
             agree = len({digest for runs in rounds for _, digest in runs}) == 1
             slower = ratio(max(auto - SLACK, min(auto, better)) / better)
-            table.add(title, *map(duration, times), table.checked(slower, agree, f"{title} differs"))
+            table.add(
+                title, *map(duration, times), table.checked(slower, agree, f"{title} differs")
+            )

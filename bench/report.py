@@ -61,13 +61,12 @@ def power(count: int) -> str:
     return f"{count:,}" if abs(rest) > 3 else f"2^{exponent}{rest:+}".removesuffix("+0")
 
 
-def write_tables(page: Path, tables: list[Table]) -> None:
-    """Replaces what stands between each table's markers. Other tables stay as they are."""
-    text = page.read_text()
-    for table in tables:
-        begin, end = f"<!-- begin {table.key} -->\n", f"<!-- end {table.key} -->"
-        place = re.search(f"{begin}(.*?){end}", text, re.DOTALL)
-        if not place:
-            raise SystemExit(f"{page} has no place for the table {table.key}")
-        text = text[: place.start(1)] + table.markdown() + text[place.end(1) :]
-    page.write_text(text)
+def write_table(pages: list[Path], table: Table) -> None:
+    """Replaces what stands between the table's markers, on the page that has them."""
+    begin, end = f"<!-- begin {table.key} -->\n", f"<!-- end {table.key} -->"
+    for page in pages:
+        text = page.read_text()
+        if place := re.search(f"{begin}(.*?){end}", text, re.DOTALL):
+            page.write_text(text[: place.start(1)] + table.markdown() + text[place.end(1) :])
+            return
+    raise SystemExit(f"no page has a place for the table {table.key}")

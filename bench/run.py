@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import align
@@ -9,6 +11,8 @@ import edit
 import maxplus
 import pairs
 import pairs_study
+import planner
+import planner_commands
 import primitives_cpu
 import primitives_gpu
 import search_cpu
@@ -17,11 +21,11 @@ import studies
 import viterbi_cpu
 import viterbi_gpu
 import viterbi_study
-from machine import copies, inspect
-from report import Table, write_tables
+from machine import Machine, copies, inspect
+from report import Table, write_table
 
 # The function that fills each table, and whether it needs a GPU.
-TABLES = {
+TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "edit-gpu": (edit.gpu, True),
     "edit-memory": (edit.memory, True),
     "edit-cpu": (edit.one_thread, False),
@@ -55,14 +59,22 @@ TABLES = {
     "compact-study": (studies.compactions, True),
     "bitonic-study": (studies.bitonic, True),
     "copies": (copies, True),
+    "planner-gpu": (partial(planner.choices, "cuda"), True),
+    "planner-cpu": (partial(planner.choices, "cpu"), False),
+    "planner-fixed": (planner.fixed_settings, False),
+    "planner-auto": (planner_commands.whole_commands, True),
+    "planner-small": (planner.small_calls, False),
+    "planner-other-gpu": (partial(planner.choices, "cuda"), True),
 }
+USUAL = [key for key in TABLES if key != "planner-other-gpu"]  # that one is for a second card
+PAGES = [Path("docs/benchmarks.md"), Path("docs/model.md")]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=list(TABLES), default=list(TABLES))
+    parser.add_argument("--only", nargs="+", choices=list(TABLES), default=USUAL)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--page", type=Path, default=Path("docs/benchmarks.md"))
+    parser.add_argument("--page", type=Path, nargs="+", default=PAGES)
     arguments = parser.parse_args()
     machine = inspect(arguments.build)
     failed = []
@@ -74,7 +86,7 @@ def main() -> None:
         table = Table(key)
         fill(machine, table)
         if table.rows:
-            write_tables(arguments.page, [table])
+            write_table(arguments.page, table)
         if table.failed:
             failed.append(key)
     if failed:
