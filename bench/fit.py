@@ -130,9 +130,10 @@ def main() -> None:
         shapes = [shape for shape in read_shapes(lines) if shape.operation in arguments.operations]
     evidence = Evidence(Replay(arguments.build), shapes)
     print("before:", evidence.summary())
+    before = evidence.replay.values.copy()
     fit(evidence, free_numbers(evidence, arguments.free))
     print("after: ", evidence.summary())
-    write_marks(evidence.replay.values)
+    write_marks(evidence.replay.values, before)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ DEVICES = {"cpu": 1, "cuda": 2}
 class Mark:
     path: Path
     line: int
-    value: float
+    text: str
 
 
 def marked_sources() -> list[Path]:
@@ -33,7 +33,7 @@ def marked_sources() -> list[Path]:
 
 def read_marks() -> list[Mark]:
     return [
-        Mark(path, number, float(value))
+        Mark(path, number, value)
         for path in marked_sources()
         for number, line in enumerate(path.read_text().splitlines(), 1)
         for value in MARK.findall(line)
@@ -46,8 +46,12 @@ def substituted(replacements: list[str]) -> dict[Path, str]:
     return {path: MARK.sub(lambda _: next(rest), path.read_text()) for path in marked_sources()}
 
 
-def write_marks(values: Numbers) -> None:
-    literals = [f"TW_FIT({float(f'{value:.3g}')!r})" for value in values]
+def write_marks(values: Numbers, before: Numbers) -> None:
+    """Rewrites those that have changed."""
+    literals = [
+        f"TW_FIT({float(f'{value:.3g}')!r})" if value != old else f"TW_FIT({mark.text})"
+        for mark, value, old in zip(read_marks(), values, before, strict=True)
+    ]
     for path, text in substituted(literals).items():
         if text != path.read_text():
             path.write_text(text)
@@ -79,7 +83,7 @@ class Replay:
         self.library.replay_open.restype = self.library.replay_plan.restype = c.c_void_p
         array = (c.c_double * len(self.marks)).in_dll(self.library, "tw_fitted")
         self.values: Numbers = np.ctypeslib.as_array(array)
-        self.values[:] = [mark.value for mark in self.marks]
+        self.values[:] = [float(mark.text) for mark in self.marks]
 
     def open(self, shape: Shape) -> c.c_void_p:
         """NULL if the call plans nothing."""

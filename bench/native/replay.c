@@ -61,7 +61,6 @@ TW_API shape *replay_open(const char *operation, tw_device device, int seed, int
                           const double *constants);
 TW_API tw_plan *replay_plan(const shape *s, const char *setting);
 TW_API void replay_predict(int count, const shape **shapes, const tw_plan **plans, double *seconds);
-TW_API const char *replay_choice(const shape *s);
 
 /* `constants` are those of the sweep's first line. Returns NULL if the shape cannot be replayed. */
 shape *replay_open(const char *operation, tw_device device, int seed, int index, int count,
@@ -81,7 +80,8 @@ shape *replay_open(const char *operation, tw_device device, int seed, int index,
     release_data(&s->exercise);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
         tw_set_constant(&s->machine, constant, *constants++);
-    s->machine.cpu.threads = context->threads = (int)constants[0];
+    s->machine.cpu.threads = s->machine.cpu.team = context->threads = context->team =
+        (int)constants[0];
     context->isa = (tw_isa)constants[1];
     context->planner->tuning.machine = s->machine;
     context->planner->rested = false;
@@ -106,14 +106,4 @@ void replay_predict(int count, const shape **shapes, const tw_plan **plans, doub
             seconds[i] += tw_choose_plan(&question).cost.seconds;
         }
     }
-}
-
-/* What the planner now picks for the first part. */
-const char *replay_choice(const shape *s) {
-    static char name[120];
-    const tw_question question =
-        tw_question_of(s->exercise.context, &s->machine, s->parts, 0, s->exercise.device);
-    const tw_plan plan = tw_choose_plan(&question);
-    tw_format_setting(plan.variant, &plan.setting, plan.cost.threads, name, sizeof name);
-    return name;
 }

@@ -114,7 +114,8 @@ double tw_edit_chance_beyond(const tw_edit_problem *problem, double distance, do
     if (k >= problem->limit || tw_edit_takes_one_pass(problem->job))
         return k < problem->limit;
     /* Probes are surest of unrelated strings, and a scenario stands for its distance alone. */
-    const double doubt = problem->divergence > 0 && problem->divergence < 0.4 ? 0.4 : 0.1;
+    const double doubt =
+        problem->divergence > 0 && problem->divergence < 0.4 ? TW_FIT(0.4) : TW_FIT(0.1);
     const double chance = 0.5 + (distance - k) / (2 * doubt * distance + 1);
     return TW_CLAMP(chance, 0, 1);
 }

@@ -47,6 +47,11 @@ tw_status tw_edit_order_pairs(tw_context *context, tw_edit_problems *problems, c
 /* Infix starts take a second job. Returns how many `job` needs, and fills them in. */
 int tw_edit_passes(const tw_edit_job *job, tw_edit_job passes[2]);
 
+/* About what the planner will find, from a few usual settings: for the models of other operations.
+ */
+tw_cost tw_edit_rough_cost(const tw_machine *machine, tw_device device, tw_isa isa,
+                           const tw_edit_problem *problem);
+
 /* Banded kernels take time in proportion to a distance that is not yet known. Cost models average
  * over equally likely scenarios: the probes' finding, or else divergences from strains of one
  * species to unrelated strings. */

@@ -1,5 +1,6 @@
 #include "edit/variants.h"
 
+#include "edit/cpu/shapes.h"
 #include "edit/problem.h"
 
 /* clang-format off */
@@ -28,6 +29,30 @@ static const tw_variant variants[] = {
                        {"band", {3, 10, 25, 60, 100}})
 };
 /* clang-format on */
+
+static tw_cost cheaper(tw_cost a, tw_cost b) {
+    return a.seconds <= b.seconds ? a : b;
+}
+
+tw_cost tw_edit_rough_cost(const tw_machine *machine, tw_device device, tw_isa isa,
+                           const tw_edit_problem *problem) {
+    if (device == TW_DEVICE_CUDA) {
+        const tw_setting setting = {{problem->max_rows > 32 * 64 ? 8 : 2, 2, 1, 100}};
+        const tw_cost cost = cheaper(tw_edit_predict_thread(machine, isa, problem, &setting),
+                                     tw_edit_predict_warp(machine, isa, problem, &setting));
+        return cost.seconds < INFINITY ? cost
+                                       : tw_edit_predict_wavefront(machine, isa, problem, &setting);
+    }
+    const tw_setting setting = {{2}};
+    tw_cost cost = tw_edit_predict_lanes(machine, isa, problem, &setting);
+    if (problem->max_rows > 64)
+        cost = cheaper(cost, tw_edit_predict_bands(machine, isa, problem, &setting));
+    if (problem->max_rows > 64 && problem->limit <= TW_EDIT_DIAGONALS_REACH)
+        cost = cheaper(cost, tw_edit_predict_diagonals(machine, isa, problem, &setting));
+    if (cost.seconds == INFINITY || problem->pairs < tw_isa_lanes(isa))
+        cost = cheaper(cost, tw_edit_predict_strips(machine, isa, problem, &setting));
+    return cost;
+}
 
 static void measure(const void *untyped, int64_t sizes[TW_MAX_DIMENSIONS]) {
     const tw_edit_problem *problem = untyped;

@@ -43,6 +43,8 @@ tw_cost tw_pairs_predict_reference(const tw_machine *machine, tw_isa isa, const 
                                    const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_pairs_job *job = problem;
-    const double cycles = 30 + 10 * log2(job->edge_count) + 100 * job->weighted;
-    return (tw_cost){(200 + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency", 1};
+    const double cycles =
+        TW_FIT(30.0) + TW_FIT(10.0) * log2(job->edge_count) + TW_FIT(100.0) * job->weighted;
+    return (tw_cost){(TW_FIT(200.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
+                     1};
 }

@@ -2,8 +2,6 @@
 #ifndef TW_PRIMITIVE_STREAMING_H
 #define TW_PRIMITIVE_STREAMING_H
 
-#include <math.h>
-
 #include "primitive/relay.h"
 #include "tune/variant.h"
 
@@ -29,30 +27,13 @@ static inline bool tw_bypasses(const tw_setting *setting) {
 
 /* What a pass does for each item. */
 typedef struct tw_item_work {
-    double instructions;  /* on vectors */
+    double cycles;
     double read, written; /* bytes */
     bool in_place;
+    double shared_cycles; /* if several threads do the pass */
 } tw_item_work;
 
-/* The instructions and the traffic overlap, though not fully. */
-static inline tw_cost tw_streaming_cost(const tw_cpu_model *cpu, tw_isa isa, int64_t items,
-                                        tw_item_work work, const tw_setting *setting) {
-    const double setup_cycles = 100;
-    const double cache_bytes = 2 << 20;
-    const double cache_speedup = 6;
-    const double fetching = work.in_place ? 1 : 1.6; /* a cached store first reads its line */
-    double cycles = setup_cycles + work.instructions * (double)items / cpu->issue_rate[isa];
-    double issuing = cycles / cpu->hertz;
-    double cached = cache_bytes / TW_MAX(cache_bytes, (work.read + work.written) * (double)items);
-    double missing = 1 - cached + cached / cache_speedup;
-    double bytes = missing * work.read +
-                   (tw_bypasses(setting) ? cpu->bypass_cost : missing * fetching) * work.written;
-    double moving = bytes * (double)items / cpu->bytes_per_second;
-    tw_cost cost = tw_share_among_threads(cpu, sqrt(issuing * issuing + moving * moving),
-                                          (double)tw_block_count(items));
-    if (moving > issuing)
-        cost.bound = "bandwidth";
-    return cost;
-}
+tw_cost tw_streaming_cost(const tw_cpu_model *cpu, int64_t items, tw_item_work work,
+                          const tw_setting *setting);
 
 #endif

@@ -68,10 +68,17 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     double columns = mean / cuts + (cuts > 1 ? problem->rows + bound : 0);
     if (job->sink.mode == TW_EDIT_PREFIX)
         columns = fmin(columns, problem->rows + bound);
-    tw_cost cost = tw_search_predict_windows(
-        machine, problem, device,
-        pairs * cuts * (job->matrix ? 1 : tw_search_length_share(problem)), columns, bound);
-    cost.seconds += 10 * pairs / machine->cpu.hertz;
+    const double met = pairs * (job->matrix ? 1 : tw_search_length_share(problem));
+    tw_machine planning = *machine; /* each check plans its own threads */
+    planning.cpu.uses_all = false;
+    planning.cpu.threads = machine->cpu.uses_all ? job->context->threads : machine->cpu.threads;
+    tw_cost cost =
+        tw_search_predict_windows(&planning, problem, device, met * cuts, columns, bound);
+    /* The windows with the best ends are run again. */
+    if (tw_search_lists_ends(&job->sink) && tw_search_is_ranked(&job->sink))
+        cost.seconds *= TW_FIT(1.0) + TW_FIT(1.0) / (1 + TW_FIT(0.1) * cuts);
+    cost.seconds +=
+        (TW_FIT(10.0) * pairs + (job->matrix ? TW_FIT(10.0) * pairs : 0)) / machine->cpu.hertz;
     return cost;
 }
 

@@ -21,8 +21,9 @@ static double window_columns(const tw_search_problem *problem, double reach) {
 static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
                             double steps) {
     const double total = (double)problem->job->targets.total;
-    return tw_share_among_threads(
-        &machine->cpu, (8 * total + step_cycles * steps) / machine->cpu.hertz, total / 16384);
+    const double cycles = TW_FIT(8.0) * total + TW_FIT(10.0) * (double)problem->job->targets.count +
+                          TW_FIT(1.0) * step_cycles * steps;
+    return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, total / 16384);
 }
 
 /* Neighbouring leads share a window, so that no end is in two. */
@@ -145,7 +146,7 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
 /* That a seed lies at some place. Words are less even than their symbols, and in text two that
  * agree in two symbols go on doing so as often as DNA does. */
 static double seed_chance(const tw_search_job *job, int length) {
-    const double each = fmin(1.15 * job->collision, 1);
+    const double each = fmin(TW_FIT(1.15) * job->collision, 1);
     return each * each * pow(fmax(each, 0.25), length - 2);
 }
 
@@ -158,8 +159,27 @@ static double share_left(const tw_search_problem *problem, double reach) {
     const double wanted = sink->best ? 1 : (double)sink->top;
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
-    const double found = 0.9 * (1 - exp(-pow(spare / (0.05 * problem->rows + 1), 2)));
+    const double closeness = spare / (TW_FIT(0.05) * problem->rows + TW_FIT(1.0));
+    const double found = TW_MIN(TW_FIT(0.9), 1) * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
+}
+
+/* For the share of the patterns that is left, if any is. */
+static double rest_seconds(const tw_machine *machine, const tw_search_problem *problem,
+                           tw_device device, double left) {
+    const bool on_cpu = device == TW_DEVICE_CPU;
+    const tw_isa isa = problem->job->context->isa;
+    const double expected = left * (double)problem->count;
+    tw_search_problem rest = *problem;
+    rest.count = (int64_t)ceil(expected);
+    double seconds =
+        (on_cpu ? tw_search_predict_sweep : tw_search_predict_cuda_sweep)(machine, isa, &rest, NULL)
+            .seconds;
+    if (seconds == INFINITY)
+        seconds = (on_cpu ? tw_search_predict_pairs : tw_search_predict_cuda_pairs)(machine, isa,
+                                                                                    &rest, NULL)
+                      .seconds;
+    return TW_FIT(1.0) * seconds * expected / (double)rest.count;
 }
 
 static tw_cost predict(const tw_machine *machine, const tw_search_problem *problem,
@@ -188,14 +208,18 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     const double leads =
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
-    cost.seconds +=
-        (20000 + seeds * (1 + has_choice) * (80 + 4 * length) + 40 * leads) / machine->cpu.hertz;
+    const double seeding =
+        seeds * (1 + TW_FIT(1.0) * has_choice) * (TW_FIT(80.0) + TW_FIT(4.0) * length);
+    cost.seconds += (TW_FIT(20000.0) + seeding + TW_FIT(40.0) * leads) / machine->cpu.hertz;
     reach = fmax(reach, 0);
-    cost.seconds += tw_search_predict_windows(machine, problem, device, leads,
-                                              window_columns(problem, reach), reach)
-                        .seconds;
+    tw_machine planning = *machine; /* the later steps plan their own threads */
+    planning.cpu.uses_all = false;
+    planning.cpu.threads = machine->cpu.uses_all ? job->context->threads : machine->cpu.threads;
+    cost.seconds += TW_FIT(1.0) * tw_search_predict_windows(&planning, problem, device, leads,
+                                                            window_columns(problem, reach), reach)
+                                      .seconds;
     if (left > 0)
-        cost.seconds += left * tw_search_plan_unsieved(problem, device).cost.seconds;
+        cost.seconds += rest_seconds(&planning, problem, device, left);
     cost.threads *= device == TW_DEVICE_CPU;
     return cost;
 }

@@ -4,7 +4,6 @@
 
 #include "compact/variants.h"
 #include "edit/problem.h"
-#include "edit/variants.h"
 #include "search/tray.h"
 
 enum { FIRST_ROOM = 1 << 12, MOST_WINDOWS = 1 << 17, MOST_ENDS = 1 << 24 };
@@ -211,14 +210,18 @@ tw_cost tw_search_predict_windows(const tw_machine *machine, const tw_search_pro
                                   .columns = turned ? problem->rows : columns,
                                   .limit = limit,
                                   .max_rows = turned ? (int32_t)columns : problem->max_rows,
-                                  .max_columns = turned ? problem->max_rows : (int32_t)columns};
-    tw_cost cost = tw_best_plan_among(job->context, &tw_edit_operation,
-                                      tw_edit_operation.variant_count, device, &each)
-                       .cost;
-    const bool on_cpu = device == TW_DEVICE_CPU;
-    const double listing = windows * (100 + (by_ends && on_cpu ? columns : 0)) / machine->cpu.hertz;
-    const double setting_up =
-        on_cpu ? 20000 / machine->cpu.hertz : 10 * machine->gpu.launch_seconds;
-    cost.seconds = checks * (cost.seconds + setting_up) + listing;
+                                  .max_columns = turned ? problem->max_rows : (int32_t)columns,
+                                  .divergence = 0.5};
+    tw_cost cost = tw_edit_rough_cost(machine, device, job->context->isa, &each);
+    const double ends = by_ends ? windows * columns : 0;
+    const double hertz = machine->cpu.hertz;
+    if (device == TW_DEVICE_CPU)
+        cost.seconds = checks * ((by_ends ? TW_FIT(1.0) : TW_FIT(1.0)) * cost.seconds +
+                                 TW_FIT(5000.0) / hertz) +
+                       (TW_FIT(100.0) * windows + TW_FIT(1.0) * ends) / hertz;
+    else
+        cost.seconds =
+            checks * (TW_FIT(1.0) * cost.seconds + TW_FIT(10.0) * machine->gpu.launch_seconds) +
+            (TW_FIT(100.0) * windows + TW_FIT(0.01) * ends) / hertz;
     return cost;
 }

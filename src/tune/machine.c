@@ -1,37 +1,51 @@
 #include "tune/machine.h"
 
-#include <math.h>
-
 #include "tune/planner.h"
 
 tw_machine tw_machine_of(const tw_context *context) {
     tw_machine machine = context->planner->tuning.machine;
     machine.cpu.threads = context->threads;
+    machine.cpu.team = context->team;
     machine.cpu.threads_idle = context->planner->rested && context->team <= 1;
     return machine;
 }
 
 static double each_thread_seconds(const tw_cpu_model *cpu) {
-    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(1.5) * cpu->thread_seconds;
+    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(0.7) * cpu->thread_seconds;
 }
 
 double tw_team_seconds(const tw_cpu_model *cpu, double threads) {
-    return threads > 1 ? TW_FIT(8.0) * cpu->thread_seconds + each_thread_seconds(cpu) * threads : 0;
+    const double gathering = TW_FIT(4.0) + TW_FIT(0.8) * TW_MAX(threads, cpu->team);
+    return threads > 1 ? gathering * cpu->thread_seconds + each_thread_seconds(cpu) * threads : 0;
+}
+
+tw_cost tw_share_work(const tw_cpu_model *cpu, tw_work work) {
+    const tw_cost alone = {work.alone, "issue rate", 1};
+    const double each = each_thread_seconds(cpu);
+    if (work.pieces <= 1 || cpu->threads == 1 || (work.alone < 4 * each && !cpu->uses_all))
+        return alone;
+    /* shared / t + each * t is least at the square root of their ratio. */
+    const double useful = cpu->uses_all ? cpu->threads : sqrt(work.shared / each) + 1;
+    const int threads = (int)TW_MIN(TW_MIN(useful, work.pieces + 0.999), cpu->threads);
+    const double rounds = floor(work.pieces / threads);
+    const double most_pieces = rounds + TW_MIN(work.pieces - rounds * threads, 1);
+    const double busiest = work.shared * most_pieces / work.pieces / tw_thread_pace(cpu, threads);
+    const double waking = tw_team_seconds(cpu, threads) * (cpu->threads_idle ? 1 : work.loops);
+    const double seconds = busiest + waking + work.serial;
+    if (threads == 1 || (seconds >= work.alone && !cpu->uses_all))
+        return alone;
+    return (tw_cost){seconds, waking > busiest ? "launch" : "issue rate", threads};
 }
 
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces) {
-    const tw_cost alone = {seconds, "issue rate", 1};
-    const double each = each_thread_seconds(cpu);
-    if (pieces < 2 || cpu->threads == 1 || (seconds < 4 * each && !cpu->uses_all))
-        return alone;
-    /* seconds / t + each * t is least at the square root of their ratio. */
-    const double useful = cpu->uses_all ? cpu->threads : sqrt(seconds / each);
-    const int threads = (int)TW_MIN(TW_MIN(useful, pieces), cpu->threads);
-    const double busiest = seconds * ceil(pieces / threads) / pieces / tw_thread_pace(cpu, threads);
-    const double waking = tw_team_seconds(cpu, threads);
-    if (busiest + waking >= seconds && !cpu->uses_all)
-        return alone;
-    return (tw_cost){busiest + waking, waking > busiest ? "launch" : "issue rate", threads};
+    return tw_share_work(cpu, (tw_work){seconds, 1.1 * seconds, 0, pieces, 1});
+}
+
+double tw_byte_seconds(const tw_cpu_model *cpu, double bytes) {
+    const double far =
+        bytes / (bytes + TW_FIT(20.0) * cpu->cache_bytes); /* past the shared cache too */
+    return tw_missing(bytes, TW_FIT(1.0) * cpu->cache_bytes) *
+           ((1 - far) / cpu->cache_bytes_per_second + far / cpu->bytes_per_second);
 }
 
 int tw_loop_threads(tw_context *context, double cycles) {
@@ -52,12 +66,9 @@ int tw_resident_warps(const tw_gpu_model *gpu, const tw_gpu_usage *usage) {
 }
 
 double tw_shared_cycles(const tw_gpu_model *gpu, double instructions, double alone, double warps) {
-    /* Other warps issue while this one waits, so the larger term decides. Near the crossing some
-     * waits coincide, which the fourth-power mean allows for. */
-    double busy = warps * instructions * gpu->issue_cycles;
-    if (warps <= 1)
-        return TW_MAX(alone, busy);
-    return sqrt(sqrt(alone * alone * alone * alone + busy * busy * busy * busy));
+    /* Other warps issue while this one waits. */
+    const double busy = warps * instructions * gpu->issue_cycles;
+    return warps <= 1 ? TW_MAX(alone, busy) : tw_overlapped(alone, busy);
 }
 
 tw_cost tw_copy_cost(const tw_gpu_model *gpu, double bytes, int copies) {

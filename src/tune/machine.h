@@ -2,6 +2,8 @@
 #ifndef TW_TUNE_MACHINE_H
 #define TW_TUNE_MACHINE_H
 
+#include <math.h>
+
 #include "cuda/gpu.h"
 
 /* Marks a number that describes a kernel, not a machine, and that bench/fit.py refines. */
@@ -11,6 +13,7 @@ typedef struct tw_cpu_model {
     int threads;       /* that the call may use */
     bool uses_all;     /* whether it must, however little they help */
     bool threads_idle; /* whether they have yet to be started or woken */
+    int team;          /* that are at the ready, and attend every loop */
 
     int processors;
     double cache_bytes; /* of a core's own, second cache */
@@ -20,10 +23,10 @@ typedef struct tw_cpu_model {
     double cache_bytes_per_second;   /* that one thread reads from the shared cache */
     double bytes_per_second;         /* and from memory */
     double all_bytes_per_second;     /* that all threads do */
-    double store_cost,
-        bypass_cost;               /* of a byte stored through and past the caches, in bytes read */
-    double fresh_bytes_per_second; /* at which the system maps memory that is first touched */
-    double thread_seconds;         /* to hand work to one more thread that waits for it */
+    double store_cost;               /* of a byte stored through the caches, in bytes read */
+    double bypass_cost;              /* and past them */
+    double fresh_bytes_per_second;   /* at which the system maps memory that is first touched */
+    double thread_seconds;           /* to hand work to one more thread that waits for it */
     double thread_start_seconds;
 } tw_cpu_model;
 
@@ -70,9 +73,42 @@ static inline double tw_thread_pace(const tw_cpu_model *cpu, double threads) {
     return 1 - (1 - cpu->crowded_pace) * crowding;
 }
 
-/* `seconds` of single-threaded work that comes in `pieces` equal pieces, on the best thread count.
- */
+/* Work that threads could share, in seconds of one thread. */
+typedef struct tw_work {
+    double alone;  /* if one does it all */
+    double shared; /* the sum over several, whose data come from each other's caches */
+    double serial; /* that sharing adds, however many share */
+    double pieces; /* in which it comes; all are alike, but for a fraction at the end */
+    double loops;  /* each of which calls the team together */
+} tw_work;
+
+/* Its cost on the best count of threads. */
+tw_cost tw_share_work(const tw_cpu_model *cpu, tw_work work);
+
+/* The same for one loop that computes much and reads little. */
 tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double pieces);
+
+/* The share of their loads that miss a cache of this size, when so many bytes are read in turn. */
+static inline double tw_missing(double bytes, double cache_bytes) {
+    return bytes * bytes / (bytes * bytes + cache_bytes * cache_bytes);
+}
+
+/* For a thread to read one of so many bytes, beyond what it would take from its own cache. */
+double tw_byte_seconds(const tw_cpu_model *cpu, double bytes);
+
+static inline double tw_by_isa(tw_isa isa, double portable, double avx2, double avx512) {
+    return isa == TW_ISA_AVX512 ? avx512 : isa == TW_ISA_AVX2 ? avx2 : portable;
+}
+
+/* Of two times that overlap the larger decides, but near their crossing each holds up the other. */
+static inline double tw_overlapped(double a, double b) {
+    return sqrt(sqrt(a * a * a * a + b * b * b * b));
+}
+
+/* The same, where they overlap less. */
+static inline double tw_half_overlapped(double a, double b) {
+    return sqrt(a * a + b * b);
+}
 
 /* The team for a loop of so many cycles, which can be cut anywhere. */
 int tw_loop_threads(tw_context *context, double cycles);

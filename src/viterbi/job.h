@@ -3,6 +3,7 @@
 #define TW_VITERBI_JOB_H
 
 #include "core/context.h"
+#include "cuda/gpu.h"
 #include "viterbi/path.h"
 
 /* In place of a dead end: the sequence has a path, or it has still to be decoded. */
@@ -21,6 +22,8 @@ typedef struct tw_viterbi_job {
     double budget;          /* bytes */
     const int32_t *degrees; /* for each state, how many may come before it */
     double allowed;         /* the sum of the degrees */
+    double slice_lines;     /* the sum of tw_slice_lines */
+    int32_t most_ways;      /* the largest degree */
     bool one_way; /* whether they are as few as in a left-to-right model, whose paths never merge */
 
     const int64_t *offsets;
@@ -37,6 +40,15 @@ static inline int64_t tw_all_steps(const tw_viterbi_job *job) {
 
 static inline int64_t tw_length(const tw_viterbi_job *job, int64_t sequence) {
     return job->offsets[sequence + 1] - job->offsets[sequence];
+}
+
+/* The largest degree among the states of a slice, which has one for each lane of a warp. */
+static inline int tw_slice_lines(const tw_viterbi_job *job, int slice) {
+    int lines = 0;
+    for (int state = slice * TW_WARP; state < TW_MIN((slice + 1) * TW_WARP, job->scores.states);
+         state++)
+        lines = TW_MAX(lines, job->degrees[state]);
+    return lines;
 }
 
 /* Records that a sequence has no path. The paths must be in host memory. */

@@ -166,7 +166,10 @@ static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_vite
     for (int state = 0; state < states; state++) {
         job->allowed += census.degrees[state];
         job->one_way &= census.degrees[state] <= state + 1;
+        job->most_ways = TW_MAX(job->most_ways, census.degrees[state]);
     }
+    for (int slice = 0; slice < TW_CEIL_DIV(states, TW_WARP); slice++)
+        job->slice_lines += tw_slice_lines(job, slice);
     return states <= TW_SMALL_MODEL ? take_logarithms(places.host, scores) : TW_OK;
 }
 

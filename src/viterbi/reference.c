@@ -210,9 +210,14 @@ tw_cost tw_viterbi_predict_reference(const tw_machine *machine, tw_isa isa, cons
     const double states = job->scores.states;
     const double steps = (double)tw_all_steps(job);
     const double halvings = fmax(log2(2 * states * (double)job->longest / job->budget), 0);
-    const double cycles = steps * (1 + halvings / 2) * (60 + 30 * states + 5 * job->allowed);
+    const double cycles =
+        steps * (1 + halvings / 2) *
+        (TW_FIT(60.0) +
+         (tw_observes_symbols(job->scores.kind) ? TW_FIT(20.0) : TW_FIT(40.0)) * states +
+         TW_FIT(5.0) * job->allowed);
     tw_cost cost = tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz,
                                           steps / (double)job->longest);
-    cost.seconds += (2 * states * states + 20 * job->allowed) / machine->cpu.hertz;
+    cost.seconds += (TW_FIT(1500.0) + TW_FIT(2.0) * states * states + TW_FIT(20.0) * job->allowed) /
+                    machine->cpu.hertz;
     return cost;
 }

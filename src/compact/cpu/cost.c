@@ -5,46 +5,70 @@ static bool writes(const tw_compact_job *job) {
     return job->values || job->indices;
 }
 
-/* A pass that flags the items, and moves them if asked. */
+/* Instructions for each byte that is tested. */
+static double flagging(const tw_compact_job *job, tw_isa isa) {
+    if (job->keep == TW_KEEP_MASK)
+        return tw_by_isa(isa, TW_FIT(0.8), TW_FIT(0.25), TW_FIT(0.09));
+    return tw_type_size(job->type) == 4 ? tw_by_isa(isa, TW_FIT(0.8), TW_FIT(0.25), TW_FIT(0.09))
+                                        : tw_by_isa(isa, TW_FIT(0.8), TW_FIT(0.25), TW_FIT(0.09));
+}
+
+/* And for each item that might be moved. */
+static double moving(const tw_compact_job *job, tw_isa isa) {
+    const double value = tw_type_size(job->type) == 4
+                             ? tw_by_isa(isa, TW_FIT(4.0), TW_FIT(1.0), TW_FIT(0.36))
+                             : tw_by_isa(isa, TW_FIT(5.0), TW_FIT(2.0), TW_FIT(0.72));
+    return (job->values ? value : 0) +
+           (job->indices ? tw_by_isa(isa, TW_FIT(5.0), TW_FIT(2.0), TW_FIT(0.72)) : 0);
+}
+
+/* A pass that flags the items, and moves them if asked. Shared, it is slower by `crowding`. */
 static tw_cost pass(const tw_machine *machine, tw_isa isa, const tw_compact_job *job,
-                    const tw_setting *setting, bool moves) {
-    /* Instructions for each byte that is tested, and for each that might be moved. */
-    static const double flagging[] = {0.8, 0.25, 0.09};
-    static const double moving[] = {1.0, 0.25, 0.09};
+                    const tw_setting *setting, bool moves, double crowding) {
     const int size = tw_type_size(job->type);
     const bool masked = job->keep == TW_KEEP_MASK;
     const int tested = masked ? 1 : size;
     const int moved = moves ? (job->values ? size : 0) + (job->indices ? 8 : 0) : 0;
     const int read = tested + (moves && masked && job->values ? size : 0);
     const int sides = job->partition ? 2 : 1;
-    const tw_item_work work = {tested * flagging[isa] + sides * moved * moving[isa], read,
-                               sides * moved / 2.0, false};
-    return tw_streaming_cost(&machine->cpu, isa, job->count, work, setting);
+    const double cycles = (tested * flagging(job, isa) + (moves ? sides * moving(job, isa) : 0)) /
+                          machine->cpu.issue_rate[isa];
+    const tw_item_work work = {cycles, read, sides * moved / 2.0, false, crowding * cycles};
+    tw_cost cost = tw_streaming_cost(&machine->cpu, job->count, work, setting);
+    cost.seconds +=
+        tw_by_isa(isa, TW_FIT(150.0), TW_FIT(150.0), TW_FIT(150.0)) / machine->cpu.hertz;
+    return cost;
 }
 
+/* Both passes run on the threads that suit the second. */
 static tw_cost count_then_move(const tw_machine *machine, tw_isa isa, const tw_compact_job *job,
-                               const tw_setting *setting) {
-    tw_cost cost = pass(machine, isa, job, setting, true);
-    if (writes(job))
-        cost.seconds += pass(machine, isa, job, setting, false).seconds;
+                               const tw_setting *setting, double crowding) {
+    tw_cost cost = pass(machine, isa, job, setting, true, crowding);
+    if (writes(job)) {
+        tw_machine same_threads = *machine;
+        same_threads.cpu.threads = cost.threads;
+        same_threads.cpu.uses_all = true;
+        same_threads.cpu.threads_idle = false;
+        cost.seconds +=
+            TW_FIT(1.0) * pass(&same_threads, isa, job, setting, false, crowding).seconds;
+    }
     return cost;
 }
 
 tw_cost tw_compact_predict_direct(const tw_machine *machine, tw_isa isa, const void *problem,
                                   const tw_setting *setting) {
-    const double waiting = 1.05; /* of threads for each other's counts */
     const tw_compact_job *job = problem;
-    tw_cost cost = job->partition ? count_then_move(machine, isa, job, setting)
-                                  : pass(machine, isa, job, setting, true);
-    if (cost.threads > 1)
-        cost.seconds *= waiting;
+    tw_cost cost = job->partition ? count_then_move(machine, isa, job, setting, TW_FIT(1.2))
+                                  : pass(machine, isa, job, setting, true, TW_FIT(1.2));
+    const double waiting = TW_FIT(1.1); /* of threads for each other's counts */
+    cost.seconds =
+        cost.seconds * (cost.threads > 1 ? waiting : 1) + TW_FIT(200.0) / machine->cpu.hertz;
     return cost;
 }
 
 tw_cost tw_compact_predict_scanned(const tw_machine *machine, tw_isa isa, const void *problem,
                                    const tw_setting *setting) {
-    const double allocation_cycles = 100;
-    tw_cost cost = count_then_move(machine, isa, problem, setting);
-    cost.seconds += allocation_cycles / machine->cpu.hertz;
+    tw_cost cost = count_then_move(machine, isa, problem, setting, TW_FIT(1.1));
+    cost.seconds += TW_FIT(300.0) / machine->cpu.hertz;
     return cost;
 }

@@ -38,17 +38,21 @@ static tw_cost predict(const tw_gpu_model *gpu, const tw_edit_problem *problem,
     int groups = TW_WARP / lanes;
     double tickets = ceil((double)problem->pairs / groups);
     double per_scheduler = ceil(tickets / (gpu->multiprocessors * gpu->schedulers));
-    double warps = fmin(per_scheduler, tw_resident_warps(gpu, shape->usage));
+    const int resident = tw_resident_warps(gpu, shape->usage);
+    double warps = TW_MIN(per_scheduler, resident);
 
-    double mean_chunks = problem->columns / TW_EDIT_CHUNK + lanes - 1;
-    double all = per_scheduler / warps *
+    double mean_chunks = problem->columns / TW_EDIT_CHUNK + lanes - 1 + TW_FIT(0.5);
+    double all = TW_FIT(1.0) * per_scheduler / warps *
                  (tw_edit_load_cycles(gpu, shape, warps) +
                   mean_chunks * tw_edit_chunk_cycles(gpu, shape, warps));
     double longest = tw_edit_load_cycles(gpu, shape, 1) +
-                     ((double)problem->max_columns / TW_EDIT_CHUNK + lanes - 1) *
+                     ((double)TW_CEIL_DIV(problem->max_columns, TW_EDIT_CHUNK) + lanes - 1) *
                          tw_edit_chunk_cycles(gpu, shape, 1);
-    double seconds = fmax(all, longest) / gpu->hertz;
-    double launching = 2 * gpu->launch_seconds;
+    /* Tickets are drawn from one counter, and the warps end up to one of them apart. */
+    double drawing = TW_FIT(2.0) * tickets;
+    double tail = per_scheduler > resident ? TW_FIT(0.3) * longest : 0;
+    double seconds = tw_overlapped(TW_MAX(all, longest) + tail, drawing) / gpu->hertz;
+    double launching = TW_FIT(1.2) * gpu->launch_seconds;
     const char *bound = all > 1.5 * longest ? "issue rate" : "latency";
     return (tw_cost){launching + seconds, seconds < launching ? "launch" : bound, 0};
 }

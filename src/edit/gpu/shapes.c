@@ -26,25 +26,31 @@ tw_edit_lifts tw_edit_lifts_for(const tw_edit_alphabet *alphabet) {
 
 static double fetch_instructions(const tw_edit_shape *shape) {
     return shape->planes == TW_IUPAC_PLANES ? 200
-           : shape->planes <= 8             ? 35
-                                            : 80 + 1.5 * shape->planes;
+           : shape->planes <= 8             ? TW_FIT(35.0)
+                                            : TW_FIT(80.0) + TW_FIT(1.5) * shape->planes;
 }
 
 double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
-    const double chain = 7; /* instructions from one column's word to the next column's */
-    const double handover = 20;
-    const double stalls = 40; /* at its shuffles and branches, in the time of instructions */
-    double column = shape->words * (8 + 3 * shape->swaps + shape->planes) + shape->planes + 2.5;
+    const double chain = TW_FIT(7.0); /* instructions from one column's word to the next column's */
+    const double handover = TW_FIT(20.0);
+    const double stalls =
+        TW_FIT(40.0); /* at its shuffles and branches, in the time of instructions */
+    double column = shape->words * (TW_FIT(8.0) + 3 * shape->swaps + TW_FIT(1.0) * shape->planes) +
+                    TW_FIT(1.0) * shape->planes + TW_FIT(2.5);
     double between = fetch_instructions(shape) + handover;
-    double column_alone = TW_MAX(column * gpu->issue_cycles, chain * gpu->latency_cycles);
+    double column_alone =
+        tw_overlapped(TW_FIT(1.0) * column * gpu->issue_cycles, chain * gpu->latency_cycles);
     double alone = TW_EDIT_CHUNK * column_alone + (between + stalls) * gpu->latency_cycles;
     return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between,
-                            TW_MAX(alone, gpu->memory_cycles), warps);
+                            TW_MAX(alone, TW_FIT(1.0) * gpu->memory_cycles), warps);
 }
 
 double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
-    const double dependent_loads = 4; /* the ticket, the order, the offsets, the symbols */
-    double instructions = 150 + 2 * shape->words * (fetch_instructions(shape) + 8 * shape->planes);
-    double alone = instructions * gpu->issue_cycles + dependent_loads * gpu->memory_cycles;
+    const double dependent_loads =
+        TW_FIT(4.0); /* the ticket, the order, the offsets, the symbols */
+    double instructions = TW_FIT(150.0) + shape->words * (TW_FIT(2.0) * fetch_instructions(shape) +
+                                                          TW_FIT(16.0) * shape->planes);
+    double alone =
+        TW_FIT(1.0) * instructions * gpu->issue_cycles + dependent_loads * gpu->memory_cycles;
     return tw_shared_cycles(gpu, instructions, alone, warps);
 }

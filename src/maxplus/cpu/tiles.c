@@ -78,6 +78,13 @@ tw_status tw_maxplus_run_tiles(tw_context *context, const void *problem, const t
     return tw_parallel_for(context, &loop);
 }
 
+/* An addition and a maximum, in instructions. Fewer pipes take floats. */
+static double update_instructions(tw_type type, tw_isa isa) {
+    return type == TW_INT32     ? tw_by_isa(isa, TW_FIT(7.0), TW_FIT(3.0), TW_FIT(3.0))
+           : type == TW_FLOAT32 ? tw_by_isa(isa, TW_FIT(11.0), TW_FIT(4.8), TW_FIT(4.8))
+                                : tw_by_isa(isa, TW_FIT(11.0), TW_FIT(4.8), TW_FIT(4.8));
+}
+
 tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const void *problem,
                                  const tw_setting *setting) {
     (void)setting;
@@ -85,19 +92,31 @@ tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const vo
     const tw_cpu_model *cpu = &machine->cpu;
     const double rows = (double)job->rows;
     const double depth = (double)job->depth;
-    const double passes = ceil(rows / BLOCK_ROWS); /* over b */
-    const double slabs = ceil(depth / (rows > FEW_ROWS ? PACKED_DEPTH : DIRECT_DEPTH));
-    const double vectors = TW_STRIP_VECTORS * ceil((double)row_bytes(job) / strip_bytes(isa));
-    /* An addition and a maximum, as measured in instructions. Fewer pipes take floats. */
-    const double per_update = (isa == TW_ISA_PORTABLE ? 7 : 3) * (tw_is_float(job->type) ? 1.6 : 1);
-    const double instructions =
-        vectors * (rows * (per_update * depth + 12 * slabs) + 6 * passes * depth);
-    const double issuing = (300 + instructions / cpu->issue_rate[isa]) / cpu->hertz;
-    const double bytes =
-        (passes * depth + rows) * (double)row_bytes(job) + rows * depth * tw_type_size(job->type);
-    const double moving = bytes / cpu->bytes_per_second;
-    /* Memory holds back every instruction set alike, and the widest still hides most of it. */
-    tw_cost cost = tw_share_among_threads(cpu, hypot(issuing, moving), (double)block_count(job));
+    const double width = (double)row_bytes(job);
+    const double passes = (double)TW_CEIL_DIV(job->rows, BLOCK_ROWS); /* over b */
+    const bool packs = rows > FEW_ROWS;
+    const double slabs = ceil(depth / (packs ? PACKED_DEPTH : DIRECT_DEPTH));
+    const double strips = (double)TW_CEIL_DIV(row_bytes(job), strip_bytes(isa));
+    const bool ragged = row_bytes(job) % strip_bytes(isa);
+    const double whole_rows =
+        (double)(TW_CEIL_DIV(job->rows, TW_STRIP_TILE_ROWS) * TW_STRIP_TILE_ROWS);
+    const double updates =
+        TW_STRIP_VECTORS * strips * (rows + TW_FIT(0.5) * (whole_rows - rows)) * depth;
+    const double cycles = tw_by_isa(isa, TW_FIT(500.0), TW_FIT(500.0), TW_FIT(500.0)) +
+                          updates * update_instructions(job->type, isa) / cpu->issue_rate[isa] +
+                          slabs * (strips * (TW_FIT(30.0) * passes + TW_FIT(8.0) * rows) +
+                                   ragged * TW_FIT(20.0) * rows) +
+                          (packs ? strips : ragged) * passes * depth * TW_FIT(6.0);
+    const double of_b = depth * width;
+    const double bytes = of_b + rows * (width + depth * tw_type_size(job->type));
+    const double issuing = cycles / cpu->hertz;
+    const double moving =
+        (TW_FIT(1.0) * bytes + TW_FIT(1.0) * (passes - 1) * of_b) * tw_byte_seconds(cpu, bytes);
+    const double fetching =
+        (TW_FIT(1.0) * bytes + TW_FIT(1.0) * (passes - 1) * of_b) / cpu->cache_bytes_per_second;
+    const double blocks = TW_MAX(rows / BLOCK_ROWS, 1) * TW_MAX(width / BLOCK_BYTES, 1);
+    tw_cost cost = tw_share_work(
+        cpu, (tw_work){issuing + moving, TW_FIT(1.1) * issuing + fetching, 0, blocks, TW_FIT(1.0)});
     if (moving > issuing)
         cost.bound = "bandwidth";
     return cost;

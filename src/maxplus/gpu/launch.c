@@ -8,8 +8,11 @@
 
 extern const tw_gpu_image tw_image_maxplus_global, tw_image_maxplus_shared;
 
-/* The L2 cache's rates for loads and for atomics, as multiples of the memory's. */
-static const double cache_rate = 2, atomic_rate = 0.6;
+/* The bytes from memory that take as long as so many from the L2 cache. */
+static double as_if_uncached(const tw_gpu_model *gpu, double bytes) {
+    return bytes * gpu->memory_bytes_per_second /
+           (TW_FIT(23.0) * gpu->multiprocessors * gpu->hertz);
+}
 
 static double matrix_bytes(const tw_maxplus_job *job) {
     const int64_t entries = job->rows * job->columns + (job->rows + job->columns) * job->depth;
@@ -33,11 +36,13 @@ tw_cost tw_maxplus_predict_global(const tw_machine *machine, tw_isa isa, const v
     const double blocks = (double)global_blocks(job);
     const double of_b = blocks * depth * (double)TW_MIN(job->columns, TW_MAXPLUS_THREADS) * size /
                         2; /* the L1 cache has the rest */
-    tw_cost cost = {0, "launch", 0};
+    tw_cost cost = tw_call_cost(&machine->gpu);
     tw_add_passes(&machine->gpu,
-                  (tw_passes){1, fmax(matrix_bytes(job), of_b / cache_rate), blocks,
-                              60 + (1 + size / 2.0) * depth,
-                              depth / 8 * machine->gpu.memory_cycles},
+                  (tw_passes){1, fmax(matrix_bytes(job), as_if_uncached(&machine->gpu, of_b)),
+                              blocks,
+                              TW_FIT(60.0) + (size == 4 ? TW_FIT(3.0) : TW_FIT(5.0)) * depth,
+                              (TW_FIT(1.0) + depth / (size == 4 ? TW_FIT(16.0) : TW_FIT(16.0))) *
+                                  machine->gpu.memory_cycles},
                   &cost);
     return cost;
 }
@@ -65,14 +70,18 @@ static tw_maxplus_job filling(tw_maxplus_job job) {
 /* The cycles for which a warp keeps its scheduler in one slab. An integer sum with its maximum is
  * one instruction at half rate, and a second pipe takes a little of that away. A float32 sum is two
  * instructions and a float64 sum four, which issue well short of every cycle. */
-static double slab_cycles(tw_type type, int rows, int pipes) {
+static double slab_cycles(const tw_gpu_model *gpu, tw_type type, int rows, int pipes) {
     const int size = tw_type_size(type);
     const int depth = TW_MAXPLUS_SLAB(rows, size);
     const double sums = (double)depth * rows * TW_MAXPLUS_TILE_COLUMNS / TW_MAXPLUS_THREADS;
     const double loads = (double)depth * (rows / 16.0 + 8) * size / TW_MAXPLUS_VECTOR_BYTES;
-    const double cycles = type == TW_INT32 ? (pipes == 2 ? 2 : 2.15) : size == 4 ? 2.55 : 6;
+    const double cycles = type == TW_INT32 ? (pipes == 2 ? 2 : 2.15)
+                          : size == 4      ? TW_FIT(2.55)
+                                           : TW_FIT(6.0) * gpu->double_cost;
     const double issuing = sums * cycles + (type == TW_INT32 ? 0 : loads);
-    return 60 + fmax(issuing, 8 * loads); /* four warps share the port, at two cycles a load */
+    return TW_FIT(60.0) +
+           TW_MAX(issuing,
+                  TW_FIT(8.0) * loads); /* four warps share the port, at two cycles a load */
 }
 
 /* The cycles of the busiest multiprocessor. */
@@ -80,15 +89,21 @@ static double share_cycles(const tw_gpu_model *gpu, const tw_maxplus_job *job,
                            const tw_setting *setting, const tw_maxplus_cut *cut) {
     const int rows = setting->values[ROWS];
     const double share = (double)cut->share;
+    /* Rows that are no whole vectors are loaded entry by entry. */
+    const bool ragged =
+        (job->columns | job->depth) * tw_type_size(job->type) % TW_MAXPLUS_VECTOR_BYTES;
     const double pieces =
         ceil(share / (double)cut->slabs) + (merges(cut) && cut->slabs % cut->share);
-    const double slab = slab_cycles(job->type, rows, setting->values[PIPES]);
-    const double piece = 300 + 10 * rows; /* to find its addresses, and to write it */
+    const double slab = slab_cycles(gpu, job->type, rows, setting->values[PIPES]) +
+                        ragged * (TW_FIT(50.0) + TW_FIT(1.0) * rows);
+    const double piece =
+        TW_FIT(300.0) + TW_FIT(10.0) * rows; /* to find its addresses, and to write it */
     const double busy = share * slab + pieces * piece;
     const double alone =
-        share * fmax(slab + 200, gpu->memory_cycles) + pieces * (2 * piece + gpu->memory_cycles);
+        share * TW_MAX(TW_FIT(1.0) * slab + TW_FIT(200.0), TW_FIT(1.0) * gpu->memory_cycles) +
+        pieces * (TW_FIT(2.0) * piece + TW_FIT(1.0) * gpu->memory_cycles);
     const double blocks = ceil(ceil((double)cut->units / share) / gpu->multiprocessors);
-    const double resident = fmin(blocks, TW_MAXPLUS_BLOCKS(rows, tw_type_size(job->type)));
+    const double resident = TW_MIN(blocks, TW_MAXPLUS_BLOCKS(rows, tw_type_size(job->type)));
     return blocks / resident * tw_shared_cycles(gpu, busy / gpu->issue_cycles, alone, resident);
 }
 
@@ -102,19 +117,17 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
         (setting->values[PIPES] == 2 && (job->type != TW_INT32 || rows != 128)))
         return (tw_cost){INFINITY, NULL, 0};
     const tw_maxplus_job fill = filling(*job);
-    const tw_cost filled = tw_maxplus_predict_global(machine, isa, &fill, setting);
     if (job->depth == 0)
-        return filled;
+        return tw_maxplus_predict_global(machine, isa, &fill, setting);
     const tw_maxplus_cut cut =
         tw_maxplus_cut_job(job, rows, setting->values[BLOCKS] * gpu->multiprocessors);
     const int slab_bytes = TW_MAXPLUS_SLAB(rows, size) * size;
     const double fetched = (double)cut.units * slab_bytes *
                            (double)(TW_MIN(rows, job->rows) + TW_MAXPLUS_TILE_COLUMNS);
     const double moving =
-        fmax(matrix_bytes(job), fetched / cache_rate) / gpu->memory_bytes_per_second;
+        fmax(matrix_bytes(job), as_if_uncached(gpu, fetched)) / gpu->memory_bytes_per_second;
     const double issuing = share_cycles(gpu, job, setting, &cut) / gpu->hertz;
-    /* The larger decides, but near their crossing each holds up the other. */
-    tw_cost cost = {gpu->queue_seconds + pow(pow(issuing, 4) + pow(moving, 4), 0.25),
+    tw_cost cost = {TW_FIT(1.1) * gpu->launch_seconds + tw_overlapped(issuing, moving),
                     moving > issuing ? "bandwidth"
                     : cut.share > 2  ? "issue rate"
                                      : "latency",
@@ -122,10 +135,13 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     /* Blocks end together, so nothing hides their atomics. */
     const double parts = 1 + merges(&cut) * (double)(cut.slabs - 1) / (double)cut.share;
     if (job->accumulate || merges(&cut))
-        cost.seconds += parts * (double)(job->rows * job->columns) * size /
-                        (atomic_rate * gpu->memory_bytes_per_second);
+        cost.seconds += parts * (double)(job->rows * job->columns) *
+                            (size == 4 ? TW_FIT(0.6) : TW_FIT(1.2)) /
+                            (gpu->multiprocessors * gpu->hertz) +
+                        TW_FIT(20.0) * parts / gpu->hertz;
     if (merges(&cut) && !job->accumulate)
-        cost.seconds += filled.seconds;
+        cost.seconds +=
+            TW_FIT(0.8) * gpu->queue_seconds + matrix_bytes(&fill) / gpu->memory_bytes_per_second;
     return cost;
 }
 

@@ -19,14 +19,15 @@ static int lookup_shared_bytes(const tw_window *window, bool weighted) {
 /* Passes that issue `instructions` in all, counted by the warp, and `for_a_ticket` more for each.
  */
 static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructions,
-                           double for_a_ticket, const tw_setting *setting) {
+                           double for_a_ticket, double latency_cycles, const tw_setting *setting) {
     const double schedulers = gpu->multiprocessors * gpu->schedulers;
     const double warps = gpu->multiprocessors * TW_PAIRS_BLOCKS * TW_PAIRS_WARPS;
     const double shares = setting->values[SHARES];
     instructions += passes * warps * shares * for_a_ticket;
     /* The warps end up to a ticket apart, and more where the estimates of work were low. */
-    const double issuing = instructions / schedulers / gpu->hertz * (1 + 0.7 / shares);
-    const double launching = passes * 9 * gpu->launch_seconds;
+    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.7) / shares);
+    const double launching =
+        passes * (TW_FIT(6.0) * gpu->launch_seconds + latency_cycles / gpu->hertz);
     return (tw_cost){issuing + launching, issuing > launching ? "issue rate" : "launch", 0};
 }
 
@@ -34,9 +35,11 @@ tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const 
                                    const tw_setting *setting) {
     (void)isa;
     const tw_pairs_job *job = problem;
-    const double tests = job->workload.tests / TW_WARP * (job->weighted ? 13 : 10);
-    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * 700, 1500 + 35.0 * job->edge_count,
-                       setting);
+    const double tests =
+        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(13.0) : TW_FIT(10.0));
+    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * TW_FIT(700.0),
+                       TW_FIT(1500.0) + TW_FIT(35.0) * job->edge_count,
+                       TW_FIT(10000.0) + TW_FIT(100.0) * job->edge_count, setting);
 }
 
 tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -49,11 +52,12 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     const int windows = tw_count_windows(job, setting->values[EDGES]);
     /* Lanes that add weights to one bin take turns, and the fewer bins the more of them do. */
     const double bins = 1 + job->workload.tests / (job->workload.touched + 1);
-    const double pair = job->weighted ? 150 + 300 / bins : 23;
+    const double pair = job->weighted ? TW_FIT(150.0) + TW_FIT(300.0) / bins : TW_FIT(23.0);
     /* A window that is narrow beside the cells leaves a few of them to float64. */
-    const double homes = tw_home_count(job) * windows * 12000;
+    const double homes = tw_home_count(job) * windows * TW_FIT(12000.0);
     return passes_cost(&machine->gpu, windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
-                       2400, setting);
+                       TW_FIT(2400.0), (job->weighted ? TW_FIT(40000.0) : TW_FIT(20000.0)),
+                       setting);
 }
 
 /* Enough to keep every warp busy to the end, and for a cancelled call to stop soon. */

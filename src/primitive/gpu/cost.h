@@ -16,13 +16,11 @@ typedef struct tw_passes {
 /* Adds passes to a cost, which takes their bound if they are the greater part. */
 void tw_add_passes(const tw_gpu_model *gpu, tw_passes passes, tw_cost *cost);
 
-/* The same for one pass in which each tile is `busy` and then looks back. */
+/* The same for one pass in which each tile also looks back. */
 void tw_add_single_pass(const tw_gpu_model *gpu, double bytes, int64_t tiles, double busy,
-                        tw_cost *cost);
+                        double waits, tw_cost *cost);
 
 /* The cost of a call before its passes. */
-static inline tw_cost tw_call_cost(const tw_gpu_model *gpu) {
-    return (tw_cost){2 * gpu->queue_seconds, "launch", 0};
-}
+tw_cost tw_call_cost(const tw_gpu_model *gpu);
 
 #endif

@@ -28,8 +28,9 @@ tw_cost tw_scan_predict_naive(const tw_machine *machine, tw_isa isa, const void 
     tw_cost cost = tw_call_cost(&machine->gpu);
     tw_add_passes(&machine->gpu,
                   (tw_passes){logb(2 * count - 1) + 2, 2 * count * value_size(job),
-                              count / TW_SCAN_STEP_THREADS, job->segments.offsets ? 1000 : 200,
-                              machine->gpu.memory_cycles},
+                              count / TW_SCAN_STEP_THREADS,
+                              job->segments.offsets ? TW_FIT(1000.0) : TW_FIT(200.0),
+                              TW_FIT(1.0) * machine->gpu.memory_cycles},
                   &cost);
     return cost;
 }
@@ -66,8 +67,10 @@ tw_cost tw_scan_predict_work_efficient(const tw_machine *machine, tw_isa isa, co
     double bytes = 1.5 * input_bytes(job);
     for (int64_t count = job->count, trees = 0; trees != 1; count = trees + 1, bytes = 0) {
         trees = tree_count(count);
-        tw_add_passes(&machine->gpu, (tw_passes){1 + (trees > 1), bytes, (double)trees, 2800, 6000},
-                      &cost);
+        tw_add_passes(
+            &machine->gpu,
+            (tw_passes){1 + (trees > 1), bytes, (double)trees, TW_FIT(2800.0), TW_FIT(6000.0)},
+            &cost);
     }
     return cost;
 }
@@ -107,7 +110,14 @@ tw_cost tw_scan_predict_single_pass(const tw_machine *machine, tw_isa isa, const
     const int64_t tiles = tw_tile_count(job->count, tw_type_size(job->type), kib);
     const double bytes = 2 * input_bytes(job) + 8 * (double)job->segments.count;
     tw_cost cost = tw_call_cost(&machine->gpu);
-    tw_add_single_pass(&machine->gpu, bytes, tiles, 95.0 * kib, &cost);
+    const bool floats = tw_scan_kind_of(job) == TW_SCAN_ADD_FLOATS;
+    const double each_kib = (floats ? (tw_type_size(job->type) == 4 ? TW_FIT(50.0) : TW_FIT(30.0)) *
+                                          machine->gpu.double_cost
+                                    : TW_FIT(25.0)) +
+                            (job->segments.count ? TW_FIT(20.0) : 0);
+    const double waits = TW_FIT(1.0) * each_kib * kib + TW_FIT(20.0) * kib +
+                         (job->segments.count ? TW_FIT(2.0) * machine->gpu.memory_cycles : 0);
+    tw_add_single_pass(&machine->gpu, bytes, tiles, each_kib * kib, waits, &cost);
     return cost;
 }
 

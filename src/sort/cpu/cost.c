@@ -4,42 +4,63 @@
 #include "sort/cpu/rows.h"
 #include "sort/cpu/team.h"
 
-static const double cache_bytes = 8e6; /* one thread's share */
-
+/* For each key. */
 static double quicksort_cycles(const tw_cpu_model *cpu, tw_isa isa, double length, int word_size) {
-    static const struct {
-        double level, leaf;
-    } vector_cycles[TW_ISA_COUNT] = {
-        [TW_ISA_PORTABLE] = {4.2, 12}, [TW_ISA_AVX2] = {4.5, 38}, [TW_ISA_AVX512] = {5.5, 42}};
+    const bool wide = word_size == 8;
     const double lanes = isa == TW_ISA_PORTABLE ? 1 : 4.0 * tw_isa_lanes(isa) / word_size;
+    const double level = (wide ? tw_by_isa(isa, TW_FIT(12.0), TW_FIT(13.0), TW_FIT(11.0))
+                               : tw_by_isa(isa, TW_FIT(12.0), TW_FIT(13.0), TW_FIT(11.0))) /
+                         cpu->issue_rate[isa];
+    const double leaf = (wide ? tw_by_isa(isa, TW_FIT(36.0), TW_FIT(110.0), TW_FIT(84.0))
+                              : tw_by_isa(isa, TW_FIT(36.0), TW_FIT(110.0), TW_FIT(84.0))) /
+                        cpu->issue_rate[isa];
     const double average_leaf = 0.7 * TW_SORT_LEAF_ROWS * lanes;
-    const double levels = log2(fmax(length / average_leaf, 1));
-    const double levels_in_memory = log2(fmax(length * word_size / cache_bytes, 1));
-    const double level = vector_cycles[isa].level / lanes;
-    const double level_in_memory = fmax(level, word_size * cpu->hertz / cpu->bytes_per_second);
-    return (levels - levels_in_memory) * level + levels_in_memory * level_in_memory +
-           vector_cycles[isa].leaf / lanes;
+    const double levels = length > average_leaf ? log2(length / average_leaf) : 0;
+    const double spilling = length * word_size / cpu->cache_bytes;
+    const double levels_in_memory = spilling > 1 ? log2(spilling) : 0;
+    /* A network of few rows has few stages. */
+    const double stages = length / (length + TW_FIT(0.2) * average_leaf);
+    return (levels * level + leaf * stages) / lanes +
+           TW_FIT(0.3) * levels_in_memory * word_size * cpu->hertz / cpu->bytes_per_second;
 }
 
 /* To make a tag, and to fetch by it the value and any key that it cannot hold. */
-static double tag_cycles(const tw_sort_job *job, double length) {
-    const int fetches = (job->values != NULL) + (job->sorted && tw_type_size(job->type) == 8);
-    return 3 + fetches * (length * sizeof(uint64_t) > cache_bytes ? 30 : 10);
+static double tag_cycles(const tw_cpu_model *cpu, const tw_sort_job *job, double length) {
+    const bool wide = tw_type_size(job->type) == 8;
+    const int fetches = (job->values != NULL) + (job->sorted && wide);
+    const double missing = tw_missing(length * sizeof(uint64_t), TW_FIT(2.0) * cpu->cache_bytes);
+    return (wide ? TW_FIT(5.0) : TW_FIT(3.0)) + TW_FIT(4.0) * missing +
+           fetches * (TW_FIT(4.0) + TW_FIT(10.0) * missing);
 }
 
 tw_cost tw_sort_predict_quicksort(const tw_machine *machine, tw_isa isa, const void *problem,
                                   const tw_setting *setting) {
     (void)setting;
     const tw_sort_job *job = problem;
-    const tw_cpu_model *cpu = &machine->cpu;
+    tw_cpu_model cpu = machine->cpu;
+    cpu.team = 0; /* it has one of its own size */
+    const int size = tw_type_size(job->type);
     const double count = (double)job->count;
-    const double segments = fmin((double)tw_segment_count(job->segments), count);
+    const double segments = TW_MIN((double)tw_segment_count(job->segments), count);
     const double length = count / segments;
+    const double copying =
+        TW_FIT(0.1) + TW_FIT(1.0) * size * tw_byte_seconds(&cpu, 2 * count * size) * cpu.hertz +
+        (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(1.0), TW_FIT(0.5), TW_FIT(0.3)) : 0);
     const double for_key =
-        job->value_size
-            ? quicksort_cycles(cpu, isa, length, sizeof(uint64_t)) + tag_cycles(job, length)
-            : quicksort_cycles(cpu, isa, length, tw_type_size(job->type));
-    const double for_segment = job->value_size ? 130 : 40;
-    return tw_share_among_threads(cpu, (count * for_key + segments * for_segment) / cpu->hertz,
-                                  floor(count / TW_SORT_LEAST_PART));
+        copying + (job->value_size ? quicksort_cycles(&cpu, isa, length, sizeof(uint64_t)) +
+                                         tag_cycles(&cpu, job, length)
+                                   : quicksort_cycles(&cpu, isa, length, size));
+    const double for_segment = tw_by_isa(isa, TW_FIT(40.0), TW_FIT(40.0), TW_FIT(40.0)) +
+                               (job->value_size ? TW_FIT(90.0) : 0);
+    const double seconds = (TW_FIT(300.0) + count * for_key + segments * for_segment) / cpu.hertz;
+    /* The first levels of a long segment have few pieces to share out, and wait for each other. */
+    const double serial =
+        (TW_FIT(1.0) * TW_MIN(length, TW_FIT(100000.0)) * (job->value_size ? 8 : size) / 4 +
+         TW_FIT(0.02) * length * for_key) /
+        cpu.hertz;
+    const double parts = floor(count / TW_SORT_LEAST_PART);
+    return tw_share_work(
+        &cpu,
+        (tw_work){seconds, (segments > 1 ? TW_FIT(1.1) : TW_FIT(1.2)) * seconds, serial,
+                  segments > 1 ? parts : TW_FIT(1.5) * count / TW_SORT_LEAST_PART, TW_FIT(3.0)});
 }

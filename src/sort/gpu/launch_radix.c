@@ -28,20 +28,25 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     const double count = (double)job->count;
     const double rows = tile_keys(job, warps) / (double)TW_WARP;
     const double tiles = count / tile_keys(job, warps);
-    const double row_cycles = 19 + 2 * digits + 4 * job->value_size + (job->value_size ? 20 : 0) +
-                              20 * (setting->values[RANKING] == BALLOTS);
+    const double row_cycles = TW_FIT(19.0) + TW_FIT(2.0) * digits + TW_FIT(4.0) * job->value_size +
+                              (job->value_size ? TW_FIT(20.0) : 0) +
+                              TW_FIT(20.0) * (setting->values[RANKING] == BALLOTS);
     /* Where a multiprocessor has room for only one block, nothing fills its waits. */
     const bool alone =
         2 * shared_bytes(job, warps) > gpu->shared_bytes && tiles > gpu->multiprocessors;
-    const double busy = (4500 + rows * row_cycles) * (alone ? 1.2 : 1);
+    const double busy =
+        (TW_FIT(3000.0) + TW_FIT(100.0) * warps + rows * row_cycles) * (alone ? TW_FIT(1.2) : 1);
     tw_cost cost = tw_call_cost(gpu);
     cost.seconds += gpu->queue_seconds;
     tw_add_passes(gpu,
                   (tw_passes){1, count * digits, count / COUNTING_TILE,
-                              3.5 * digits * COUNTING_TILE / TW_WARP, 4 * gpu->memory_cycles},
+                              TW_FIT(3.5) * digits * COUNTING_TILE / TW_WARP,
+                              TW_FIT(4.0) * gpu->memory_cycles},
                   &cost);
-    tw_add_passes(
-        gpu, (tw_passes){digits, tw_moved_bytes(job), tiles, busy, 8 * gpu->memory_cycles}, &cost);
+    tw_add_passes(gpu,
+                  (tw_passes){digits, TW_FIT(1.0) * tw_moved_bytes(job), tiles, busy,
+                              TW_FIT(8.0) * gpu->memory_cycles + TW_FIT(0.1) * busy},
+                  &cost);
     return cost;
 }
 

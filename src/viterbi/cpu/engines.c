@@ -22,73 +22,120 @@ static double tile_vectors(const tw_decoding *decoding) {
     const double width = width_of(decoding);
     const double stripe = TW_STRIPE_VECTORS * width;
     const double states = decoding->job->scores.states;
-    const double sources = decoding->job->allowed / states + 2 * (stripe + width);
-    return ceil(states / stripe) * TW_STRIPE_VECTORS * ceil(fmin(sources, states) / width) * width;
+    const double sources =
+        decoding->job->allowed / states + TW_FIT(1.0) * stripe + TW_FIT(2.0) * width;
+    return ceil(states / stripe) * TW_STRIPE_VECTORS * ceil(TW_MIN(sources, states) / width) *
+           width;
 }
 
 /* For the emission of one state. */
 static double emission_cycles(const tw_decoding *decoding) {
     const tw_scores *scores = &decoding->job->scores;
-    const double doubles = tw_isa_lanes(decoding->isa) / 2.0;
-    return scores->kind == TW_OBSERVED_LIKELIHOODS ? 25 / doubles
-                                                   : 0.5 + scores->features * 3 / doubles;
+    const tw_isa isa = decoding->isa;
+    return scores->kind == TW_OBSERVED_LIKELIHOODS
+               ? tw_by_isa(isa, TW_FIT(12.0), TW_FIT(6.0), TW_FIT(3.0))
+               : tw_by_isa(isa, TW_FIT(0.5), TW_FIT(0.5), TW_FIT(0.5)) +
+                     scores->features * tw_by_isa(isa, TW_FIT(1.5), TW_FIT(0.75), TW_FIT(0.4));
 }
 
-/* To read a byte of so many, over and over: those that miss the L2 cache come from far away. */
+/* To read a byte of so many, over and over. */
 static double cycles_per_byte(const tw_cpu_model *cpu, double bytes) {
-    const double missing = TW_CLAMP(bytes / 1.2e6 - 1, 0, 1);
-    return bytes < 4e4 ? 0 : fmax(1 / 40.0, missing * cpu->hertz / cpu->bytes_per_second);
+    return TW_FIT(0.025) * tw_missing(bytes, 4e4) +
+           TW_FIT(1.0) * tw_byte_seconds(cpu, bytes) * cpu->hertz;
 }
 
-/* For a row of as many pieces as a kernel takes, with `team` threads. */
+/* To trace a step of a path, and to score it. */
+static double step_cycles(const tw_scores *scores) {
+    return scores->kind == TW_OBSERVED_LIKELIHOODS ? TW_FIT(30.0)
+                                                   : TW_FIT(10.0) + TW_FIT(5.0) * scores->features;
+}
+
+/* For a row of `lanes` pieces side by side. */
+static double lanes_cycles(const tw_decoding *decoding, double lanes) {
+    const tw_isa isa = decoding->isa;
+    const double states = decoding->job->scores.states;
+    const double sums = (tw_by_isa(isa, TW_FIT(6.0), TW_FIT(4.0), TW_FIT(4.0)) * states +
+                         tw_by_isa(isa, TW_FIT(15.0), TW_FIT(10.0), TW_FIT(10.0))) *
+                        states;
+    return tw_overlapped(sums / TW_MIN(decoding->machine->cpu.issue_rate[isa], 2), TW_FIT(20.0)) +
+           width_of(decoding) * states *
+               (tw_by_isa(isa, TW_FIT(1.0), TW_FIT(1.0), TW_FIT(1.0)) +
+                TW_FIT(1.0) * emission_cycles(decoding)) +
+           lanes * TW_FIT(1.0) * step_cycles(&decoding->job->scores);
+}
+
+/* For a row of one piece, with `team` threads. */
 static double row_cycles(const tw_decoding *decoding, double team) {
     const tw_cpu_model *cpu = &decoding->machine->cpu;
+    const tw_isa isa = decoding->isa;
     const double states = decoding->job->scores.states;
     const double width = width_of(decoding);
     /* Sums and maxima have two of a core's ports. */
     const double issue =
-        (decoding->isa == TW_ISA_PORTABLE ? 1.5 : 1) / fmin(cpu->issue_rate[decoding->isa], 2);
-    if (decoding->engine->kind == TW_LANES_KIND)
-        return (4 * states + 10) * states * issue +
-               width * (5 + states * (1 + emission_cycles(decoding)));
+        (decoding->narrow ? tw_by_isa(isa, TW_FIT(3.0), TW_FIT(2.0), TW_FIT(2.0))
+                          : tw_by_isa(isa, TW_FIT(3.0), TW_FIT(2.0), TW_FIT(2.0))) /
+        TW_MIN(cpu->issue_rate[isa], 2);
     const double vectors = tile_vectors(decoding);
-    const double bytes = 4.0 * tw_isa_lanes(decoding->isa);
+    const double bytes = 4.0 * tw_isa_lanes(isa);
     const double stripe = TW_STRIPE_VECTORS * width;
+    const double stripes = ceil(states / stripe);
     const bool prunes = decoding->engine->kind != TW_ROWS_KIND;
-    /* Pruning tests every tile. The more states, the fewer of them are hopeful. */
-    const double taken = vectors * (prunes ? fmin(0.15 + 30 / states, 1) : 1);
+    /* Pruning tests every tile. The more ways into a state, the fewer of them are hopeful. */
+    const double sources = vectors / stripes / TW_STRIPE_VECTORS;
+    const double hopeful = tw_by_isa(isa, TW_FIT(0.15), TW_FIT(0.15), TW_FIT(0.15)) +
+                           tw_by_isa(isa, TW_FIT(30.0), TW_FIT(30.0), TW_FIT(30.0)) / sources;
+    const double taken = vectors * (prunes ? hopeful / tw_overlapped(hopeful, 1) : 1);
     const double ways =
-        taken * fmax(2 * issue, bytes * cycles_per_byte(cpu, taken * bytes / team)) +
-        (prunes ? 130 * ceil(states / stripe) + 5 * vectors / stripe : 0);
-    const double sharing = team > 1 ? 4000 + 2 * states : 0;
-    return 110 + states * (emission_cycles(decoding) + 12 / width) + ways / team + sharing;
+        taken * tw_overlapped(issue, bytes * cycles_per_byte(cpu, taken * bytes / team)) +
+        (prunes ? tw_by_isa(isa, TW_FIT(130.0), TW_FIT(130.0), TW_FIT(130.0)) * stripes +
+                      tw_by_isa(isa, TW_FIT(5.0), TW_FIT(5.0), TW_FIT(5.0)) * vectors / stripe
+                : tw_by_isa(isa, TW_FIT(10.0), TW_FIT(10.0), TW_FIT(10.0)) * stripes);
+    const double sharing =
+        team > 1 ? (TW_FIT(3.0) + TW_FIT(0.5) * team) * cpu->thread_seconds * cpu->hertz +
+                       TW_FIT(2.0) * states
+                 : 0;
+    return (prunes ? tw_by_isa(isa, TW_FIT(110.0), TW_FIT(110.0), TW_FIT(110.0))
+                   : tw_by_isa(isa, TW_FIT(80.0), TW_FIT(80.0), TW_FIT(80.0))) +
+           TW_FIT(1.0) * step_cycles(&decoding->job->scores) + states * emission_cycles(decoding) +
+           (TW_FIT(6.0) * states + TW_FIT(6.0) * sources) / width +
+           ways * ceil(stripes / team) / stripes + sharing;
 }
 
 static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const tw_cpu_kernels *kernels = kernels_of(decoding);
     const int states = decoding->job->scores.states;
+    const int kind = decoding->engine->kind;
     const double bytes = (double)kernels->trellis_bytes(states, (int64_t)load.longest);
-    tw_cpu_model cpu = decoding->machine->cpu;
-    if (bytes > decoding->budget ||
-        (decoding->engine->kind == TW_LANES_KIND && states > TW_FEW_STATES))
+    if (bytes > decoding->budget || (kind == TW_LANES_KIND && states > TW_FEW_STATES))
         return (tw_cost){INFINITY, "memory", 0};
-    /* A trellis is new to its thread. Then it goes through the caches for each piece, and so do the
-     * observations, which are read again to score the path. */
-    const double rows = fmax(load.rows / kernels->pieces, load.longest);
+    tw_cpu_model cpu = decoding->machine->cpu;
+    /* A trellis goes through the caches for each piece, and so do the observations, which are read
+     * again to score the path. A large one is fresh from the system. */
+    const double turns = ceil(load.pieces / kernels->pieces);
+    const double rows = load.rows / load.pieces * (turns - 1) + load.longest;
     const double in_use =
         bytes + kernels->pieces * load.longest * (double)tw_step_bytes(&decoding->job->scores);
-    const double traffic = rows / load.longest * in_use * cycles_per_byte(&cpu, in_use);
-    const double fixed = (traffic + load.pieces * (60 + 10.0 * states)) / cpu.hertz;
-    const double first_touch = 3 * bytes / cpu.bytes_per_second;
-    if (decoding->engine->kind == TW_TEAM_KIND) {
-        const double team =
-            fmin(cpu.threads, ceil(states / width_of(decoding) / TW_STRIPE_VECTORS));
+    const double traffic =
+        TW_FIT(1.0) * rows / load.longest * in_use * cycles_per_byte(&cpu, in_use);
+    const double fixed =
+        (traffic + load.pieces * (TW_FIT(60.0) + TW_FIT(10.0) * states)) / cpu.hertz;
+    const double first_touch = TW_FIT(500.0) / cpu.hertz +
+                               bytes *
+                                   (TW_FIT(0.05) + TW_FIT(0.5) * tw_missing(bytes, TW_FIT(1e7))) /
+                                   cpu.fresh_bytes_per_second;
+    if (kind == TW_TEAM_KIND) {
+        const double stripes = ceil(states / width_of(decoding) / TW_STRIPE_VECTORS);
+        const double team = TW_MIN(cpu.threads, stripes);
         const double seconds = rows * row_cycles(decoding, team) / cpu.hertz + fixed + first_touch;
-        return (tw_cost){seconds + cpu.thread_seconds * team, "issue rate", (int)team};
+        return (tw_cost){seconds + tw_team_seconds(&cpu, team), "issue rate", (int)team};
     }
-    cpu.threads = (int)fmin(cpu.threads, decoding->budget / bytes);
-    tw_cost shared = tw_share_among_threads(
-        &cpu, rows * row_cycles(decoding, 1) / cpu.hertz + fixed, rows / load.longest);
+    cpu.threads = (int)TW_MIN(cpu.threads, decoding->budget / bytes);
+    const double row = kind == TW_LANES_KIND ? lanes_cycles(decoding, load.pieces / turns)
+                                             : row_cycles(decoding, 1);
+    const double seconds = rows * row / cpu.hertz + fixed;
+    tw_cost shared =
+        tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.1) * seconds, TW_FIT(1.0) * first_touch,
+                                      rows / load.longest, TW_FIT(1.0)});
     shared.seconds += first_touch;
     return shared;
 }
@@ -97,9 +144,11 @@ static double opening_seconds(const tw_decoding *decoding) {
     const tw_cpu_model *cpu = &decoding->machine->cpu;
     const double states = decoding->job->scores.states;
     if (decoding->engine->kind == TW_LANES_KIND)
-        return (3000 + 20 * states * states) / cpu->hertz;
-    const double cycles = 3000 + states * states + tile_vectors(decoding) * width_of(decoding) * 12;
-    return tw_share_among_threads(cpu, cycles / cpu->hertz, states / 32).seconds;
+        return (TW_FIT(1000.0) + TW_FIT(20.0) * states * states) / cpu->hertz;
+    const double cycles = TW_FIT(1500.0) + TW_FIT(1.0) * states * states +
+                          tile_vectors(decoding) * width_of(decoding) *
+                              tw_by_isa(decoding->isa, TW_FIT(12.0), TW_FIT(12.0), TW_FIT(12.0));
+    return tw_share_among_threads(cpu, cycles / cpu->hertz, floor(states / 128)).seconds;
 }
 
 static tw_status open_engine(tw_decoding *decoding) {

@@ -10,7 +10,8 @@ typedef struct {
 
 /* The issue slots of a warp's update: one DPX instruction, or an addition and three to compare. */
 static double update_cycles(const tw_decoding *decoding) {
-    return decoding->machine->gpu.issue_cycles * (decoding->narrow ? 1 : 3.5);
+    return decoding->machine->gpu.issue_cycles *
+           (decoding->narrow ? 1 : TW_FIT(3.5) * decoding->machine->gpu.double_cost);
 }
 
 static row_cycles thread_row(const tw_decoding *decoding) {
@@ -18,36 +19,34 @@ static row_cycles thread_row(const tw_decoding *decoding) {
     const double states = tw_kernel_states(scores->states, 2);
     const double emission = tw_observes_symbols(scores->kind) ? 0
                             : scores->kind == TW_OBSERVED_LIKELIHOODS
-                                ? 150
-                                : 60 + 30.0 * scores->features;
-    const double issued = 60 + states * (12 + 6 * states + emission);
-    return (row_cycles){300 + 1.8 * issued,
-                        issued / TW_WARP / decoding->machine->gpu.schedulers + 1.2};
+                                ? TW_FIT(150.0)
+                                : TW_FIT(60.0) + TW_FIT(30.0) * scores->features;
+    const double issued = TW_FIT(60.0) + states * (TW_FIT(12.0) + TW_FIT(6.0) * states + emission);
+    return (row_cycles){TW_FIT(300.0) + TW_FIT(1.8) * issued,
+                        TW_FIT(1.0) * issued / TW_WARP / decoding->machine->gpu.schedulers +
+                            TW_FIT(1.2)};
 }
 
 static row_cycles block_row(const tw_decoding *decoding) {
     const int states = tw_kernel_states(decoding->job->scores.states, 16);
     const double threads = tw_block_threads(states);
-    const double issued = states * states / threads * update_cycles(decoding) * 1.2 + 50;
+    const double issued =
+        states * states / threads * update_cycles(decoding) * TW_FIT(1.2) + TW_FIT(50.0);
     const double busy = issued * threads / TW_WARP / decoding->machine->gpu.schedulers;
-    return (row_cycles){150 + fmax(issued, busy), busy};
+    return (row_cycles){TW_FIT(150.0) + TW_FIT(1.0) * TW_MAX(issued, busy), TW_FIT(1.0) * busy};
 }
 
 static row_cycles sparse_row(const tw_decoding *decoding) {
     const tw_viterbi_job *job = decoding->job;
     const int slices = TW_CEIL_DIV(job->scores.states, TW_WARP);
-    double lines = 0;
-    double most = 0;
-    for (int slice = 0; slice < slices; slice++) {
-        const double more = tw_slice_lines(job, slice);
-        lines += more;
-        most = fmax(most, more);
-    }
+    const double lines = job->slice_lines;
     /* A line that is not in the L1 cache comes at about 40 bytes a cycle. */
     const double line_bytes = TW_WARP * (decoding->narrow ? 6 : 10);
-    const double line = lines * line_bytes < 1.5e5 ? 6 : line_bytes / 40;
-    const double busy = lines * line + slices * 20;
-    return (row_cycles){600 + fmax(busy, most * line * 12), busy};
+    const double line = lines * line_bytes < 1.5e5 ? TW_FIT(6.0) : line_bytes / TW_FIT(40.0);
+    const double busy = lines * line + slices * TW_FIT(20.0);
+    return (row_cycles){
+        TW_FIT(600.0) + tw_overlapped(busy, job->most_ways * (TW_FIT(6.0) * line + TW_FIT(36.0))),
+        busy};
 }
 
 static row_cycles grid_row(const tw_decoding *decoding) {
@@ -55,23 +54,34 @@ static row_cycles grid_row(const tw_decoding *decoding) {
     const tw_grid_shape shape = tw_grid_shape_of(decoding);
     const double off_chip =
         (double)(shape.targets - shape.on_chip) * shape.blocks * tw_row_bytes(decoding);
-    const double cached = off_chip < 4.5e7 ? 2 : 1; /* the L2 cache is twice as fast */
+    const double cached =
+        off_chip < 0.85 * gpu->cache_bytes ? 2 : 1; /* the L2 cache is twice as fast */
     const double fetching = off_chip / (cached * gpu->memory_bytes_per_second) * gpu->hertz;
-    const double issuing =
-        shape.targets * tw_grid_runs(tw_pitch(decoding)) * (decoding->narrow ? 6 : 24);
-    const double cycles = 3.5 * gpu->memory_cycles + fmax(issuing, fetching);
+    const double issuing = shape.targets * tw_grid_runs(tw_pitch(decoding)) *
+                           (decoding->narrow ? TW_FIT(6.0) : TW_FIT(24.0));
+    const double cycles =
+        TW_FIT(3.5) * gpu->memory_cycles + TW_FIT(1.0) * shape.blocks + TW_MAX(issuing, fetching);
     return shape.blocks ? (row_cycles){cycles, cycles * gpu->multiprocessors}
                         : (row_cycles){INFINITY, 0};
 }
 
+/* Planning the product itself would take too long. Its tiles have 16 rows or more. */
 static row_cycles product_row(const tw_decoding *decoding, double pieces) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
-    const tw_maxplus_job product = tw_step_product(decoding, (int64_t)ceil(pieces));
-    const tw_plan plan =
-        tw_maxplus_gpu_plan(decoding->machine, &product, decoding->engine->kind == TW_PRODUCT_KIND);
-    const double turn =
-        gpu->queue_seconds + pieces * 4 * tw_row_bytes(decoding) / gpu->memory_bytes_per_second;
-    return (row_cycles){(plan.cost.seconds + turn) * gpu->hertz, 0};
+    const double pitch = tw_pitch(decoding);
+    const bool tiled = decoding->engine->kind == TW_PRODUCT_KIND;
+    const double sums = (pieces + (tiled ? TW_FIT(12.0) : 0)) * pitch *
+                        (pitch + (tiled ? TW_FIT(64.0) : TW_FIT(8.0))) / TW_WARP;
+    const double each =
+        tiled ? update_cycles(decoding) * (1.08 + TW_FIT(20.0) / (pieces + 40)) / gpu->schedulers
+        : decoding->narrow ? TW_FIT(0.9)
+                           : TW_FIT(1.5);
+    const double alone = (tiled ? TW_FIT(2.0) : pitch / TW_FIT(20.0)) * gpu->memory_cycles;
+    const double moving = (TW_FIT(4.0) * pieces + TW_FIT(1.0) * pitch) * tw_row_bytes(decoding) /
+                          gpu->memory_bytes_per_second;
+    const double working = (alone + sums * each / gpu->multiprocessors) +
+                           (moving + TW_FIT(0.8) * gpu->queue_seconds) * gpu->hertz;
+    return (row_cycles){tw_overlapped(working, TW_FIT(1.8) * gpu->queue_seconds * gpu->hertz), 0};
 }
 
 static row_cycles forward_row(const tw_decoding *decoding, tw_load wave) {
@@ -98,15 +108,20 @@ static row_cycles other_rows(const tw_decoding *decoding) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const tw_scores *scores = &decoding->job->scores;
     const double bytes = 2.0 * tw_row_bytes(decoding) + (double)tw_step_bytes(scores);
-    const double emission =
-        scores->kind == TW_OBSERVED_LIKELIHOODS ? 60 : 15 + 6.0 * scores->features;
+    const double emission = scores->kind == TW_OBSERVED_LIKELIHOODS
+                                ? TW_FIT(60.0)
+                                : TW_FIT(15.0) + TW_FIT(6.0) * scores->features;
     const double moving = bytes / gpu->memory_bytes_per_second * gpu->hertz * gpu->multiprocessors;
-    return (row_cycles){gpu->memory_cycles + (scores->states > 128 ? 1000 : 200),
-                        45 + fmax(moving, scores->states * emission / TW_WARP / 2)};
+    return (row_cycles){(scores->states > 128       ? TW_FIT(2.4)
+                         : scores->states > TW_WARP ? TW_FIT(1.3)
+                                                    : TW_FIT(1.3)) *
+                            gpu->memory_cycles,
+                        TW_FIT(45.0) + TW_MAX(moving, scores->states * emission / TW_WARP / 2)};
 }
 
 static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
-    return hypot(wave.longest * row.alone, wave.rows * row.busy / gpu->multiprocessors);
+    return tw_half_overlapped(wave.longest * row.alone,
+                              wave.rows * row.busy / gpu->multiprocessors);
 }
 
 static tw_cost cost(const tw_decoding *decoding, tw_load load) {
@@ -115,14 +130,17 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
         return (tw_cost){INFINITY, "memory", 0};
     const double waves =
         fmin(ceil(tw_wave_bytes(decoding, load.pieces, load.rows) / decoding->budget), load.pieces);
-    const tw_load wave = {load.pieces / waves, fmax(load.rows / waves, load.longest), load.longest};
+    const tw_load wave = {load.pieces / waves, TW_MAX(load.rows / waves, load.longest),
+                          load.longest};
     const row_cycles forward = forward_row(decoding, wave);
     const double cycles =
         cycles_of(gpu, wave, forward) + cycles_of(gpu, wave, other_rows(decoding));
     const double vectors =
         decoding->job->longest > (int64_t)load.longest ? 16.0 * decoding->job->scores.states : 0;
-    const double parcel = 6 * wave.pieces * (sizeof(tw_piece) + vectors);
-    const double launching = tw_copy_cost(gpu, parcel, 3).seconds + 4 * gpu->queue_seconds;
+    const double parcel = TW_FIT(3.0) * wave.pieces * (sizeof(tw_piece) + vectors);
+    const double launching =
+        tw_copy_cost(gpu, parcel, 3).seconds +
+        (decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(2.0) : TW_FIT(4.0)) * gpu->queue_seconds;
     const bool waits =
         wave.longest * forward.alone * gpu->multiprocessors > wave.rows * forward.busy;
     const char *bound = launching > cycles / gpu->hertz     ? "launch"
@@ -133,8 +151,11 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
 
 static double opening_seconds(const tw_decoding *decoding) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
-    return gpu->launch_seconds +
-           4.0 * tw_pitch(decoding) * tw_row_bytes(decoding) / gpu->memory_bytes_per_second;
+    return (decoding->engine->kind == TW_SPARSE_KIND   ? TW_FIT(2.0)
+            : decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(0.5)
+                                                       : TW_FIT(1.0)) *
+               gpu->launch_seconds +
+           TW_FIT(4.0) * tw_pitch(decoding) * tw_row_bytes(decoding) / gpu->memory_bytes_per_second;
 }
 
 #define VARIANT(name, kind)                                                                        \

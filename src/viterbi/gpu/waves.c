@@ -27,14 +27,6 @@ double tw_wave_bytes(const tw_decoding *decoding, double pieces, double rows) {
     return rows * row + pieces * (sizeof(tw_piece) + vectors + (TW_QUAD - 1) * row);
 }
 
-int tw_slice_lines(const tw_viterbi_job *job, int slice) {
-    int lines = 0;
-    for (int state = slice * TW_WARP; state < TW_MIN((slice + 1) * TW_WARP, job->scores.states);
-         state++)
-        lines = TW_MAX(lines, job->degrees[state]);
-    return lines;
-}
-
 static tw_status lay_out_sparse(const tw_decoding *decoding, tw_wave *wave) {
     tw_context *context = decoding->context;
     const int count = TW_CEIL_DIV(wave->pitch, TW_WARP);

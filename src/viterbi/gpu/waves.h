@@ -42,9 +42,6 @@ static inline int tw_threads_for(int count) {
 /* What a wave needs for so many pieces and rows. */
 double tw_wave_bytes(const tw_decoding *decoding, double pieces, double rows);
 
-/* The lines of a slice of the sparse layout. */
-int tw_slice_lines(const tw_viterbi_job *job, int slice);
-
 /* An engine's functions. */
 tw_status tw_open_waves(tw_decoding *decoding);
 tw_status tw_run_waves(const tw_decoding *decoding, tw_piece *pieces, int64_t count);

@@ -37,20 +37,25 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
  * fewer transitions it allows. */
 static double chance_apart(const tw_viterbi_job *job, double steps) {
     const double states = job->scores.states;
-    const double spread = 1 + steps / 40 * (job->allowed + 1) / (states * states);
+    const double spread = 1 + steps / TW_FIT(40.0) * (job->allowed + 1) / (states * states);
     return 1 / (spread * spread * spread);
 }
 
-/* The seams are mended from both sides, and each round reaches a piece further. */
+/* The seams are mended from both sides, and each round reaches a piece further. The rounds are
+ * costed as if they were alike. */
 static double merging_seconds(const tw_decoding *decoding, tw_load load, double seams, int steps) {
-    double seconds = 0;
-    for (int round = 0; round < 3; round++) {
-        const double stale = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
-        const double pieces = fmax(stale, 1);
-        const tw_load mending = {pieces, pieces * load.longest, load.longest};
-        seconds += 2 * fmin(stale, 1) * decoding->engine->cost(decoding, mending).seconds;
+    double rounds = 0;
+    double stale = 0;
+    for (int round = 0; round < 4; round++) {
+        const double more = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
+        rounds += more / (more + TW_FIT(1.0));
+        stale += more;
     }
-    return seconds;
+    if (rounds < 0.01)
+        return 0;
+    const double pieces = stale / rounds + 1;
+    const tw_load mending = {pieces, pieces * load.longest, load.longest};
+    return TW_FIT(2.0) * rounds * decoding->engine->cost(decoding, mending).seconds;
 }
 
 /* Every seam is stale. After a round in vain they are mended one by one, or else by a scan. */
@@ -75,7 +80,8 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
         cost.seconds += job->one_way ? unmerged_seconds(&decoding, load, seams)
                                      : merging_seconds(&decoding, load, seams, steps);
     /* A seam's vectors, and their copies, are fresh memory. */
-    const double handling = load.pieces * 120 + seams * (400 + 60.0 * job->scores.states);
+    const double handling =
+        load.pieces * TW_FIT(120.0) + seams * (TW_FIT(400.0) + TW_FIT(60.0) * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
