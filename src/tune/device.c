@@ -7,7 +7,7 @@
  * pins buffers, and ends by closing the GPU. */
 static const double whole_start = 1.4;
 /* And if it has the GPU running, for a context's own pool, kernels and buffers. */
-static const double joining = 0.1;
+static const double joining = 0.03;
 
 static double start_seconds(const tw_context *context) {
     return context->planner->tuning.machine.gpu.start_seconds;

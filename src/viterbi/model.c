@@ -142,6 +142,37 @@ static tw_status take_logarithms(tw_workshop *host, tw_scores *scores) {
     return TW_OK;
 }
 
+/* By how much the worst transition falls short of the best, among those that it takes to connect
+ * the states. Prim's algorithm finds it. */
+static double reluctance_of(const tw_scores *scores) {
+    const double *matrix = scores->transitions.values;
+    const int states = scores->states;
+    double links[TW_SMALL_MODEL]; /* to the states that are connected so far, for the others */
+    int others[TW_SMALL_MODEL];
+    double best = -INFINITY;
+    double worst = INFINITY;
+    for (int state = 0; state < states; state++) {
+        links[state] = -INFINITY;
+        others[state] = state;
+        best = TW_MAX(best, matrix[state * states + state]);
+    }
+    for (int left = states - 1, last = left; left > 0; left--) {
+        int next = 0;
+        for (int i = 0; i < left; i++) {
+            const double forth = matrix[last * states + others[i]];
+            const double back = matrix[others[i] * states + last];
+            links[i] = TW_MAX(links[i], TW_MAX(forth, back));
+            next = links[i] > links[next] ? i : next;
+        }
+        best = TW_MAX(best, links[next]);
+        worst = links[next] > -INFINITY ? TW_MIN(worst, links[next]) : worst;
+        last = others[next];
+        others[next] = others[left - 1];
+        links[next] = links[left - 1];
+    }
+    return worst < best ? best - worst : 0;
+}
+
 static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_viterbi_job *job) {
     tw_context *context = places.host->context;
     tw_scores *scores = &job->scores;
@@ -170,7 +201,12 @@ static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_vite
     }
     for (int slice = 0; slice < TW_CEIL_DIV(states, TW_WARP); slice++)
         job->slice_lines += tw_slice_lines(job, slice);
-    return states <= TW_SMALL_MODEL ? take_logarithms(places.host, scores) : TW_OK;
+    job->reluctance = -1;
+    if (states <= TW_SMALL_MODEL) {
+        TW_TRY(take_logarithms(places.host, scores));
+        job->reluctance = reluctance_of(scores);
+    }
+    return TW_OK;
 }
 
 tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *job) {

@@ -53,12 +53,12 @@ static void add_pass(const tw_gpu_model *gpu, tw_compact_job job, int kib, tw_co
     const int read = (job.input ? size : 0) + (job.mask != NULL);
     const double written = (job.values ? size : 0) + (job.indices ? 8 : 0);
     const double bytes = (double)job.count * (read + (job.partition ? written : written / 2));
-    const double each_kib = written == 0 ? TW_FIT(15.0)
-                                         : (size == 4 ? TW_FIT(40.0) : TW_FIT(25.0)) *
-                                               (job.partition ? TW_FIT(1.5) : 1) *
-                                               (job.indices ? TW_FIT(1.2) : 1);
+    const double each_kib = written == 0 ? TW_FIT(3.87)
+                                         : (size == 4 ? TW_FIT(49.1) : TW_FIT(22.1)) *
+                                               (job.partition ? TW_FIT(3.0) : 1) *
+                                               (job.indices ? TW_FIT(1.03) : 1);
     tw_add_single_pass(gpu, bytes, tile_count(&job, kib), each_kib * kib,
-                       (TW_FIT(1.0) * each_kib + TW_FIT(20.0)) * kib, cost);
+                       (TW_FIT(1.02) * each_kib + TW_FIT(11.9)) * kib, cost);
 }
 
 /* ---- Count, scan, scatter ---- */

@@ -41,18 +41,18 @@ static tw_cost predict(const tw_gpu_model *gpu, const tw_edit_problem *problem,
     const int resident = tw_resident_warps(gpu, shape->usage);
     double warps = TW_MIN(per_scheduler, resident);
 
-    double mean_chunks = problem->columns / TW_EDIT_CHUNK + lanes - 1 + TW_FIT(0.5);
-    double all = TW_FIT(1.0) * per_scheduler / warps *
+    double mean_chunks = problem->columns / TW_EDIT_CHUNK + lanes - 1 + TW_FIT(0.361);
+    double all = TW_FIT(1.12) * per_scheduler / warps *
                  (tw_edit_load_cycles(gpu, shape, warps) +
                   mean_chunks * tw_edit_chunk_cycles(gpu, shape, warps));
     double longest = tw_edit_load_cycles(gpu, shape, 1) +
                      ((double)TW_CEIL_DIV(problem->max_columns, TW_EDIT_CHUNK) + lanes - 1) *
                          tw_edit_chunk_cycles(gpu, shape, 1);
     /* Tickets are drawn from one counter, and the warps end up to one of them apart. */
-    double drawing = TW_FIT(2.0) * tickets;
-    double tail = per_scheduler > resident ? TW_FIT(0.3) * longest : 0;
+    double drawing = TW_FIT(5.0) * tickets;
+    double tail = per_scheduler > resident ? TW_FIT(0.255) * longest : 0;
     double seconds = tw_overlapped(TW_MAX(all, longest) + tail, drawing) / gpu->hertz;
-    double launching = TW_FIT(1.2) * gpu->launch_seconds;
+    double launching = TW_FIT(1.86) * gpu->launch_seconds;
     const char *bound = all > 1.5 * longest ? "issue rate" : "latency";
     return (tw_cost){launching + seconds, seconds < launching ? "launch" : bound, 0};
 }

@@ -26,20 +26,22 @@ tw_edit_lifts tw_edit_lifts_for(const tw_edit_alphabet *alphabet) {
 
 static double fetch_instructions(const tw_edit_shape *shape) {
     return shape->planes == TW_IUPAC_PLANES ? 200
-           : shape->planes <= 8             ? TW_FIT(35.0)
-                                            : TW_FIT(80.0) + TW_FIT(1.5) * shape->planes;
+           : shape->planes <= 8             ? TW_FIT(37.5)
+                                            : TW_FIT(61.3) + TW_FIT(1.37) * shape->planes;
 }
 
 double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
-    const double chain = TW_FIT(7.0); /* instructions from one column's word to the next column's */
-    const double handover = TW_FIT(20.0);
+    const double chain =
+        TW_FIT(5.04); /* instructions from one column's word to the next column's */
+    const double handover = TW_FIT(21.5);
     const double stalls =
-        TW_FIT(40.0); /* at its shuffles and branches, in the time of instructions */
-    double column = shape->words * (TW_FIT(8.0) + 3 * shape->swaps + TW_FIT(1.0) * shape->planes) +
-                    TW_FIT(1.0) * shape->planes + TW_FIT(2.5);
+        TW_FIT(34.4); /* at its shuffles and branches, in the time of instructions */
+    double column =
+        shape->words * (TW_FIT(7.39) + 3 * shape->swaps + TW_FIT(0.892) * shape->planes) +
+        TW_FIT(1.54) * shape->planes + TW_FIT(3.52);
     double between = fetch_instructions(shape) + handover;
     double column_alone =
-        tw_overlapped(TW_FIT(1.0) * column * gpu->issue_cycles, chain * gpu->latency_cycles);
+        tw_overlapped(TW_FIT(1.05) * column * gpu->issue_cycles, chain * gpu->latency_cycles);
     double alone = TW_EDIT_CHUNK * column_alone + (between + stalls) * gpu->latency_cycles;
     return tw_shared_cycles(gpu, TW_EDIT_CHUNK * column + between,
                             TW_MAX(alone, TW_FIT(1.0) * gpu->memory_cycles), warps);
@@ -47,10 +49,10 @@ double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape,
 
 double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
     const double dependent_loads =
-        TW_FIT(4.0); /* the ticket, the order, the offsets, the symbols */
-    double instructions = TW_FIT(150.0) + shape->words * (TW_FIT(2.0) * fetch_instructions(shape) +
-                                                          TW_FIT(16.0) * shape->planes);
+        TW_FIT(2.05); /* the ticket, the order, the offsets, the symbols */
+    double instructions = TW_FIT(137.0) + shape->words * (TW_FIT(1.63) * fetch_instructions(shape) +
+                                                          TW_FIT(10.6) * shape->planes);
     double alone =
-        TW_FIT(1.0) * instructions * gpu->issue_cycles + dependent_loads * gpu->memory_cycles;
+        TW_FIT(1.18) * instructions * gpu->issue_cycles + dependent_loads * gpu->memory_cycles;
     return tw_shared_cycles(gpu, instructions, alone, warps);
 }

@@ -12,7 +12,7 @@ typedef struct {
  * as the rounds of strips that each warp must do, whichever is longer. */
 static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *problem,
                               const tw_setting *setting, double k) {
-    const double lag = TW_WARP + TW_FIT(3.0); /* chunks from one strip to the next */
+    const double lag = TW_WARP + TW_FIT(5.66); /* chunks from one strip to the next */
     int words = setting->values[TW_EDIT_WORDS];
     int ends = setting->values[TW_EDIT_ENDS];
     const tw_edit_shape *shape = tw_edit_find_shape(tw_edit_wavefront_shapes, problem, words);
@@ -26,7 +26,7 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
     double width = tw_edit_band_width(problem, k);
     double overhang = (width - tw_edit_band_width(problem, tw_edit_mean_floor(problem))) / 2;
     double columns =
-        width - overhang * overhang / (problem->rows + 1) + TW_FIT(1.0) * TW_WARP * 32 * words;
+        width - overhang * overhang / (problem->rows + 1) + TW_FIT(0.528) * TW_WARP * 32 * words;
     double last_column = problem->rows / ends + width - overhang;
     double strip_chunks = TW_MIN(columns, problem->columns) / TW_EDIT_CHUNK + TW_WARP;
     double path_chunks = TW_MIN(last_column, problem->columns) / TW_EDIT_CHUNK + strips * lag;
@@ -39,20 +39,20 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
     double last_round = strips - 1 - (rounds - 1) * schedulers * warps / halves;
     double shared_chunks = rounds * strip_chunks + TW_MAX(last_round, 0) * lag;
     /* Strips move in step, so the pace is that of a scheduler with all its warps at work. */
-    const double handing_on = strips > 1 ? TW_FIT(40.0) : TW_FIT(20.0);
-    const double chunk = TW_FIT(1.0) * tw_edit_chunk_cycles(gpu, shape, warps) + handing_on;
+    const double handing_on = strips > 1 ? TW_FIT(30.8) : TW_FIT(15.6);
+    const double chunk = TW_FIT(0.88) * tw_edit_chunk_cycles(gpu, shape, warps) + handing_on;
     /* A strip that is too short to be followed closely leaves the next one alone. */
-    const double close = strip_chunks / (strip_chunks + TW_FIT(10.0));
+    const double close = strip_chunks / (strip_chunks + TW_FIT(4.65));
     const double path_chunk =
         warps > 1 ? close * chunk + (1 - close) * tw_edit_chunk_cycles(gpu, shape, 1) : chunk;
     const double reading = problem->columns * (job->margins ? 0.2
                                                : ends == 2  ? TW_FIT(0.05)
-                                                            : TW_FIT(0.05));
+                                                            : TW_FIT(0.0499));
     double cycles = TW_MAX(path_chunks * path_chunk, shared_chunks * chunk) +
-                    TW_FIT(1.0) * rounds * tw_edit_load_cycles(gpu, shape, warps) + reading +
-                    TW_FIT(30.0) * (double)problem->pairs + TW_FIT(2.0) * halves * strips;
+                    TW_FIT(0.729) * rounds * tw_edit_load_cycles(gpu, shape, warps) + reading +
+                    TW_FIT(49.0) * (double)problem->pairs + TW_FIT(1.9) * halves * strips;
     return (pass_cost){cycles / gpu->hertz +
-                           (TW_FIT(4.0) + TW_FIT(0.3) * ends) * gpu->launch_seconds,
+                           (TW_FIT(2.1) + TW_FIT(0.196) * ends) * gpu->launch_seconds,
                        rounds == 1 || path_chunks > 0.9 * shared_chunks};
 }
 
@@ -64,8 +64,8 @@ tw_cost tw_edit_predict_wavefront(const tw_machine *machine, tw_isa isa, const v
     double k = tw_edit_first_limit(problem->job, problem->rows, tw_edit_mean_floor(problem),
                                    problem->limit, setting);
     pass_cost first = predict_pass(gpu, problem, setting, k);
-    double seconds =
-        TW_FIT(2.0) * gpu->launch_seconds + TW_FIT(10e-9) * (double)problem->pairs + first.seconds;
+    double seconds = TW_FIT(5.86) * gpu->launch_seconds +
+                     TW_FIT(2.84e-08) * (double)problem->pairs + first.seconds;
 
     /* Planning each second pass in full would take too long. Where one is bound by the issue rate,
      * twice the words stand in for the best. */

@@ -11,7 +11,7 @@ extern const tw_gpu_image tw_image_maxplus_global, tw_image_maxplus_shared;
 /* The bytes from memory that take as long as so many from the L2 cache. */
 static double as_if_uncached(const tw_gpu_model *gpu, double bytes) {
     return bytes * gpu->memory_bytes_per_second /
-           (TW_FIT(23.0) * gpu->multiprocessors * gpu->hertz);
+           (TW_FIT(25.4) * gpu->multiprocessors * gpu->hertz);
 }
 
 static double matrix_bytes(const tw_maxplus_job *job) {
@@ -40,8 +40,8 @@ tw_cost tw_maxplus_predict_global(const tw_machine *machine, tw_isa isa, const v
     tw_add_passes(&machine->gpu,
                   (tw_passes){1, fmax(matrix_bytes(job), as_if_uncached(&machine->gpu, of_b)),
                               blocks,
-                              TW_FIT(60.0) + (size == 4 ? TW_FIT(3.0) : TW_FIT(5.0)) * depth,
-                              (TW_FIT(1.0) + depth / (size == 4 ? TW_FIT(16.0) : TW_FIT(16.0))) *
+                              TW_FIT(52.4) + (size == 4 ? TW_FIT(3.17) : TW_FIT(5.15)) * depth,
+                              (TW_FIT(0.455) + depth / (size == 4 ? TW_FIT(10.9) : TW_FIT(5.59))) *
                                   machine->gpu.memory_cycles},
                   &cost);
     return cost;
@@ -76,12 +76,12 @@ static double slab_cycles(const tw_gpu_model *gpu, tw_type type, int rows, int p
     const double sums = (double)depth * rows * TW_MAXPLUS_TILE_COLUMNS / TW_MAXPLUS_THREADS;
     const double loads = (double)depth * (rows / 16.0 + 8) * size / TW_MAXPLUS_VECTOR_BYTES;
     const double cycles = type == TW_INT32 ? (pipes == 2 ? 2 : 2.15)
-                          : size == 4      ? TW_FIT(2.55)
-                                           : TW_FIT(6.0) * gpu->double_cost;
+                          : size == 4      ? TW_FIT(2.92)
+                                           : TW_FIT(6.26) * gpu->double_cost;
     const double issuing = sums * cycles + (type == TW_INT32 ? 0 : loads);
-    return TW_FIT(60.0) +
+    return TW_FIT(88.6) +
            TW_MAX(issuing,
-                  TW_FIT(8.0) * loads); /* four warps share the port, at two cycles a load */
+                  TW_FIT(9.13) * loads); /* four warps share the port, at two cycles a load */
 }
 
 /* The cycles of the busiest multiprocessor. */
@@ -95,13 +95,13 @@ static double share_cycles(const tw_gpu_model *gpu, const tw_maxplus_job *job,
     const double pieces =
         ceil(share / (double)cut->slabs) + (merges(cut) && cut->slabs % cut->share);
     const double slab = slab_cycles(gpu, job->type, rows, setting->values[PIPES]) +
-                        ragged * (TW_FIT(50.0) + TW_FIT(1.0) * rows);
+                        ragged * (TW_FIT(469.0) + TW_FIT(0.554) * rows);
     const double piece =
-        TW_FIT(300.0) + TW_FIT(10.0) * rows; /* to find its addresses, and to write it */
+        TW_FIT(195.0) + TW_FIT(5.61) * rows; /* to find its addresses, and to write it */
     const double busy = share * slab + pieces * piece;
     const double alone =
-        share * TW_MAX(TW_FIT(1.0) * slab + TW_FIT(200.0), TW_FIT(1.0) * gpu->memory_cycles) +
-        pieces * (TW_FIT(2.0) * piece + TW_FIT(1.0) * gpu->memory_cycles);
+        share * TW_MAX(TW_FIT(1.3) * slab + TW_FIT(194.0), TW_FIT(1.0) * gpu->memory_cycles) +
+        pieces * (TW_FIT(3.02) * piece + TW_FIT(2.96) * gpu->memory_cycles);
     const double blocks = ceil(ceil((double)cut->units / share) / gpu->multiprocessors);
     const double resident = TW_MIN(blocks, TW_MAXPLUS_BLOCKS(rows, tw_type_size(job->type)));
     return blocks / resident * tw_shared_cycles(gpu, busy / gpu->issue_cycles, alone, resident);
@@ -127,7 +127,7 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const double moving =
         fmax(matrix_bytes(job), as_if_uncached(gpu, fetched)) / gpu->memory_bytes_per_second;
     const double issuing = share_cycles(gpu, job, setting, &cut) / gpu->hertz;
-    tw_cost cost = {TW_FIT(1.1) * gpu->launch_seconds + tw_overlapped(issuing, moving),
+    tw_cost cost = {TW_FIT(1.03) * gpu->launch_seconds + tw_overlapped(issuing, moving),
                     moving > issuing ? "bandwidth"
                     : cut.share > 2  ? "issue rate"
                                      : "latency",
@@ -136,12 +136,12 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const double parts = 1 + merges(&cut) * (double)(cut.slabs - 1) / (double)cut.share;
     if (job->accumulate || merges(&cut))
         cost.seconds += parts * (double)(job->rows * job->columns) *
-                            (size == 4 ? TW_FIT(0.6) : TW_FIT(1.2)) /
+                            (size == 4 ? TW_FIT(0.46) : TW_FIT(0.744)) /
                             (gpu->multiprocessors * gpu->hertz) +
-                        TW_FIT(20.0) * parts / gpu->hertz;
+                        TW_FIT(16.1) * parts / gpu->hertz;
     if (merges(&cut) && !job->accumulate)
         cost.seconds +=
-            TW_FIT(0.8) * gpu->queue_seconds + matrix_bytes(&fill) / gpu->memory_bytes_per_second;
+            TW_FIT(0.913) * gpu->queue_seconds + matrix_bytes(&fill) / gpu->memory_bytes_per_second;
     return cost;
 }
 

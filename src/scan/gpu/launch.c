@@ -29,8 +29,8 @@ tw_cost tw_scan_predict_naive(const tw_machine *machine, tw_isa isa, const void 
     tw_add_passes(&machine->gpu,
                   (tw_passes){logb(2 * count - 1) + 2, 2 * count * value_size(job),
                               count / TW_SCAN_STEP_THREADS,
-                              job->segments.offsets ? TW_FIT(1000.0) : TW_FIT(200.0),
-                              TW_FIT(1.0) * machine->gpu.memory_cycles},
+                              job->segments.offsets ? TW_FIT(780.0) : TW_FIT(204.0),
+                              TW_FIT(3.32) * machine->gpu.memory_cycles},
                   &cost);
     return cost;
 }
@@ -69,7 +69,7 @@ tw_cost tw_scan_predict_work_efficient(const tw_machine *machine, tw_isa isa, co
         trees = tree_count(count);
         tw_add_passes(
             &machine->gpu,
-            (tw_passes){1 + (trees > 1), bytes, (double)trees, TW_FIT(2800.0), TW_FIT(6000.0)},
+            (tw_passes){1 + (trees > 1), bytes, (double)trees, TW_FIT(1610.0), TW_FIT(6640.0)},
             &cost);
     }
     return cost;
@@ -111,12 +111,12 @@ tw_cost tw_scan_predict_single_pass(const tw_machine *machine, tw_isa isa, const
     const double bytes = 2 * input_bytes(job) + 8 * (double)job->segments.count;
     tw_cost cost = tw_call_cost(&machine->gpu);
     const bool floats = tw_scan_kind_of(job) == TW_SCAN_ADD_FLOATS;
-    const double each_kib = (floats ? (tw_type_size(job->type) == 4 ? TW_FIT(50.0) : TW_FIT(30.0)) *
+    const double each_kib = (floats ? (tw_type_size(job->type) == 4 ? TW_FIT(84.5) : TW_FIT(58.7)) *
                                           machine->gpu.double_cost
-                                    : TW_FIT(25.0)) +
-                            (job->segments.count ? TW_FIT(20.0) : 0);
-    const double waits = TW_FIT(1.0) * each_kib * kib + TW_FIT(20.0) * kib +
-                         (job->segments.count ? TW_FIT(2.0) * machine->gpu.memory_cycles : 0);
+                                    : TW_FIT(60.3)) +
+                            (job->segments.count ? TW_FIT(13.3) : 0);
+    const double waits = TW_FIT(0.501) * each_kib * kib + TW_FIT(15.7) * kib +
+                         (job->segments.count ? TW_FIT(1.24) * machine->gpu.memory_cycles : 0);
     tw_add_single_pass(&machine->gpu, bytes, tiles, each_kib * kib, waits, &cost);
     return cost;
 }

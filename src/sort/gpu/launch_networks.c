@@ -47,13 +47,13 @@ static int64_t resident_blocks(const tw_context *context, const tw_gpu_kernel *k
 static void add_network(const tw_gpu_model *gpu, const tw_sort_job *job, tile shape, double passes,
                         double stages, double trips, tw_cost *cost) {
     const double words = shape.item_size << (shape.level - 2);
-    const double busy = words / TW_WARP * (stages + TW_FIT(15.0)) *
-                        (job->value_size        ? TW_FIT(1.75)
-                         : shape.item_size == 4 ? TW_FIT(1.25)
-                                                : TW_FIT(1.25));
+    const double busy = words / TW_WARP * (stages + TW_FIT(6.76)) *
+                        (job->value_size        ? TW_FIT(1.47)
+                         : shape.item_size == 4 ? TW_FIT(0.919)
+                                                : TW_FIT(1.04));
     tw_add_passes(gpu,
                   (tw_passes){passes, tw_moved_bytes(job), (double)tile_count(job, shape), busy,
-                              trips * gpu->memory_cycles + TW_FIT(30.0) * stages},
+                              trips * gpu->memory_cycles + TW_FIT(69.5) * stages},
                   cost);
 }
 
@@ -75,9 +75,9 @@ tw_cost tw_sort_predict_merge(const tw_machine *machine, tw_isa isa, const void 
     if (job->segments.offsets || !fits_tickets(job, shape))
         return TW_CANNOT_SORT;
     tw_cost cost = tw_call_cost(&machine->gpu);
-    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), TW_FIT(2.0), &cost);
+    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), TW_FIT(7.22), &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(job->count, shape.level) - 1,
-                TW_FIT(1.0) * shape.level, TW_FIT(4.0), &cost);
+                TW_FIT(2.29) * shape.level, TW_FIT(3.4), &cost);
     return cost;
 }
 
@@ -112,11 +112,11 @@ tw_cost tw_sort_predict_segments(const tw_machine *machine, tw_isa isa, const vo
     const int64_t length = TW_CEIL_DIV(job->count, job->segments.count);
     const int level = TW_CLAMP(tw_level_of(length), TW_LANE_LEVEL, shape.level);
     tw_cost cost = tw_call_cost(&machine->gpu);
-    cost.seconds += TW_FIT(3.0) * machine->gpu.queue_seconds;
-    add_network(&machine->gpu, job, shape, 1, TW_FIT(1.0) * sorting_stages(level), TW_FIT(4.0),
+    cost.seconds += TW_FIT(0.867) * machine->gpu.queue_seconds;
+    add_network(&machine->gpu, job, shape, 1, TW_FIT(1.53) * sorting_stages(level), TW_FIT(2.54),
                 &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(length, shape.level) - 1,
-                TW_FIT(1.0) * shape.level, TW_FIT(4.0), &cost);
+                TW_FIT(2.44) * shape.level, TW_FIT(14.7), &cost);
     return cost;
 }
 
@@ -177,12 +177,13 @@ tw_cost tw_sort_predict_bitonic(const tw_machine *machine, tw_isa isa, const voi
     const int merges = tw_merge_steps(job->count, shape.level) - 1;
     const double count = (double)job->count;
     tw_cost cost = tw_call_cost(gpu);
-    add_network(gpu, job, shape, 1, TW_FIT(1.0) * sorting_stages(shape.level), TW_FIT(3.0), &cost);
-    add_network(gpu, job, shape, merges, TW_FIT(1.0) * shape.level, TW_FIT(2.0), &cost);
+    add_network(gpu, job, shape, 1, TW_FIT(1.12) * sorting_stages(shape.level), TW_FIT(3.33),
+                &cost);
+    add_network(gpu, job, shape, merges, TW_FIT(1.18) * shape.level, TW_FIT(3.0), &cost);
     tw_add_passes(gpu,
                   (tw_passes){sorting_stages(merges) + tw_sort_shows_ties(job),
                               2 * count * shape.item_size, count / (2 * TW_BITONIC_THREADS),
-                              TW_FIT(100.0), TW_FIT(1.0) * gpu->memory_cycles},
+                              TW_FIT(103.0), TW_FIT(1.51) * gpu->memory_cycles},
                   &cost);
     return cost;
 }

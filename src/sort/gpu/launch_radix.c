@@ -28,24 +28,24 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     const double count = (double)job->count;
     const double rows = tile_keys(job, warps) / (double)TW_WARP;
     const double tiles = count / tile_keys(job, warps);
-    const double row_cycles = TW_FIT(19.0) + TW_FIT(2.0) * digits + TW_FIT(4.0) * job->value_size +
-                              (job->value_size ? TW_FIT(20.0) : 0) +
-                              TW_FIT(20.0) * (setting->values[RANKING] == BALLOTS);
+    const double row_cycles = TW_FIT(28.8) + TW_FIT(0.958) * digits +
+                              TW_FIT(1.8) * job->value_size + (job->value_size ? TW_FIT(15.6) : 0) +
+                              TW_FIT(12.2) * (setting->values[RANKING] == BALLOTS);
     /* Where a multiprocessor has room for only one block, nothing fills its waits. */
     const bool alone =
         2 * shared_bytes(job, warps) > gpu->shared_bytes && tiles > gpu->multiprocessors;
     const double busy =
-        (TW_FIT(3000.0) + TW_FIT(100.0) * warps + rows * row_cycles) * (alone ? TW_FIT(1.2) : 1);
+        (TW_FIT(3660.0) + TW_FIT(70.7) * warps + rows * row_cycles) * (alone ? TW_FIT(1.4) : 1);
     tw_cost cost = tw_call_cost(gpu);
     cost.seconds += gpu->queue_seconds;
     tw_add_passes(gpu,
                   (tw_passes){1, count * digits, count / COUNTING_TILE,
-                              TW_FIT(3.5) * digits * COUNTING_TILE / TW_WARP,
-                              TW_FIT(4.0) * gpu->memory_cycles},
+                              TW_FIT(3.51) * digits * COUNTING_TILE / TW_WARP,
+                              TW_FIT(4.84) * gpu->memory_cycles},
                   &cost);
     tw_add_passes(gpu,
-                  (tw_passes){digits, TW_FIT(1.0) * tw_moved_bytes(job), tiles, busy,
-                              TW_FIT(8.0) * gpu->memory_cycles + TW_FIT(0.1) * busy},
+                  (tw_passes){digits, TW_FIT(0.976) * tw_moved_bytes(job), tiles, busy,
+                              TW_FIT(7.13) * gpu->memory_cycles + TW_FIT(0.0798) * busy},
                   &cost);
     return cost;
 }

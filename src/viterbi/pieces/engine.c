@@ -33,12 +33,17 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
                          .budget = job->budget - checkpoint_bytes(job, seams)};
 }
 
-/* How often the paths of a typical model have not merged within so many steps. They take longer the
- * fewer transitions it allows. */
+/* How often paths have not merged within so many steps. They take longer the fewer transitions a
+ * model allows, and the more evidence it wants for one. */
 static double chance_apart(const tw_viterbi_job *job, double steps) {
     const double states = job->scores.states;
-    const double spread = 1 + steps / TW_FIT(40.0) * (job->allowed + 1) / (states * states);
-    return 1 / (spread * spread * spread);
+    const double reluctance = job->reluctance < 0 ? TW_FIT(5.65) : job->reluctance;
+    const double telling = job->scores.kind == TW_OBSERVED_FEATURES ? TW_FIT(2.35) : 1;
+    const double usual =
+        (TW_FIT(5.08) + TW_FIT(0.297) * reluctance * (reluctance + TW_FIT(0.617))) / telling +
+        TW_FIT(5.94) * (states * states / (job->allowed + 1) - 1);
+    const double spread = 1 + steps * steps / (usual * usual);
+    return 1 / (spread * spread);
 }
 
 /* The seams are mended from both sides, and each round reaches a piece further. The rounds are
@@ -48,14 +53,14 @@ static double merging_seconds(const tw_decoding *decoding, tw_load load, double 
     double stale = 0;
     for (int round = 0; round < 4; round++) {
         const double more = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
-        rounds += more / (more + TW_FIT(1.0));
+        rounds += more / (more + TW_FIT(0.889));
         stale += more;
     }
     if (rounds < 0.01)
         return 0;
     const double pieces = stale / rounds + 1;
     const tw_load mending = {pieces, pieces * load.longest, load.longest};
-    return TW_FIT(2.0) * rounds * decoding->engine->cost(decoding, mending).seconds;
+    return TW_FIT(1.53) * rounds * decoding->engine->cost(decoding, mending).seconds;
 }
 
 /* Every seam is stale. After a round in vain they are mended one by one, or else by a scan. */
@@ -81,7 +86,7 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
                                      : merging_seconds(&decoding, load, seams, steps);
     /* A seam's vectors, and their copies, are fresh memory. */
     const double handling =
-        load.pieces * TW_FIT(120.0) + seams * (TW_FIT(400.0) + TW_FIT(60.0) * job->scores.states);
+        load.pieces * TW_FIT(104.0) + seams * (TW_FIT(17.4) + TW_FIT(20.2) * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
