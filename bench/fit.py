@@ -3,6 +3,7 @@
 import argparse
 import fileinput
 from collections import defaultdict
+from ctypes import c_void_p
 from pathlib import Path
 
 import numpy as np
@@ -30,13 +31,22 @@ def measured_plans(shape: Shape) -> dict[str, float]:
     return {text: float(np.mean(logs)) for text, logs in times.items()}
 
 
+def distinct_plans(replay: Replay, handle: c_void_p, plans: dict[str, float]) -> dict[str, float]:
+    """Leaves out those with threads for which the model sees no work: it would never wake them."""
+    texts = sorted(plans, key=lambda text: (len(text), text))
+    distinct: dict[tuple[str, float], str] = {}
+    for text, seconds in zip(texts, replay.predictor([(handle, t) for t in texts])(), strict=True):
+        distinct.setdefault((text.split("threads=")[0], seconds), text)
+    return {text: plans[text] for text in distinct.values()}
+
+
 class Evidence:
     """Timed plans, in a group for each shape."""
 
     def __init__(self, replay: Replay, shapes: list[Shape]) -> None:
         self.replay = replay
         opened = [(shape, replay.open(shape), measured_plans(shape)) for shape in shapes]
-        opened = [entry for entry in opened if entry[1] and entry[2]]
+        opened = [(s, h, distinct_plans(replay, h, plans)) for s, h, plans in opened if h and plans]
         self.shapes = [shape for shape, _, _ in opened]
         self.plans = [(handle, text) for _, handle, plans in opened for text in plans]
         self.predict = replay.predictor(self.plans)
