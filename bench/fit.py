@@ -14,7 +14,7 @@ from replay import ROOT, Numbers, Replay, write_marks
 
 # The weights of the error of a time, of its error beside those of its rivals, of the time that a
 # choice loses, and of a number's change. All are logarithms.
-ABSOLUTE, RELATIVE, REGRET, CHANGE = 1.0, 1.5, 2.5, 0.12
+ABSOLUTE, RELATIVE, REGRET, CHANGE = 1.0, 1.5, 2.5, 0.2
 SHARPNESS = 25  # a plan that is predicted 1/25 slower is chosen e times less often
 OUTLIER = 0.15
 

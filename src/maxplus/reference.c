@@ -37,9 +37,9 @@ tw_cost tw_maxplus_predict_reference(const tw_machine *machine, tw_isa isa, cons
     (void)isa, (void)setting;
     const tw_maxplus_job *job = problem;
     const double cycles =
-        TW_FIT(200.0) + (double)(job->rows * job->columns) *
-                            (TW_FIT(4.0) + (tw_is_float(job->type) ? TW_FIT(4.0) : TW_FIT(2.5)) *
-                                               (double)job->depth);
+        TW_FIT(102.0) + (double)(job->rows * job->columns) *
+                            (TW_FIT(1.33) + (tw_is_float(job->type) ? TW_FIT(2.0) : TW_FIT(1.97)) *
+                                                (double)job->depth);
     return (tw_cost){cycles / machine->cpu.hertz, "issue rate", 1};
 }
 

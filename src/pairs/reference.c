@@ -44,7 +44,7 @@ tw_cost tw_pairs_predict_reference(const tw_machine *machine, tw_isa isa, const 
     (void)isa, (void)setting;
     const tw_pairs_job *job = problem;
     const double cycles =
-        TW_FIT(30.0) + TW_FIT(10.0) * log2(job->edge_count) + TW_FIT(100.0) * job->weighted;
-    return (tw_cost){(TW_FIT(200.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
+        TW_FIT(9.55) + TW_FIT(2.64) * log2(job->edge_count) + TW_FIT(9.18) * job->weighted;
+    return (tw_cost){(TW_FIT(4980.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
                      1};
 }

@@ -11,11 +11,11 @@ tw_machine tw_machine_of(const tw_context *context) {
 }
 
 static double each_thread_seconds(const tw_cpu_model *cpu) {
-    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(0.7) * cpu->thread_seconds;
+    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(0.155) * cpu->thread_seconds;
 }
 
 double tw_team_seconds(const tw_cpu_model *cpu, double threads) {
-    const double gathering = TW_FIT(4.0) + TW_FIT(0.8) * TW_MAX(threads, cpu->team);
+    const double gathering = TW_FIT(0.167) + TW_FIT(1.08) * TW_MAX(threads, cpu->team);
     return threads > 1 ? gathering * cpu->thread_seconds + each_thread_seconds(cpu) * threads : 0;
 }
 
@@ -43,8 +43,8 @@ tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double p
 
 double tw_byte_seconds(const tw_cpu_model *cpu, double bytes) {
     const double far =
-        bytes / (bytes + TW_FIT(20.0) * cpu->cache_bytes); /* past the shared cache too */
-    return tw_missing(bytes, TW_FIT(1.0) * cpu->cache_bytes) *
+        bytes / (bytes + TW_FIT(53.5) * cpu->cache_bytes); /* past the shared cache too */
+    return tw_missing(bytes, TW_FIT(0.313) * cpu->cache_bytes) *
            ((1 - far) / cpu->cache_bytes_per_second + far / cpu->bytes_per_second);
 }
 

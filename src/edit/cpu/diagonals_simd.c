@@ -136,6 +136,17 @@ static void run_groups(const void *kernel, void *scratch, int64_t first, int64_t
     }
 }
 
+static tw_status finish(tw_context *context, const void *untyped, const tw_plan *plan) {
+    const tw_edit_problem *rest = untyped;
+    if (rest->max_rows <= 32 * TW_EDIT_MAX_WORDS)
+        return TW_SIMD_NAME(tw_edit_run_lanes)(context, rest, plan);
+    const tw_machine machine = tw_machine_of(context);
+    bool by_strips;
+    tw_edit_predict_leftovers(&machine, plan->variant->isa, rest, &by_strips);
+    return (by_strips ? TW_SIMD_NAME(tw_edit_run_strips)
+                      : TW_SIMD_NAME(tw_edit_run_bands))(context, rest, plan);
+}
+
 tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *untyped,
                                               const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
@@ -143,8 +154,5 @@ tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *u
     tw_loop loop =
         tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
     loop.scratch_bytes = sizeof(workspace);
-    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &kernel.decided,
-                                      problem->max_rows <= 32 * TW_EDIT_MAX_WORDS
-                                          ? TW_SIMD_NAME(tw_edit_run_lanes)
-                                          : TW_SIMD_NAME(tw_edit_run_bands));
+    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &kernel.decided, finish);
 }

@@ -19,8 +19,8 @@ static tw_status run_rest(tw_context *context, const tw_edit_problem *problem, c
         if (!decided[slot])
             order[kept++] = tw_edit_index(problem, slot);
     rest.order = order;
-    tw_status status = finish(
-        context, &rest, &(tw_plan){.setting = {{TW_EDIT_LEFTOVER_WORDS}}, .cost = plan->cost});
+    tw_status status =
+        finish(context, &rest, &(tw_plan){plan->variant, {{TW_EDIT_LEFTOVER_WORDS}}, plan->cost});
     free(order);
     return status;
 }

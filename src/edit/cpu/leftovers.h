@@ -11,4 +11,8 @@ tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem 
                                      const tw_plan *plan, const tw_loop *loop, bool **decided,
                                      tw_runner *finish);
 
+/* The cost of finishing what the diagonals leave: by lanes if they can, else by bands or strips. */
+tw_cost tw_edit_predict_leftovers(const tw_machine *machine, tw_isa isa,
+                                  const tw_edit_problem *problem, bool *by_strips);
+
 #endif
