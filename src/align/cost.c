@@ -13,7 +13,7 @@ tw_cost tw_align_predict_reference(const tw_machine *machine, tw_isa isa, const 
         return (tw_cost){INFINITY, "", 0};
     return tw_share_among_threads(
         &machine->cpu,
-        (TW_FIT(300.0) + (TW_FIT(6.0) * cells + TW_FIT(200.0)) * (double)problem->count) /
+        (TW_FIT(326.0) + (TW_FIT(7.27) * cells + TW_FIT(48.5)) * (double)problem->count) /
             machine->cpu.hertz,
         (double)problem->count);
 }
@@ -23,64 +23,92 @@ typedef struct {
     double passed_rows; /* over all levels */
     double cells;       /* of the bands */
     double front_cells; /* of the leaves */
-    double leaves, in_leaf;
+    double leaves, in_leaf, traced_rows;
 } workload;
 
-/* The tasks of a level spread around their mean distance, so some end a level before the others. */
+/* The tasks of a level spread around their mean distance, so some end a level before the others.
+ * Those at distance 0 take no work. */
 static workload workload_of(const tw_align_problem *problem, int leaf) {
     const double edits = (double)problem->edit_count;
-    double distance = problem->row_edits / TW_MAX(problem->rows, 1);
+    const double count = (double)problem->count;
+    const double at_work = edits * count / (tw_half_overlapped(edits, count) + 1e-9);
+    const double rows = problem->rows * at_work / count;
+    double distance =
+        TW_MAX(problem->row_edits / TW_MAX(problem->rows, 1), edits / (at_work + 1e-9));
     double share = 1; /* of the rows, that are not yet in leaves */
+    double most = problem->max_distance;
     workload work = {0};
-    for (double most = problem->max_distance; share > 0.02;
-         distance /= 2, most = most / 2 + TW_FIT(1.0) * sqrt(most / 2)) {
-        const double chance = 0.5 + (distance - leaf) / (TW_FIT(3.0) * sqrt(distance) + 1);
-        const double cut = most > leaf ? share * TW_CLAMP(chance, 0, 1) : 0;
+    while (share * edits > 0) {
         const double tasks = edits / TW_MAX(distance, 1);
-        const double in_leaf = TW_MIN(distance, leaf);
-        work.front_cells += (share - cut) * edits * (in_leaf / 2 + TW_FIT(3.0));
+        const double beyond = (distance - leaf - 0.5) / (TW_FIT(1.08) * sqrt(distance) + 0.1);
+        const double chance = 0.5 + 0.5 * beyond / sqrt(1 + beyond * beyond);
+        const double cut =
+            most > leaf + 0.5
+                ? TW_MIN(TW_MAX(share * chance * chance * (3 - 2 * chance), 1 / tasks), share)
+                : 0;
+        work.front_cells += (share - cut) * edits * (TW_MIN(distance, leaf) / 2 + TW_FIT(3.48));
         work.leaves += (share - cut) * tasks;
         work.in_leaf = TW_MAX(work.in_leaf, share > cut ? TW_MIN(most, leaf) : 0);
-        work.levels += TW_MIN(cut * tasks, 1);
+        work.levels += cut > 0;
         work.cuts += cut * tasks;
-        work.passed_rows += cut * problem->rows;
-        work.cells += cut * problem->rows * distance;
+        work.passed_rows += cut * rows;
+        work.cells += cut * rows * distance;
         share = cut;
+        distance /= 2;
+        most = most / 2 + 0.5 * sqrt(most / 2);
     }
+    work.traced_rows = rows;
     return work;
+}
+
+/* The passes are edit distances, which plan their own threads and instruction set. */
+static double passing_seconds(tw_cpu_model cpu, const tw_align_problem *problem,
+                              const workload *work) {
+    if (work->levels == 0)
+        return 0;
+    const tw_isa isa = tw_detect_isa();
+    const double wide = problem->corpus->host.symbol_size > 1;
+    const double each_level = work->cuts / work->levels;
+    /* The first levels have too few tasks to fill the lanes. */
+    const double lanes = tw_isa_lanes(isa) / (1 + TW_FIT(2.42) / each_level);
+    const double cell_cycles = (TW_FIT(23.6) + TW_FIT(19.4) * wide) / cpu.issue_rate[isa] / 32;
+    const double seconds =
+        ((work->cells / tw_isa_lanes(isa) + TW_FIT(540.0) * work->passed_rows / lanes) *
+             cell_cycles +
+         TW_FIT(613.0) * work->cuts) /
+        cpu.hertz;
+    cpu.threads = cpu.uses_all ? cpu.processors : cpu.threads;
+    cpu.uses_all = false;
+    return tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.1) * seconds,
+                                         TW_FIT(0.347) * seconds / (double)problem->count,
+                                         TW_FIT(0.973) * each_level, TW_FIT(9.09) * work->levels})
+        .seconds;
 }
 
 tw_cost tw_align_predict_halves(const tw_machine *machine, tw_isa isa, const void *untyped,
                                 const tw_setting *setting) {
+    (void)isa;
     const tw_align_problem *problem = untyped;
     const tw_cpu_model *cpu = &machine->cpu;
     const workload work = workload_of(problem, setting->values[0]);
-    isa = tw_detect_isa(); /* which the passes use */
     const double wide = problem->corpus->host.symbol_size > 1;
-    /* The first levels have too few tasks to fill the lanes. */
-    const double lanes = tw_isa_lanes(isa) / (1 + TW_FIT(5.0) * work.levels / (work.cuts + 1));
-    const double cell_cycles = (TW_FIT(20.0) + TW_FIT(10.0) * wide) / cpu->issue_rate[isa] / 32;
-    const double passing =
-        (work.cells / tw_isa_lanes(isa) + TW_FIT(200.0) * work.passed_rows / lanes) * cell_cycles +
-        TW_FIT(800.0) * work.cuts;
-    const double tracing = TW_FIT(8.0) * work.front_cells +
-                           (TW_FIT(0.25) + TW_FIT(1.0) * wide) * problem->rows +
-                           TW_FIT(100.0) * work.leaves;
-    const double on_one = TW_FIT(600.0) + TW_FIT(20.0) * (double)problem->count +
-                          TW_FIT(200.0) * work.cuts + TW_FIT(8000.0) * work.levels;
-    tw_cpu_model each_pass = *cpu; /* which plans its own threads */
-    each_pass.uses_all = false;
-    each_pass.threads = cpu->uses_all ? cpu->processors : cpu->threads;
-    const tw_cost passes = tw_share_work(
-        &each_pass,
-        (tw_work){passing / cpu->hertz, TW_FIT(1.2) * passing / cpu->hertz,
-                  TW_FIT(0.1) * passing / cpu->hertz / (double)problem->count,
-                  TW_FIT(1.0) * work.cuts / (work.levels + 1), TW_FIT(2.0) * work.levels});
-    const tw_cost leaves =
-        tw_share_work(cpu, (tw_work){tracing / cpu->hertz, TW_FIT(1.2) * tracing / cpu->hertz, 0,
-                                     work.leaves, TW_FIT(1.0)});
-    return (tw_cost){passes.seconds + leaves.seconds + on_one / cpu->hertz, "issue rate",
-                     leaves.threads};
+    const double tracing =
+        (TW_FIT(10.1) * work.front_cells +
+         (TW_FIT(0.262) + TW_FIT(0.705) * wide) * work.traced_rows + TW_FIT(4.68) * work.leaves) /
+        cpu->hertz;
+    const double fetching = (TW_FIT(3.26) * work.traced_rows * problem->corpus->host.symbol_size +
+                             TW_FIT(205.0) * work.leaves) /
+                            cpu->cache_bytes_per_second;
+    tw_cost cost =
+        tw_share_work(cpu, (tw_work){tracing, TW_FIT(0.985) * tracing + fetching,
+                                     TW_FIT(0.127) * cpu->thread_seconds +
+                                         TW_FIT(0.00121) * work.leaves * cpu->thread_seconds,
+                                     work.leaves, TW_FIT(1.31)});
+    const double listing = TW_FIT(498.0) + TW_FIT(2.44) * (double)problem->count +
+                           TW_FIT(34.2) * work.leaves + TW_FIT(126.0) * work.cuts +
+                           TW_FIT(8810.0) * work.levels;
+    cost.seconds += listing / cpu->hertz + passing_seconds(*cpu, problem, &work);
+    return cost;
 }
 
 tw_cost tw_align_predict_cuda_halves(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -92,22 +120,25 @@ tw_cost tw_align_predict_cuda_halves(const tw_machine *machine, tw_isa isa, cons
     const double wide = problem->corpus->host.symbol_size > 1;
     const double issue_rate =
         gpu->multiprocessors * gpu->schedulers * gpu->hertz / gpu->issue_cycles;
-    const double issuing =
-        ((TW_FIT(0.014) * work.cells + TW_FIT(7.0) * work.passed_rows) * (1 + TW_FIT(1.0) * wide) +
-         TW_FIT(5.0) * work.front_cells + TW_FIT(2.5) * problem->rows) /
-        issue_rate;
+    const double issuing = ((TW_FIT(0.0151) * work.cells + TW_FIT(6.67) * work.passed_rows) *
+                                (1 + TW_FIT(0.996) * wide) +
+                            TW_FIT(4.65) * work.front_cells + TW_FIT(2.54) * work.traced_rows) /
+                           issue_rate;
     /* A pass follows its rows, and a leaf its fronts and then the rows between its edits. */
     const double leaf_rows =
-        TW_MIN(problem->max_rows, TW_FIT(2.0) * problem->rows / (work.leaves + 1));
-    const double waiting =
-        (TW_MIN(work.levels, 1) * (TW_FIT(100.0) + TW_FIT(50.0) * wide) * problem->max_rows +
-         (work.in_leaf * (TW_FIT(0.3) * work.in_leaf + TW_FIT(2.0)) + TW_FIT(0.1) * leaf_rows) *
-             gpu->memory_cycles) /
-        gpu->hertz;
-    const double launching = (TW_FIT(14.0) * work.levels + TW_FIT(4.0)) * gpu->launch_seconds;
-    const double on_host = (TW_FIT(300.0) * work.cuts + TW_FIT(30.0) * (double)problem->count +
-                            TW_FIT(1.0) * (double)problem->edit_count) /
-                           machine->cpu.hertz;
+        TW_MIN(problem->max_rows, TW_FIT(4.76) * work.traced_rows / (work.leaves + 0.01));
+    const double passing =
+        (2 - 2 / (1 + work.levels)) * (TW_FIT(125.0) + TW_FIT(96.3) * wide) * problem->max_rows;
+    const double tracing = work.in_leaf * (TW_FIT(0.621) * work.in_leaf + TW_FIT(1.11)) +
+                           (TW_FIT(0.684) + TW_FIT(0.113) * wide) * leaf_rows;
+    const double waiting = (passing + tracing * gpu->memory_cycles) / gpu->hertz;
+    const double launching =
+        (TW_FIT(15.0) * work.levels + (work.leaves > 0 ? TW_FIT(2.66) : TW_FIT(0.183))) *
+        gpu->launch_seconds;
+    const double on_host =
+        (TW_FIT(149.0) * work.cuts + TW_FIT(6.12) * (double)problem->count +
+         TW_FIT(15.5) * work.leaves + TW_FIT(1.47) * (double)problem->edit_count) /
+        machine->cpu.hertz;
     const double working = tw_half_overlapped(issuing, waiting);
     return (tw_cost){launching + on_host + working,
                      launching > working ? "launch"

@@ -43,8 +43,9 @@ tw_cost tw_pairs_predict_reference(const tw_machine *machine, tw_isa isa, const 
                                    const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_pairs_job *job = problem;
-    const double cycles =
-        TW_FIT(9.55) + TW_FIT(2.64) * log2(job->edge_count) + TW_FIT(9.18) * job->weighted;
-    return (tw_cost){(TW_FIT(4980.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
+    const double halvings = log2(job->edge_count); /* the first few are seldom mispredicted */
+    const double cycles = TW_FIT(9.0) + TW_FIT(0.626) * halvings * halvings +
+                          TW_FIT(2.39) * job->weighted + TW_FIT(2.12) * (job->patches > 0);
+    return (tw_cost){(TW_FIT(3610.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
                      1};
 }

@@ -99,15 +99,16 @@ int tw_count_windows(const tw_pairs_job *job, int most) {
 double tw_lookups(const tw_pairs_job *job, int windows) {
     const double first_meetings = job->workload.touched + 1;
     const double meetings =
-        1 + TW_FIT(1.31) * job->workload.tests * (windows - 1) / job->edge_count / first_meetings;
+        1 + TW_FIT(2.53) * job->workload.tests * (windows - 1) / job->edge_count / first_meetings;
     /* Cells that span about eight windows overflow the keys, and are left to float64. */
     return first_meetings * meetings *
-           (1 + TW_FIT(2.01) * fmin(meetings * meetings / TW_FIT(63.7), 1));
+           (1 + TW_FIT(1.77) * fmin(meetings * meetings / TW_FIT(73.3), 1));
 }
 
 double tw_walks(const tw_pairs_job *job) {
     const double points = (double)tw_second_side(job)->catalogue.count / TW_MAX(job->patches, 1);
     const double cells_across = sqrt(fmin(points / TW_FAN + 1, TW_FAN * TW_FAN));
-    return tw_home_count(job) * job->edge_count +
-           TW_FIT(0.914) * job->workload.tests / (TW_FAN * TW_FAN * cells_across);
+    return tw_home_count(job) * job->edge_count * (job->same ? 1 : TW_FIT(0.736)) *
+               (job->patches ? TW_FIT(1.48) : 1) +
+           TW_FIT(0.561) * job->workload.tests / (TW_FAN * TW_FAN * cells_across);
 }

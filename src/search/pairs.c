@@ -76,9 +76,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         tw_search_predict_windows(&planning, problem, device, met * cuts, columns, bound);
     /* The windows with the best ends are run again. */
     if (tw_search_lists_ends(&job->sink) && tw_search_is_ranked(&job->sink))
-        cost.seconds *= TW_FIT(1.0) + TW_FIT(1.0) / (1 + TW_FIT(0.1) * cuts);
+        cost.seconds *= TW_FIT(0.69) + TW_FIT(1.46) / (1 + TW_FIT(0.0445) * cuts);
     cost.seconds +=
-        (TW_FIT(10.0) * pairs + (job->matrix ? TW_FIT(10.0) * pairs : 0)) / machine->cpu.hertz;
+        (TW_FIT(8.96) * pairs + (job->matrix ? TW_FIT(7.96) * pairs : 0)) / machine->cpu.hertz;
     return cost;
 }
 

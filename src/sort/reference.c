@@ -52,10 +52,10 @@ tw_cost tw_sort_predict_reference(const tw_machine *machine, tw_isa isa, const v
                                   const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_sort_job *job = problem;
-    const double cycles_per_comparison = TW_FIT(31.4);
+    const double cycles_per_comparison = TW_FIT(31.3);
     double count = (double)job->count;
     double comparisons = count * log2(2 + count / (double)tw_segment_count(job->segments));
-    return (tw_cost){(TW_FIT(267.0) + cycles_per_comparison * comparisons) / machine->cpu.hertz,
+    return (tw_cost){(TW_FIT(201.0) + cycles_per_comparison * comparisons) / machine->cpu.hertz,
                      "issue rate", 1};
 }
 

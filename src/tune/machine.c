@@ -11,26 +11,36 @@ tw_machine tw_machine_of(const tw_context *context) {
 }
 
 static double each_thread_seconds(const tw_cpu_model *cpu) {
-    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(0.155) * cpu->thread_seconds;
+    return cpu->threads_idle ? cpu->thread_start_seconds : TW_FIT(0.161) * cpu->thread_seconds;
 }
 
 double tw_team_seconds(const tw_cpu_model *cpu, double threads) {
-    const double gathering = TW_FIT(0.167) + TW_FIT(1.08) * TW_MAX(threads, cpu->team);
+    const double gathering = TW_FIT(0.0515) + TW_FIT(0.868) * TW_MAX(threads, cpu->team);
     return threads > 1 ? gathering * cpu->thread_seconds + each_thread_seconds(cpu) * threads : 0;
+}
+
+/* Threads draw their first shares an item at a time, from one counter. */
+static double drawing_seconds(const tw_cpu_model *cpu, double pieces, double threads) {
+    const double most = TW_FIT(15.0) * threads;
+    return TW_FIT(0.208) * cpu->thread_seconds * pieces * most / (pieces + most);
 }
 
 tw_cost tw_share_work(const tw_cpu_model *cpu, tw_work work) {
     const tw_cost alone = {work.alone, "issue rate", 1};
-    const double each = each_thread_seconds(cpu);
-    if (work.pieces <= 1 || cpu->threads == 1 || (work.alone < 4 * each && !cpu->uses_all))
+    if (work.pieces <= 1 || cpu->threads == 1 ||
+        (work.alone < tw_team_seconds(cpu, 2) && !cpu->uses_all))
         return alone;
     /* shared / t + each * t is least at the square root of their ratio. */
+    const double loops = cpu->threads_idle ? 1 : work.loops;
+    const double each = loops * (tw_team_seconds(cpu, 3) - tw_team_seconds(cpu, 2)) +
+                        drawing_seconds(cpu, work.pieces, cpu->threads) / cpu->threads / 2;
     const double useful = cpu->uses_all ? cpu->threads : sqrt(work.shared / each) + 1;
     const int threads = (int)TW_MIN(TW_MIN(useful, work.pieces + 0.999), cpu->threads);
     const double rounds = floor(work.pieces / threads);
     const double most_pieces = rounds + TW_MIN(work.pieces - rounds * threads, 1);
     const double busiest = work.shared * most_pieces / work.pieces / tw_thread_pace(cpu, threads);
-    const double waking = tw_team_seconds(cpu, threads) * (cpu->threads_idle ? 1 : work.loops);
+    const double waking =
+        loops * tw_team_seconds(cpu, threads) + drawing_seconds(cpu, work.pieces, threads);
     const double seconds = busiest + waking + work.serial;
     if (threads == 1 || (seconds >= work.alone && !cpu->uses_all))
         return alone;
@@ -43,8 +53,8 @@ tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double p
 
 double tw_byte_seconds(const tw_cpu_model *cpu, double bytes) {
     const double far =
-        bytes / (bytes + TW_FIT(53.5) * cpu->cache_bytes); /* past the shared cache too */
-    return tw_missing(bytes, TW_FIT(0.313) * cpu->cache_bytes) *
+        bytes / (bytes + TW_FIT(37.9) * cpu->cache_bytes); /* past the shared cache too */
+    return tw_missing(bytes, TW_FIT(0.318) * cpu->cache_bytes) *
            ((1 - far) / cpu->cache_bytes_per_second + far / cpu->bytes_per_second);
 }
 

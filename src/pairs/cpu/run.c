@@ -9,9 +9,9 @@ static tw_cost share(const tw_cpu_model *cpu, const tw_pairs_job *job, double cy
                      double loops) {
     const double seconds = cycles / cpu->hertz;
     const double homes = tw_home_count(job);
-    const double adding = TW_FIT(15.9) * homes * job->edge_count / cpu->hertz;
-    tw_cost cost = tw_share_work(cpu, (tw_work){seconds, TW_FIT(0.948) * seconds + adding,
-                                                TW_FIT(0.231) * seconds / homes, homes, loops});
+    const double adding = TW_FIT(26.9) * homes * job->edge_count / cpu->hertz;
+    tw_cost cost = tw_share_work(cpu, (tw_work){seconds, TW_FIT(0.928) * seconds + adding,
+                                                TW_FIT(0.196) * seconds / homes, homes, loops});
     cost.seconds += setup / cpu->hertz;
     return cost;
 }
@@ -22,16 +22,19 @@ tw_cost tw_pairs_predict_cpu_rings(const tw_machine *machine, tw_isa isa, const 
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
     const double pace = tw_by_isa(isa, 3, 3, 2) / machine->cpu.issue_rate[isa];
-    const double point = tw_by_isa(isa, TW_FIT(66.8), TW_FIT(19.7), TW_FIT(11.3)) +
-                         job->weighted * tw_by_isa(isa, TW_FIT(13.5), TW_FIT(7.73), TW_FIT(4.82));
-    const double total = job->workload.tests / TW_FAN * point * pace +
-                         tw_walks(job) *
-                             (tw_by_isa(isa, TW_FIT(924.0), TW_FIT(418.0), TW_FIT(320.0)) +
-                              job->weighted * TW_FIT(64.0)) *
-                             pace +
-                         homes * (TW_FIT(350.0) + TW_FIT(887.0) * job->weighted +
-                                  TW_FIT(99.5) * TW_MIN(job->patches, 200));
-    return share(&machine->cpu, job, total, TW_FIT(817.0), TW_FIT(0.704));
+    const double point = tw_by_isa(isa, TW_FIT(69.2), TW_FIT(18.6), TW_FIT(10.8)) +
+                         job->weighted * tw_by_isa(isa, TW_FIT(12.8), TW_FIT(8.32), TW_FIT(5.24));
+    const double total =
+        job->workload.tests / TW_FAN * point * pace * (job->same ? 1 : TW_FIT(0.928)) +
+        homes * pace * (job->same ? TW_FIT(586.0) : TW_FIT(230.0)) *
+            log2(2 + (double)tw_second_side(job)->catalogue.count / TW_FAN) +
+        tw_walks(job) *
+            (tw_by_isa(isa, TW_FIT(1010.0), TW_FIT(496.0), TW_FIT(306.0)) +
+             job->weighted * TW_FIT(91.7)) *
+            pace +
+        homes * (TW_FIT(213.0) + TW_FIT(182.0) * job->weighted +
+                 TW_FIT(42.0) * TW_MIN(job->patches, 200));
+    return share(&machine->cpu, job, total, TW_FIT(577.0), TW_FIT(0.97));
 }
 
 tw_status tw_pairs_run_cpu_rings(tw_context *context, const void *problem, const tw_plan *plan) {
@@ -51,15 +54,15 @@ tw_cost tw_pairs_predict_cpu_lookup(const tw_machine *machine, tw_isa isa, const
     const double homes = tw_home_count(job);
     const int windows = tw_count_windows(job, TW_CPU_WINDOW);
     const double pair =
-        tw_by_isa(isa, TW_FIT(4.5), TW_FIT(3.32), TW_FIT(2.57)) + TW_FIT(4.57) * job->weighted;
+        tw_by_isa(isa, TW_FIT(4.17), TW_FIT(3.16), TW_FIT(2.55)) + TW_FIT(4.04) * job->weighted;
     /* A window that is narrow beside the cells leaves a few of them to float64. */
     const double others = (double)tw_second_side(job)->catalogue.count;
-    const double home = tw_by_isa(isa, TW_FIT(18400.0), TW_FIT(14800.0), TW_FIT(10900.0)) * others /
-                            (others + TW_FIT(336.0)) +
-                        TW_FIT(3570.0);
+    const double home = tw_by_isa(isa, TW_FIT(12900.0), TW_FIT(9970.0), TW_FIT(4590.0)) * others /
+                            (others + TW_FIT(149.0)) +
+                        TW_FIT(3810.0);
     const double total =
-        tw_lookups(job, windows) * pair + homes * (windows * home + TW_FIT(58.5) * job->edge_count);
-    return share(&machine->cpu, job, total, TW_FIT(10500.0) * windows, TW_FIT(1.22) * windows);
+        tw_lookups(job, windows) * pair + homes * (windows * home + TW_FIT(34.2) * job->edge_count);
+    return share(&machine->cpu, job, total, TW_FIT(8930.0) * windows, TW_FIT(1.63) * windows);
 }
 
 tw_status tw_pairs_run_cpu_lookup(tw_context *context, const void *problem, const tw_plan *plan) {

@@ -25,9 +25,9 @@ static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructi
     const double shares = setting->values[SHARES];
     instructions += passes * warps * shares * for_a_ticket;
     /* The warps end up to a ticket apart, and more where the estimates of work were low. */
-    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.441) / shares);
+    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.415) / shares);
     const double launching =
-        passes * (TW_FIT(7.5) * gpu->launch_seconds + latency_cycles / gpu->hertz);
+        passes * (TW_FIT(7.41) * gpu->launch_seconds + latency_cycles / gpu->hertz);
     return (tw_cost){issuing + launching, issuing > launching ? "issue rate" : "launch", 0};
 }
 
@@ -36,10 +36,10 @@ tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const 
     (void)isa;
     const tw_pairs_job *job = problem;
     const double tests =
-        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(16.4) : TW_FIT(11.0));
-    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * TW_FIT(1510.0),
-                       TW_FIT(2130.0) + TW_FIT(22.2) * job->edge_count,
-                       TW_FIT(8610.0) + TW_FIT(292.0) * job->edge_count, setting);
+        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(16.2) : TW_FIT(10.5));
+    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * TW_FIT(2070.0),
+                       TW_FIT(2180.0) + TW_FIT(20.1) * job->edge_count,
+                       TW_FIT(8570.0) + TW_FIT(299.0) * job->edge_count, setting);
 }
 
 tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -52,11 +52,11 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     const int windows = tw_count_windows(job, setting->values[EDGES]);
     /* Lanes that add weights to one bin take turns, and the fewer bins the more of them do. */
     const double bins = 1 + job->workload.tests / (job->workload.touched + 1);
-    const double pair = job->weighted ? TW_FIT(648.0) + TW_FIT(167.0) / bins : TW_FIT(22.6);
+    const double pair = job->weighted ? TW_FIT(610.0) + TW_FIT(138.0) / bins : TW_FIT(21.8);
     /* A window that is narrow beside the cells leaves a few of them to float64. */
-    const double homes = tw_home_count(job) * windows * TW_FIT(49000.0);
+    const double homes = tw_home_count(job) * windows * TW_FIT(57300.0);
     return passes_cost(&machine->gpu, windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
-                       TW_FIT(2180.0), (job->weighted ? TW_FIT(34900.0) : TW_FIT(44200.0)),
+                       TW_FIT(2170.0), (job->weighted ? TW_FIT(34300.0) : TW_FIT(44900.0)),
                        setting);
 }
 

@@ -194,8 +194,8 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = longest += problem->rows + problem->bound;
     } else if (job->sink.mode == TW_EDIT_GLOBAL) {
         const double early =
-            fmin(columns,
-                 TW_FIT(1.3) * tw_search_depth(job->steps_per_edit, (int32_t)bound) + TW_FIT(3.0));
+            fmin(columns, TW_FIT(1.67) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
+                              TW_FIT(3.18));
         const double met = ceil(pieces / TW_WARP) * tw_search_length_share(problem);
         columns = early + (columns - early) * tw_search_lasting_groups(job, met, TW_WARP) / met;
         longest = fmin(longest, problem->max_rows + problem->max_bound);
@@ -203,25 +203,25 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;
-    const double step = chosen->words * ((global ? TW_FIT(7.0) : TW_FIT(7.0)) + chosen->layers +
+    const double step = chosen->words * ((global ? TW_FIT(9.13) : TW_FIT(6.34)) + chosen->layers +
                                          3 * chosen->swaps) +
-                        (global ? TW_FIT(3.5) : TW_FIT(3.5));
+                        (global ? TW_FIT(2.31) : TW_FIT(4.71));
     const double patterns = (double)problem->count;
     const double groups = patterns * ceil(pieces / TW_WARP);
     const double met = groups * tw_search_outline_share(problem, TW_DEVICE_CUDA);
     const double tickets = TW_MIN(groups, TW_MAX(patterns, 576.0 * gpu->multiprocessors));
-    const double instructions = met * (columns * step + TW_FIT(40.0)) + TW_FIT(1.0) * groups +
-                                tickets * (TW_FIT(50.0) + TW_FIT(50.0) * chosen->words);
+    const double instructions = met * (columns * step + TW_FIT(39.4)) + TW_FIT(0.999) * groups +
+                                tickets * (TW_FIT(51.6) + TW_FIT(41.6) * chosen->words);
     const double all = instructions * gpu->issue_cycles / (gpu->multiprocessors * gpu->schedulers) +
-                       TW_FIT(2.0) * tickets;
+                       TW_FIT(4.02) * tickets;
     const double alone =
-        longest * (TW_FIT(1.0) * step * gpu->issue_cycles + TW_FIT(4.0) * gpu->latency_cycles +
-                   TW_FIT(1.0) * gpu->memory_cycles / TW_SEARCH_BLOCK);
-    const double launches = job->matrix                       ? TW_FIT(4.0)
-                            : tw_search_is_ranked(&job->sink) ? TW_FIT(10.0)
-                                                              : TW_FIT(10.0);
+        longest * (TW_FIT(0.78) * step * gpu->issue_cycles + TW_FIT(2.7) * gpu->latency_cycles +
+                   TW_FIT(0.466) * gpu->memory_cycles / TW_SEARCH_BLOCK);
+    const double launches = job->matrix                       ? TW_FIT(4.43)
+                            : tw_search_is_ranked(&job->sink) ? TW_FIT(15.4)
+                                                              : TW_FIT(6.31);
     const double launching =
-        launches * gpu->launch_seconds + TW_FIT(10.0) * patterns / machine->cpu.hertz;
+        launches * gpu->launch_seconds + TW_FIT(9.27) * patterns / machine->cpu.hertz;
     const double seconds = tw_half_overlapped(all, alone) / gpu->hertz;
     return (tw_cost){launching + seconds,
                      seconds < launching ? "launch"
