@@ -69,16 +69,14 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     if (job->sink.mode == TW_EDIT_PREFIX)
         columns = fmin(columns, problem->rows + bound);
     const double met = pairs * (job->matrix ? 1 : tw_search_length_share(problem));
-    tw_machine planning = *machine; /* each check plans its own threads */
-    planning.cpu.uses_all = false;
-    planning.cpu.threads = machine->cpu.uses_all ? job->context->threads : machine->cpu.threads;
+    const tw_machine planning = tw_planning_anew(machine, job->context);
     tw_cost cost =
         tw_search_predict_windows(&planning, problem, device, met * cuts, columns, bound);
     /* The windows with the best ends are run again. */
     if (tw_search_lists_ends(&job->sink) && tw_search_is_ranked(&job->sink))
-        cost.seconds *= TW_FIT(0.69) + TW_FIT(1.46) / (1 + TW_FIT(0.0445) * cuts);
+        cost.seconds *= TW_FIT(0.853) + TW_FIT(1.4) / (1 + TW_FIT(0.0498) * cuts);
     cost.seconds +=
-        (TW_FIT(8.96) * pairs + (job->matrix ? TW_FIT(7.96) * pairs : 0)) / machine->cpu.hertz;
+        (TW_FIT(6.89) * pairs + (job->matrix ? TW_FIT(4.62) * pairs : 0)) / machine->cpu.hertz;
     return cost;
 }
 

@@ -21,9 +21,9 @@ static double window_columns(const tw_search_problem *problem, double reach) {
 static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
                             double steps) {
     const double total = (double)problem->job->targets.total;
-    const double cycles = TW_FIT(3.46) * total +
-                          TW_FIT(7.32) * (double)problem->job->targets.count +
-                          TW_FIT(0.354) * step_cycles * steps;
+    const double cycles = TW_FIT(4.59) * total +
+                          TW_FIT(10.9) * (double)problem->job->targets.count +
+                          TW_FIT(0.0512) * step_cycles * steps;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, total / 16384);
 }
 
@@ -147,7 +147,7 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
 /* That a seed lies at some place. Words are less even than their symbols, and in text two that
  * agree in two symbols go on doing so as often as DNA does. */
 static double seed_chance(const tw_search_job *job, int length) {
-    const double each = fmin(TW_FIT(1.12) * job->collision, 1);
+    const double each = fmin(TW_FIT(1.1) * job->collision, 1);
     return each * each * pow(fmax(each, 0.25), length - 2);
 }
 
@@ -160,7 +160,7 @@ static double share_left(const tw_search_problem *problem, double reach) {
     const double wanted = sink->best ? 1 : (double)sink->top;
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
-    const double closeness = spare / (TW_FIT(0.0398) * problem->rows + TW_FIT(2.06));
+    const double closeness = spare / (TW_FIT(0.0396) * problem->rows + TW_FIT(0.985));
     const double found = 0.97 * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
 }
@@ -180,7 +180,7 @@ static double rest_seconds(const tw_machine *machine, const tw_search_problem *p
         seconds = (on_cpu ? tw_search_predict_pairs : tw_search_predict_cuda_pairs)(machine, isa,
                                                                                     &rest, NULL)
                       .seconds;
-    return TW_FIT(0.651) * seconds * expected / (double)rest.count;
+    return seconds * expected / (double)rest.count;
 }
 
 static tw_cost predict(const tw_machine *machine, const tw_search_problem *problem,
@@ -193,9 +193,14 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
                 fmin(problem->rows / length, problem->bound + 1) >
             MOST_SEEDS)
         return (tw_cost){INFINITY, "", 0};
-    double reach =
+    const double reach =
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
     const double left = share_left(problem, reach);
+    const tw_machine planning = tw_planning_anew(machine, job->context);
+    const double opening = TW_FIT(41700.0) / machine->cpu.hertz;
+    if (reach < 0 || (left == 1 && !tw_search_is_ranked(&job->sink))) /* no pattern is sieved */
+        return (tw_cost){opening + rest_seconds(&planning, problem, device, 1), "issue rate",
+                         device == TW_DEVICE_CPU};
     const double seeds = patterns * (reach + 1);
     const double by_chance = seeds * (double)job->targets.total * seed_chance(job, length);
     const bool has_choice = problem->rows >= (reach + 3) * length;
@@ -210,13 +215,10 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
     const double seeding =
-        seeds * (1 + TW_FIT(1.4) * has_choice) * (TW_FIT(202.0) + TW_FIT(3.51) * length);
-    cost.seconds += (TW_FIT(33900.0) + seeding + TW_FIT(27.7) * leads) / machine->cpu.hertz;
-    reach = fmax(reach, 0);
-    tw_machine planning = *machine; /* the later steps plan their own threads */
-    planning.cpu.uses_all = false;
-    planning.cpu.threads = machine->cpu.uses_all ? job->context->threads : machine->cpu.threads;
-    cost.seconds += TW_FIT(0.716) * tw_search_predict_windows(&planning, problem, device, leads,
+        seeds * (1 + TW_FIT(0.82) * has_choice) * (TW_FIT(199.0) + TW_FIT(1.49) * length);
+    cost.seconds +=
+        opening + (TW_FIT(1340.0) + seeding + TW_FIT(44.6) * leads) / machine->cpu.hertz;
+    cost.seconds += TW_FIT(0.763) * tw_search_predict_windows(&planning, problem, device, leads,
                                                               window_columns(problem, reach), reach)
                                         .seconds;
     if (left > 0)

@@ -64,6 +64,14 @@ typedef struct tw_cost {
 /* The machine as the call in hand finds it. */
 tw_machine tw_machine_of(const tw_context *context);
 
+/* The machine for steps within a step, which choose their own threads even if its are forced. */
+static inline tw_machine tw_planning_anew(const tw_machine *machine, const tw_context *context) {
+    tw_machine anew = *machine;
+    anew.cpu.threads = machine->cpu.uses_all ? context->threads : machine->cpu.threads;
+    anew.cpu.uses_all = false;
+    return anew;
+}
+
 /* What handing work to so many threads costs. */
 double tw_team_seconds(const tw_cpu_model *cpu, double threads);
 

@@ -16,19 +16,30 @@ static int lookup_shared_bytes(const tw_window *window, bool weighted) {
                              tw_bin_words(window, weighted) * (int)sizeof(unsigned));
 }
 
-/* Passes that issue `instructions` in all, counted by the warp, and `for_a_ticket` more for each.
- */
-static tw_cost passes_cost(const tw_gpu_model *gpu, int passes, double instructions,
-                           double for_a_ticket, double latency_cycles, const tw_setting *setting) {
+typedef struct {
+    int passes;
+    double instructions; /* in all, counted by the warp */
+    double for_a_ticket; /* beside those */
+    double slowest;      /* the cycles of a pass's slowest ticket */
+} counting;
+
+static tw_cost cost_of(const tw_gpu_model *gpu, const tw_pairs_job *job, counting work,
+                       const tw_setting *setting) {
     const double schedulers = gpu->multiprocessors * gpu->schedulers;
     const double warps = gpu->multiprocessors * TW_PAIRS_BLOCKS * TW_PAIRS_WARPS;
     const double shares = setting->values[SHARES];
-    instructions += passes * warps * shares * for_a_ticket;
+    const double instructions =
+        work.instructions + work.passes * warps * shares * work.for_a_ticket;
     /* The warps end up to a ticket apart, and more where the estimates of work were low. */
-    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.415) / shares);
-    const double launching =
-        passes * (TW_FIT(7.41) * gpu->launch_seconds + latency_cycles / gpu->hertz);
-    return (tw_cost){issuing + launching, issuing > launching ? "issue rate" : "launch", 0};
+    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.471) / shares);
+    const double waiting = (work.slowest + TW_FIT(2280.0) * TW_MIN(job->patches, 200)) / gpu->hertz;
+    const double ledger = (double)tw_ledger_size(&job->ledger) * sizeof(tw_total);
+    const double launching = (TW_FIT(7.23) * work.passes + TW_FIT(0.716)) * gpu->launch_seconds +
+                             tw_copy_cost(gpu, ledger, 0).seconds;
+    const char *bound = launching > TW_MAX(issuing, waiting) ? "launch"
+                        : issuing > waiting                  ? "issue rate"
+                                                             : "latency";
+    return (tw_cost){tw_half_overlapped(waiting, issuing) + launching, bound, 0};
 }
 
 tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -36,10 +47,13 @@ tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const 
     (void)isa;
     const tw_pairs_job *job = problem;
     const double tests =
-        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(16.2) : TW_FIT(10.5));
-    return passes_cost(&machine->gpu, 1, tests + tw_walks(job) * TW_FIT(2070.0),
-                       TW_FIT(2180.0) + TW_FIT(20.1) * job->edge_count,
-                       TW_FIT(8570.0) + TW_FIT(299.0) * job->edge_count, setting);
+        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(17.5) : TW_FIT(12.5));
+    const double others = (double)tw_second_side(job)->catalogue.count;
+    const counting work = {1, tests + tw_walks(job) * TW_FIT(1420.0),
+                           TW_FIT(2180.0) + TW_FIT(19.0) * job->edge_count,
+                           TW_FIT(7110.0) + TW_FIT(360.0) * job->edge_count +
+                               TW_FIT(60000.0) * others / (others + TW_FIT(3400.0))};
+    return cost_of(&machine->gpu, job, work, setting);
 }
 
 tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -52,12 +66,17 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     const int windows = tw_count_windows(job, setting->values[EDGES]);
     /* Lanes that add weights to one bin take turns, and the fewer bins the more of them do. */
     const double bins = 1 + job->workload.tests / (job->workload.touched + 1);
-    const double pair = job->weighted ? TW_FIT(610.0) + TW_FIT(138.0) / bins : TW_FIT(21.8);
+    const double pair = job->weighted ? TW_FIT(404.0) + TW_FIT(127.0) / bins : TW_FIT(20.6);
     /* A window that is narrow beside the cells leaves a few of them to float64. */
-    const double homes = tw_home_count(job) * windows * TW_FIT(57300.0);
-    return passes_cost(&machine->gpu, windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
-                       TW_FIT(2170.0), (job->weighted ? TW_FIT(34300.0) : TW_FIT(44900.0)),
-                       setting);
+    const double homes = tw_home_count(job) * windows * TW_FIT(39300.0);
+    /* The slowest ticket is a wide cell, whose pairs with its patch are left to float64. */
+    const double in_patch = (double)tw_second_side(job)->catalogue.count / TW_MAX(job->patches, 1);
+    const double slowest = TW_FIT(33800.0) + (job->same ? TW_FIT(49.5) : TW_FIT(48.9)) *
+                                                 (1 + TW_FIT(2.13) * job->weighted) *
+                                                 TW_MIN(in_patch, TW_FIT(18600.0));
+    const counting work = {windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
+                           TW_FIT(2420.0), slowest};
+    return cost_of(&machine->gpu, job, work, setting);
 }
 
 /* Enough to keep every warp busy to the end, and for a cancelled call to stop soon. */

@@ -9,13 +9,13 @@ static double rows_taken(const tw_search_problem *problem) {
     const int32_t bound = (int32_t)tw_search_working_bound(problem);
     if (tw_search_lists_ends(&job->sink)) { /* a nearest hit is met halfway, if at all */
         const double depth =
-            TW_MIN(TW_FIT(1.57) * tw_search_infix_depth(job->steps_per_edit, bound), problem->rows);
-        return tw_search_is_ranked(&job->sink) ? TW_FIT(1.14) * depth + TW_FIT(1.04) * problem->rows
+            TW_MIN(TW_FIT(2.29) * tw_search_infix_depth(job->steps_per_edit, bound), problem->rows);
+        return tw_search_is_ranked(&job->sink) ? TW_FIT(1.4) * depth + TW_FIT(1.38) * problem->rows
                                                : depth;
     }
     if (job->sink.mode != TW_EDIT_GLOBAL)
         return problem->rows;
-    return TW_MIN(TW_FIT(1.45) * tw_search_depth(job->steps_per_edit, bound), problem->rows);
+    return TW_MIN(TW_FIT(1.29) * tw_search_depth(job->steps_per_edit, bound), problem->rows);
 }
 
 /* The targets, or their pieces, as they lie side by side in the lanes. */
@@ -33,18 +33,18 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
     const double words =
         TW_MAX(ceil(laid.length / 32 * (global ? rows / TW_MAX(problem->rows, 1) : 1)), 1);
     const double instructions = laid.one_word
-                                    ? tw_by_isa(isa, TW_FIT(35.4), TW_FIT(33.6), TW_FIT(7.08))
-                                : global ? tw_by_isa(isa, TW_FIT(20.6), TW_FIT(23.7), TW_FIT(15.7))
-                                         : tw_by_isa(isa, TW_FIT(15.3), TW_FIT(13.5), TW_FIT(11.1));
+                                    ? tw_by_isa(isa, TW_FIT(38.1), TW_FIT(34.4), TW_FIT(5.26))
+                                : global ? tw_by_isa(isa, TW_FIT(19.7), TW_FIT(22.7), TW_FIT(15.2))
+                                         : tw_by_isa(isa, TW_FIT(12.2), TW_FIT(10.5), TW_FIT(9.17));
     const double step = (instructions + 4 * job->corpus.host.swaps) / machine->cpu.issue_rate[isa];
-    const double issuing = words * (rows + (global ? TW_FIT(0.825) : TW_FIT(2.38))) * step;
+    const double issuing = words * (rows + (global ? TW_FIT(0.504) : TW_FIT(10.8))) * step;
     const double each_group =
-        tw_overlapped(issuing, (laid.one_word ? TW_FIT(8.31) : TW_FIT(19.1)) * rows) +
-        (laid.one_word ? tw_by_isa(isa, TW_FIT(19.0), TW_FIT(42.8), TW_FIT(17.2))
-                       : tw_by_isa(isa, TW_FIT(56.9), TW_FIT(1570.0), TW_FIT(106.0)));
+        tw_overlapped(issuing, (laid.one_word ? TW_FIT(8.51) : TW_FIT(18.7)) * rows) +
+        (laid.one_word ? tw_by_isa(isa, TW_FIT(10.6), TW_FIT(19.1), TW_FIT(5.1))
+                       : tw_by_isa(isa, TW_FIT(79.4), TW_FIT(1510.0), TW_FIT(52.7)));
     const double meetings = tw_search_outline_share(problem, TW_DEVICE_CPU) * laid.groups;
     const double band = TW_MIN(laid.length, tw_search_working_bound(problem) + 128);
-    const double whole = TW_FIT(0.285) * problem->rows * ceil(band / 32) * step;
+    const double whole = TW_FIT(0.0801) * problem->rows * ceil(band / 32) * step;
     const double hitting = global && !laid.one_word && rows < problem->rows
                                ? whole * tw_search_lasting_groups(job, meetings, tw_isa_lanes(isa))
                                : 0;
@@ -55,11 +55,11 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
  */
 static double result_cycles(const tw_search_job *job, layout laid) {
     if (job->matrix)
-        return (laid.one_word ? TW_FIT(0.162) : TW_FIT(7.26)) * (double)job->targets.count;
+        return (laid.one_word ? TW_FIT(0.0741) : TW_FIT(9.92)) * (double)job->targets.count;
     if (!tw_search_is_ranked(&job->sink))
-        return tw_search_lists_ends(&job->sink) ? TW_FIT(738.0) : TW_FIT(89.4);
-    return (tw_search_lists_ends(&job->sink) ? TW_FIT(3380.0) : TW_FIT(208.0)) *
-           (TW_FIT(0.579) + (double)job->sink.top) / 2;
+        return tw_search_lists_ends(&job->sink) ? TW_FIT(782.0) : TW_FIT(63.6);
+    return (tw_search_lists_ends(&job->sink) ? TW_FIT(3600.0) : TW_FIT(255.0)) *
+           (TW_FIT(0.725) + (double)job->sink.top) / 2;
 }
 
 tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -91,31 +91,31 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
     const double patterns = (double)problem->count;
     const double share = job->matrix ? 1 : tw_search_length_share(problem);
     const double each_symbol = job->symbol_count > TW_SEARCH_FEW_SYMBOLS
-                                   ? TW_FIT(5.36)
-                                   : tw_by_isa(isa, TW_FIT(0.207), TW_FIT(0.0514), TW_FIT(0.0276)) *
-                                         (job->symbol_count + TW_FIT(3.66));
-    const double building = laid.pieces * (each_symbol * laid.length + TW_FIT(18.9)) +
-                            tw_by_isa(isa, TW_FIT(2.38), TW_FIT(6.44), TW_FIT(7.3)) * laid.groups *
-                                (job->symbol_count + TW_FIT(4.72)) * ceil(laid.length / 32);
+                                   ? TW_FIT(5.78)
+                                   : tw_by_isa(isa, TW_FIT(0.165), TW_FIT(0.0536), TW_FIT(0.0164)) *
+                                         (job->symbol_count + TW_FIT(2.94));
+    const double building = laid.pieces * (each_symbol * laid.length + TW_FIT(45.6)) +
+                            tw_by_isa(isa, TW_FIT(1.32), TW_FIT(6.42), TW_FIT(3.36)) * laid.groups *
+                                (job->symbol_count + TW_FIT(2.71)) * ceil(laid.length / 32);
     const double chunks = ceil(patterns / tw_search_most_chunk(job));
     const double cycles =
         patterns * (meeting_cycles(machine, isa, problem, laid) +
-                    TW_FIT(17.7) / lanes * share * laid.groups + result_cycles(job, laid)) +
-        chunks * TW_MIN(TW_FIT(1.34) * share * sqrt(patterns / chunks), 1) * building;
-    const double setup = (tw_by_isa(isa, TW_FIT(13.3), TW_FIT(22.7), TW_FIT(18.3)) * vectors +
-                          tw_by_isa(isa, TW_FIT(1990.0), TW_FIT(1130.0), TW_FIT(1880.0))) /
+                    TW_FIT(9.13) / lanes * share * laid.groups + result_cycles(job, laid)) +
+        chunks * TW_MIN(TW_FIT(1.3) * share * sqrt(patterns / chunks), 1) * building;
+    const double setup = (tw_by_isa(isa, TW_FIT(16.1), TW_FIT(24.9), TW_FIT(20.5)) * vectors +
+                          tw_by_isa(isa, TW_FIT(1640.0), TW_FIT(828.0), TW_FIT(1590.0))) /
                          machine->cpu.hertz;
     const double seconds = cycles / machine->cpu.hertz;
     /* Each thread builds its own tables, and all write to the same bounds or rows. */
-    const double own_table = TW_FIT(1.61) * building / laid.groups / machine->cpu.hertz;
+    const double own_table = TW_FIT(2.06) * building / laid.groups / machine->cpu.hertz;
     const double writing = patterns *
-                           (job->matrix                       ? TW_FIT(0.00466) * laid.groups
-                            : tw_search_is_ranked(&job->sink) ? TW_FIT(0.781)
-                                                              : TW_FIT(0.0287)) *
+                           (job->matrix                       ? TW_FIT(0.00275) * laid.groups
+                            : tw_search_is_ranked(&job->sink) ? TW_FIT(0.767)
+                                                              : TW_FIT(0.0102)) *
                            machine->cpu.thread_seconds;
     return tw_share_work(
-        &machine->cpu, (tw_work){setup + seconds, TW_FIT(1.06) * seconds + TW_FIT(0.249) * writing,
-                                 TW_FIT(0.566) * setup + own_table + TW_FIT(0.382) * writing +
-                                     TW_FIT(0.113) * machine->cpu.thread_seconds,
-                                 patterns * laid.groups, TW_FIT(1.33)});
+        &machine->cpu, (tw_work){setup + seconds, TW_FIT(1.11) * seconds + TW_FIT(0.042) * writing,
+                                 TW_FIT(0.513) * setup + own_table + TW_FIT(0.455) * writing +
+                                     TW_FIT(0.0302) * machine->cpu.thread_seconds,
+                                 patterns * laid.groups, TW_FIT(1.3)});
 }

@@ -194,8 +194,8 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = longest += problem->rows + problem->bound;
     } else if (job->sink.mode == TW_EDIT_GLOBAL) {
         const double early =
-            fmin(columns, TW_FIT(1.67) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
-                              TW_FIT(3.18));
+            fmin(columns, TW_FIT(0.991) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
+                              TW_FIT(2.88));
         const double met = ceil(pieces / TW_WARP) * tw_search_length_share(problem);
         columns = early + (columns - early) * tw_search_lasting_groups(job, met, TW_WARP) / met;
         longest = fmin(longest, problem->max_rows + problem->max_bound);
@@ -203,25 +203,28 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;
-    const double step = chosen->words * ((global ? TW_FIT(9.13) : TW_FIT(6.34)) + chosen->layers +
+    const double step = chosen->words * ((global ? TW_FIT(7.47) : TW_FIT(6.18)) + chosen->layers +
                                          3 * chosen->swaps) +
-                        (global ? TW_FIT(2.31) : TW_FIT(4.71));
+                        (global ? TW_FIT(0.573) : TW_FIT(6.62));
     const double patterns = (double)problem->count;
     const double groups = patterns * ceil(pieces / TW_WARP);
     const double met = groups * tw_search_outline_share(problem, TW_DEVICE_CUDA);
     const double tickets = TW_MIN(groups, TW_MAX(patterns, 576.0 * gpu->multiprocessors));
-    const double instructions = met * (columns * step + TW_FIT(39.4)) + TW_FIT(0.999) * groups +
-                                tickets * (TW_FIT(51.6) + TW_FIT(41.6) * chosen->words);
+    const double instructions = met * (columns * step + TW_FIT(26.1)) + TW_FIT(0.985) * groups +
+                                tickets * (TW_FIT(50.2) + TW_FIT(17.5) * chosen->words);
     const double all = instructions * gpu->issue_cycles / (gpu->multiprocessors * gpu->schedulers) +
-                       TW_FIT(4.02) * tickets;
+                       TW_FIT(3.33) * tickets;
     const double alone =
-        longest * (TW_FIT(0.78) * step * gpu->issue_cycles + TW_FIT(2.7) * gpu->latency_cycles +
-                   TW_FIT(0.466) * gpu->memory_cycles / TW_SEARCH_BLOCK);
-    const double launches = job->matrix                       ? TW_FIT(4.43)
-                            : tw_search_is_ranked(&job->sink) ? TW_FIT(15.4)
-                                                              : TW_FIT(6.31);
-    const double launching =
-        launches * gpu->launch_seconds + TW_FIT(9.27) * patterns / machine->cpu.hertz;
+        longest * (TW_FIT(0.997) * step * gpu->issue_cycles + TW_FIT(3.83) * gpu->latency_cycles +
+                   TW_FIT(1.52) * gpu->memory_cycles / TW_SEARCH_BLOCK);
+    /* Ends are settled by sorting. Until a bound has fallen, much is a hit. */
+    const bool ranked = tw_search_is_ranked(&job->sink);
+    const double launches =
+        job->matrix ? TW_FIT(4.51) : (global ? TW_FIT(7.63) : TW_FIT(7.21)) + TW_FIT(6.66) * ranked;
+    const double hits =
+        ranked ? (global ? TW_FIT(110.0) : TW_FIT(645.0)) * TW_MIN(groups, TW_FIT(2030.0)) : 0;
+    const double launching = launches * gpu->launch_seconds +
+                             TW_FIT(7.31) * patterns / machine->cpu.hertz + hits / gpu->hertz;
     const double seconds = tw_half_overlapped(all, alone) / gpu->hertz;
     return (tw_cost){launching + seconds,
                      seconds < launching ? "launch"
