@@ -76,6 +76,10 @@ TW_API const char *tw_message(const tw_context *context);
  */
 TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
 
+/* Tells TW_DEVICE_AUTO that each later computation is followed by `times` as much work of its kind,
+ * which would share the cost of starting the GPU. It is 0 at first. */
+TW_API tw_status tw_set_work_ahead(tw_context *context, double times);
+
 #define TW_MAX_THREADS 1024
 
 /* The most CPU threads a call may use. 0 restores the default, which follows OMP_NUM_THREADS. */

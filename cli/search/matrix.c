@@ -96,6 +96,7 @@ void write_matrix(tw_context *context, const matching_options *matching, const s
         const tw_strings block = {queries.symbols, queries.offsets + first,
                                   MIN(block_rows, queries.count - first)};
         begin_part(first, block.count, queries.count);
+        tw_set_work_ahead(context, (double)(queries.count - first) / (double)block.count - 1);
         const tw_status status = tw_edit_matrix(context, TW_MEMORY_HOST, &block, &targets, &options,
                                                 writer.cell_size, writer.cells);
         if (status == TW_OK)

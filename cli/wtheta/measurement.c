@@ -54,6 +54,14 @@ measurement begin_measurement(const wtheta_arguments *arguments, const bins *edg
     return result;
 }
 
+/* The pairs that a term has still to count. */
+static double pairs_of(const survey *all, const term *of) {
+    if (!of->name || of->reused)
+        return 0;
+    const double first = (double)points_of(all, of->roles[0]).count;
+    return first * (of->sides == 2 ? (double)points_of(all, of->roles[1]).count : first / 2);
+}
+
 void count_terms(tw_context *context, const wtheta_arguments *arguments, const survey *all,
                  const measurement *result) {
     for (const term *each = result->terms; each < result->terms + TERMS; each++) {
@@ -62,6 +70,10 @@ void count_terms(tw_context *context, const wtheta_arguments *arguments, const s
                     each->reused ? arguments->counts : "");
         if (!each->name || each->reused)
             continue;
+        double later = 0;
+        for (const term *next = each + 1; next < result->terms + TERMS; next++)
+            later += pairs_of(all, next);
+        tw_set_work_ahead(context, later / (pairs_of(all, each) + 1));
         const tw_catalogue first = points_of(all, each->roles[0]);
         const tw_catalogue second = points_of(all, each->roles[1]);
         conclude(context,

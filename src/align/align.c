@@ -62,6 +62,15 @@ static tw_status align_found(tw_workshop *callers, const tw_edit_job *found,
     return align_on(context, TW_DEVICE_CPU, &corpus, &problem, cigars);
 }
 
+/* A GPU that is started for the distances serves the alignment too. */
+static tw_status find_distances(tw_context *context, const tw_edit_job *job) {
+    const double ahead = context->planner->work_ahead;
+    context->planner->work_ahead = (1 + ahead) / share_of_distances - 1;
+    const tw_status status = tw_edit_from_host(context, job);
+    context->planner->work_ahead = ahead;
+    return status;
+}
+
 static tw_status align(tw_workshop *callers, const tw_edit_job *job,
                        const tw_strings *const strings[2], tw_strings *cigars) {
     tw_edit_side sides[2];
@@ -85,7 +94,7 @@ static tw_status align(tw_workshop *callers, const tw_edit_job *job,
         if (copied || !wanted[i])
             TW_TRY(tw_take_host(callers, bytes, own[i]));
     }
-    TW_TRY(tw_edit_from_host(callers->context, &found));
+    TW_TRY(find_distances(callers->context, &found));
     for (int i = 0; copied && i < TW_COUNT(own); i++)
         if (wanted[i])
             TW_TRY(tw_send(callers, wanted[i], *own[i], bytes));

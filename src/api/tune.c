@@ -88,6 +88,13 @@ tw_status tw_set_profile_folder(tw_context *context, const char *folder) {
     return TW_OK;
 }
 
+/* Whether it is the issue rate of an instruction set that this CPU lacks. */
+static bool is_beyond(const tw_context *context, const tw_constant *constant) {
+    const size_t first = offsetof(tw_machine, cpu.issue_rate);
+    return constant->offset > first + context->isa * sizeof(double) &&
+           constant->offset < first + TW_ISA_COUNT * sizeof(double);
+}
+
 const tw_constant_info *tw_get_constant(tw_context *context, int index) {
     const tw_constant *constant = tw_constants;
     while (constant->name && constant - tw_constants != index)
@@ -98,7 +105,7 @@ const tw_constant_info *tw_get_constant(tw_context *context, int index) {
     const tw_tuning *tuning = &context->planner->tuning;
     const bool of_gpu = constant->device == TW_DEVICE_CUDA;
     const bool measured = tuning->profiles[of_gpu].measured;
-    const char *source = measured ? "measured" : "assumed";
+    const char *source = measured && !is_beyond(context, constant) ? "measured" : "assumed";
     if (constant->reported && (measured || !of_gpu || context->gpu))
         source = "reported";
     context->constant_info = (tw_constant_info){

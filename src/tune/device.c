@@ -13,6 +13,20 @@ static double start_seconds(const tw_context *context) {
     return context->planner->tuning.machine.gpu.start_seconds;
 }
 
+tw_status tw_set_work_ahead(tw_context *context, double times) {
+    TW_TRY(tw_enter(context));
+    if (!(times >= 0))
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "the work ahead must be 0 or more, not %g",
+                       times);
+    context->planner->work_ahead = times;
+    return TW_OK;
+}
+
+/* The part of the start that the call in hand has to repay. */
+static double own_start_seconds(const tw_context *context) {
+    return start_seconds(context) / (1 + context->planner->work_ahead);
+}
+
 static tw_status start_gpu(tw_context *context) {
     const double began = tw_now();
     const bool starts = !context->gpu;
@@ -53,9 +67,9 @@ static tw_cost cost_on(tw_context *context, const tw_parts *parts, tw_device dev
 static double opening_seconds(const tw_context *context, double spare_seconds) {
     if (context->gpu)
         return 0;
-    const bool joins =
-        spare_seconds > joining * start_seconds(context) && tw_gpu_is_running(context->gpu_index);
-    return start_seconds(context) * (joins ? joining : whole_start);
+    const bool joins = spare_seconds > joining * own_start_seconds(context) &&
+                       tw_gpu_is_running(context->gpu_index);
+    return own_start_seconds(context) * (joins ? joining : whole_start);
 }
 
 /* Until it is started, the GPU is known from its profile, or else guessed. So once it is, and the
@@ -63,7 +77,7 @@ static double opening_seconds(const tw_context *context, double spare_seconds) {
 static tw_device cheaper_device(tw_context *context, const tw_parts *parts, double gpu_overhead) {
     if (context->gpu_problem[0])
         return TW_DEVICE_CPU;
-    const double least = gpu_overhead + (context->gpu ? 0 : joining * start_seconds(context));
+    const double least = gpu_overhead + (context->gpu ? 0 : joining * own_start_seconds(context));
     const double spare = cost_on(context, parts, TW_DEVICE_CPU, least).seconds - gpu_overhead;
     if (!context->gpu) {
         const double rest = spare - opening_seconds(context, spare);

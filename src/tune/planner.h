@@ -30,9 +30,10 @@ typedef struct tw_planner {
     tw_tuning tuning;
     tw_forcings forced;
 
-    double last_busy; /* when the last step ended */
-    bool rested;      /* whether the call came so long after that, that the threads sleep */
-    int depth;        /* of steps that are running, one within another */
+    double work_ahead; /* of tw_set_work_ahead */
+    double last_busy;  /* when the last step ended */
+    bool rested;       /* whether the call came so long after that, that the threads sleep */
+    int depth;         /* of steps that are running, one within another */
     double planning_seconds;
 
     tw_record records[TW_MAX_STEPS];

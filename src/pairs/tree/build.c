@@ -207,8 +207,8 @@ static tw_status build_tree(tw_workshop *workshop, const tw_pairs_job *job, tw_s
     return TW_OK;
 }
 
-static double side_seconds(const tw_context *context, const tw_pairs_job *job, const tw_side *side,
-                           tw_device device) {
+static tw_cost side_cost(const tw_context *context, const tw_pairs_job *job, const tw_side *side,
+                         tw_device device) {
     const tw_machine machine = tw_machine_of(context);
     const double count = (double)side->catalogue.count;
     const double cells = count / TW_FAN / TW_MAX(job->patches, 1);
@@ -217,19 +217,24 @@ static double side_seconds(const tw_context *context, const tw_pairs_job *job, c
     for (int height = top; height > 0; height = next_height(height, top))
         rounds++;
     if (device == TW_DEVICE_CPU) {
-        const double cycles = count * (100 + 50 * job->has_weights + 50 * rounds);
-        return tw_share_among_threads(&machine.cpu, cycles / machine.cpu.hertz, count / 16384)
-            .seconds;
+        const double cycles = count * (150 + 50 * job->has_weights + 80 * rounds);
+        return tw_share_among_threads(&machine.cpu, cycles / machine.cpu.hertz, count / 16384);
     }
     const tw_gpu_model *gpu = &machine.gpu;
     const double sent = 16 + 8 * !!side->catalogue.weights + 4 * !!job->patches;
-    return tw_copy_cost(gpu, job->memory == TW_MEMORY_HOST ? count * sent : 0, 8).seconds +
-           (rounds + 2) * (4 * gpu->launch_seconds + count * 450 / gpu->memory_bytes_per_second);
+    const double copying =
+        tw_copy_cost(gpu, job->memory == TW_MEMORY_HOST ? count * sent : 0, 8).seconds;
+    const double launching = (rounds + 2) * 4 * gpu->launch_seconds;
+    const double moving = (rounds + 2) * count * 450 / gpu->memory_bytes_per_second;
+    const char *bound = copying > TW_MAX(launching, moving) ? "transfer"
+                        : launching > moving                ? "launch"
+                                                            : "bandwidth";
+    return (tw_cost){copying + launching + moving, bound, 0};
 }
 
 double tw_build_seconds(const tw_context *context, const tw_pairs_job *job, tw_device device) {
-    return side_seconds(context, job, &job->sides[0], device) +
-           (job->same ? 0 : side_seconds(context, job, &job->sides[1], device));
+    return side_cost(context, job, &job->sides[0], device).seconds +
+           (job->same ? 0 : side_cost(context, job, &job->sides[1], device).seconds);
 }
 
 tw_status tw_build_trees(tw_workshop *workshop, tw_pairs_job *job) {
@@ -245,8 +250,7 @@ tw_status tw_build_trees(tw_workshop *workshop, tw_pairs_job *job) {
         free(starts);
         free(offsets);
         TW_TRY(status);
-        const tw_cost predicted = {side_seconds(context, job, side, workshop->device), "sorting",
-                                   0};
+        const tw_cost predicted = side_cost(context, job, side, workshop->device);
         tw_forget_steps(context, steps);
         tw_record_step(context, "order a catalogue into sky cells", workshop->device, 0, predicted,
                        began);
