@@ -42,7 +42,7 @@ tw_cost tw_compact_predict_reference(const tw_machine *machine, tw_isa isa, cons
                                      const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_compact_job *job = problem;
-    double cycles = TW_FIT(50.8) + TW_FIT(12.2) * (double)job->count * (job->partition ? 2 : 1);
+    double cycles = TW_FIT(41.1) + TW_FIT(12.3) * (double)job->count * (job->partition ? 2 : 1);
     return (tw_cost){cycles / machine->cpu.hertz, "issue rate", 1};
 }
 

@@ -115,7 +115,7 @@ double tw_edit_chance_beyond(const tw_edit_problem *problem, double distance, do
         return k < problem->limit;
     /* Probes are surest of unrelated strings, and a scenario stands for its distance alone. */
     const double doubt =
-        problem->divergence > 0 && problem->divergence < 0.4 ? TW_FIT(0.145) : TW_FIT(0.124);
+        problem->divergence > 0 && problem->divergence < 0.4 ? TW_FIT(0.137) : TW_FIT(0.522);
     const double chance = 0.5 + (distance - k) / (2 * doubt * distance + 1);
     return TW_CLAMP(chance, 0, 1);
 }

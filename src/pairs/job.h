@@ -20,6 +20,7 @@ typedef struct tw_side {
 typedef struct tw_workload {
     double tests;   /* pairs times the edges for which their cells do not settle them */
     double touched; /* pairs that have any such edge */
+    int windows;    /* that a lookup takes, if they may have any number of edges */
 } tw_workload;
 
 typedef struct tw_pairs_job {

@@ -61,6 +61,8 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
     job->workload = (tw_workload){0};
     if (tw_all_pairs(job) == 0)
         return TW_OK;
+    for (tw_span rest = tw_open_edges(job); rest.from < rest.to; job->workload.windows++)
+        rest.from = tw_next_window(job->edges, rest, job->edge_count).span.to;
     sampling samples[2];
     for (int side = 0; side < 2 - job->same; side++)
         TW_TRY(take_sample(workshop, &job->sides[side], &samples[side]));
@@ -87,13 +89,6 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
         add_pairs(job, 2 * pairs * share, chord, radii);
     }
     return TW_OK;
-}
-
-int tw_count_windows(const tw_pairs_job *job, int most) {
-    int windows = 0;
-    for (tw_span rest = tw_open_edges(job); rest.from < rest.to; windows++)
-        rest.from = tw_next_window(job->edges, rest, most).span.to;
-    return windows;
 }
 
 double tw_lookups(const tw_pairs_job *job, int windows) {

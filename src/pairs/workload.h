@@ -8,8 +8,10 @@
 /* Sets the job's workload. The workshop is on the device that has the catalogues. */
 tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);
 
-/* The windows of at most `most` edges that a count by lookup takes. */
-int tw_count_windows(const tw_pairs_job *job, int most);
+/* About the windows of at most `most` edges that a count by lookup takes. */
+static inline int tw_count_windows(const tw_pairs_job *job, int most) {
+    return TW_MAX(job->workload.windows, TW_CEIL_DIV(job->edge_count - 1, most));
+}
 
 /* Its cost, in lookups of a pair. A pair is met in every window that crosses its cells. */
 double tw_lookups(const tw_pairs_job *job, int windows);

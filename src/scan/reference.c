@@ -56,11 +56,11 @@ tw_cost tw_scan_predict_reference(const tw_machine *machine, tw_isa isa, const v
                                   const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_scan_job *job = problem;
-    double cycles = tw_scan_kind_of(job) == TW_SCAN_ADD_FLOATS ? TW_FIT(33.7)
-                    : job->op == TW_SCAN_SUM                   ? TW_FIT(11.7)
-                                                               : TW_FIT(18.9);
-    cycles = TW_FIT(81.2) + cycles * (double)job->count +
-             TW_FIT(60.4) * (double)tw_segment_count(job->segments);
+    double cycles = tw_scan_kind_of(job) == TW_SCAN_ADD_FLOATS ? TW_FIT(33.4)
+                    : job->op == TW_SCAN_SUM                   ? TW_FIT(11.9)
+                                                               : TW_FIT(18.8);
+    cycles = TW_FIT(72.3) + cycles * (double)job->count +
+             TW_FIT(60.9) * (double)tw_segment_count(job->segments);
     return (tw_cost){cycles / machine->cpu.hertz, "issue rate", 1};
 }
 

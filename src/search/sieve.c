@@ -21,9 +21,9 @@ static double window_columns(const tw_search_problem *problem, double reach) {
 static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
                             double steps) {
     const double total = (double)problem->job->targets.total;
-    const double cycles = TW_FIT(4.59) * total +
-                          TW_FIT(10.9) * (double)problem->job->targets.count +
-                          TW_FIT(0.0512) * step_cycles * steps;
+    const double cycles = TW_FIT(4.86) * total +
+                          TW_FIT(4.38) * (double)problem->job->targets.count +
+                          TW_FIT(0.0406) * step_cycles * steps;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, total / 16384);
 }
 
@@ -153,14 +153,20 @@ static double seed_chance(const tw_search_job *job, int length) {
 
 /* The share of the patterns that a reach does not finish. A nearest hit is often within 5%, and
  * sometimes not there. Further ones are seldom close, unless they are its neighbouring ends. */
-static double share_left(const tw_search_problem *problem, double reach) {
+static double share_left(const tw_search_problem *problem, int length, double reach) {
     const tw_search_sink *sink = &problem->job->sink;
-    if (reach + 0.5 > problem->bound || !tw_search_is_ranked(sink))
-        return reach + 0.5 <= problem->bound;
+    if (!tw_search_is_ranked(sink)) { /* the lengths are taken to be even around their mean */
+        const double half = problem->max_rows - problem->rows + 0.5;
+        const double needed = (problem->bound + 1) * (length + problem->job->corpus.host.swaps) -
+                              problem->job->corpus.host.swaps;
+        return TW_CLAMP(0.5 + (needed - 0.5 - problem->rows) / (2 * half), 0, 1);
+    }
+    if (reach + 0.5 > problem->bound)
+        return 0;
     const double wanted = sink->best ? 1 : (double)sink->top;
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
-    const double closeness = spare / (TW_FIT(0.0396) * problem->rows + TW_FIT(0.985));
+    const double closeness = spare / (TW_FIT(0.0389) * problem->rows + TW_FIT(1.54));
     const double found = 0.97 * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
 }
@@ -195,9 +201,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         return (tw_cost){INFINITY, "", 0};
     const double reach =
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
-    const double left = share_left(problem, reach);
+    const double left = share_left(problem, length, reach);
     const tw_machine planning = tw_planning_anew(machine, job->context);
-    const double opening = TW_FIT(41700.0) / machine->cpu.hertz;
+    const double opening = TW_FIT(40200.0) / machine->cpu.hertz;
     if (reach < 0 || (left == 1 && !tw_search_is_ranked(&job->sink))) /* no pattern is sieved */
         return (tw_cost){opening + rest_seconds(&planning, problem, device, 1), "issue rate",
                          device == TW_DEVICE_CPU};
@@ -215,10 +221,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
     const double seeding =
-        seeds * (1 + TW_FIT(0.82) * has_choice) * (TW_FIT(199.0) + TW_FIT(1.49) * length);
-    cost.seconds +=
-        opening + (TW_FIT(1340.0) + seeding + TW_FIT(44.6) * leads) / machine->cpu.hertz;
-    cost.seconds += TW_FIT(0.763) * tw_search_predict_windows(&planning, problem, device, leads,
+        seeds * (1 + TW_FIT(1.05) * has_choice) * (TW_FIT(109.0) + TW_FIT(1.49) * length);
+    cost.seconds += opening + (TW_FIT(886.0) + seeding + TW_FIT(37.7) * leads) / machine->cpu.hertz;
+    cost.seconds += TW_FIT(0.736) * tw_search_predict_windows(&planning, problem, device, leads,
                                                               window_columns(problem, reach), reach)
                                         .seconds;
     if (left > 0)

@@ -216,12 +216,12 @@ tw_cost tw_search_predict_windows(const tw_machine *machine, const tw_search_pro
     const double ends = by_ends ? windows * columns : 0;
     const double hertz = machine->cpu.hertz;
     if (device == TW_DEVICE_CPU)
-        cost.seconds = checks * ((by_ends ? TW_FIT(0.624) : TW_FIT(1.07)) * cost.seconds +
-                                 TW_FIT(12300.0) / hertz) +
-                       (TW_FIT(76.4) * windows + TW_FIT(0.259) * ends) / hertz;
+        cost.seconds = checks * ((by_ends ? TW_FIT(0.582) : TW_FIT(1.07)) * cost.seconds +
+                                 TW_FIT(12500.0) / hertz) +
+                       (TW_FIT(70.7) * windows + TW_FIT(0.434) * ends) / hertz;
     else
         cost.seconds =
-            checks * (TW_FIT(0.82) * cost.seconds + TW_FIT(8.19) * machine->gpu.launch_seconds) +
-            (TW_FIT(109.0) * windows + TW_FIT(0.104) * ends) / hertz;
+            checks * (TW_FIT(0.824) * cost.seconds + TW_FIT(8.3) * machine->gpu.launch_seconds) +
+            (TW_FIT(113.0) * windows + TW_FIT(0.0968) * ends) / hertz;
     return cost;
 }

@@ -1,6 +1,6 @@
-/* Predicting every setting would take longer than many jobs do. So each variant's parameters are
- * moved one at a time while that helps, and a kernel is tried with a narrower instruction set only
- * if it comes close with the widest. */
+/* Predicting every setting would take longer than many jobs do. So each variant is predicted once,
+ * the parameters of the promising ones are moved one at a time while that helps, and a kernel is
+ * tried with a narrower instruction set only if it comes close with the widest. */
 #include "tune/choice.h"
 
 #include <math.h>
@@ -9,7 +9,8 @@
 
 /* No search can gain more than a plan this cheap takes. */
 static const double search_seconds = 0.4e-6;
-static const double close = 1.5; /* times the best */
+/* Times the best: after the parameters have been moved, and before. */
+static const double close = 1.3, promising = 2.5;
 
 typedef struct {
     const tw_question *question;
@@ -76,30 +77,36 @@ static tw_plan starting_plan(const search *s, const tw_variant *variant) {
     return plan;
 }
 
-/* Moves a parameter one way until the time rises, past values that are impossible or no better.
- * Returns whether the plan improved. */
-static bool descend(const search *s, tw_plan *plan, int p, int direction) {
-    const int *values = plan->variant->parameters[p].values;
-    const double before = plan->cost.seconds;
-    tw_setting setting = plan->setting;
-    for (int place = tw_place_in(plan, p) + direction;
+/* Moves a parameter one way until the time rises clearly, past values that are impossible. A value
+ * that is too large to matter ties with all larger ones. */
+static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
+    const int *values = plan.variant->parameters[p].values;
+    tw_setting setting = plan.setting;
+    for (int place = tw_place_in(&plan, p) + direction;
          place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
         setting.values[p] = values[place];
-        const tw_plan next = predict(s, plan->variant, setting);
-        if (next.cost.seconds < plan->cost.seconds)
-            *plan = next;
-        else if (next.cost.seconds > plan->cost.seconds && next.cost.seconds < INFINITY)
+        const tw_plan next = predict(s, plan.variant, setting);
+        if (next.cost.seconds < plan.cost.seconds)
+            plan = next;
+        else if (next.cost.seconds < INFINITY &&
+                 (next.cost.seconds > close * plan.cost.seconds ||
+                  (direction > 0 && next.cost.seconds == plan.cost.seconds)))
             break;
     }
-    return plan->cost.seconds < before;
+    return plan;
 }
 
 static tw_plan refined(const search *s, tw_plan plan) {
     const int parameters = plan.cost.seconds < INFINITY ? tw_parameter_count(plan.variant) : 0;
     for (int p = 0, settled = 0; settled < parameters; p = p + 1 < parameters ? p + 1 : 0) {
-        const bool moved =
-            is_open(s->question, p) && (descend(s, &plan, p, 1) || descend(s, &plan, p, -1));
-        settled = moved ? 1 : settled + 1;
+        settled++;
+        if (!is_open(s->question, p))
+            continue;
+        const tw_plan up = descend(s, plan, p, 1);
+        const tw_plan down = descend(s, plan, p, -1);
+        if (TW_MIN(up.cost.seconds, down.cost.seconds) < plan.cost.seconds)
+            settled = 1;
+        plan = down.cost.seconds < up.cost.seconds ? down : up;
     }
     return plan;
 }
@@ -131,28 +138,6 @@ static tw_plan with_best_isa(const search *s, tw_plan plan) {
     return plan;
 }
 
-tw_plan tw_choose_plan(const tw_question *question) {
-    const tw_operation *operation = question->operation;
-    const double good_enough = TW_MAX(question->good_enough, search_seconds);
-    search s;
-    begin_search(&s, question);
-    tw_plan best = {.cost.seconds = INFINITY};
-    for (int v = 0; v < operation->variant_count && best.cost.seconds >= good_enough; v++) {
-        const tw_variant *variant = &operation->variants[v];
-        if (!is_eligible(question, variant) || sibling(question, variant, 1))
-            continue;
-        tw_plan plan = refined(&s, starting_plan(&s, variant));
-        if (plan.cost.seconds < close * close * best.cost.seconds &&
-            plan.cost.seconds >= good_enough)
-            plan = with_best_isa(&s, plan);
-        if (plan.cost.seconds < best.cost.seconds)
-            best = plan;
-    }
-    if (question->forced && question->forced->cost.threads)
-        best.cost.threads = question->forced->cost.threads;
-    return best;
-}
-
 /* Keeps a list of at most `room` plans in order. Returns its new length. */
 static int insert(tw_plan *list, int count, int room, const tw_plan *plan) {
     int place = count;
@@ -162,6 +147,39 @@ static int insert(tw_plan *list, int count, int room, const tw_plan *plan) {
     if (place < room)
         list[place] = *plan;
     return TW_MIN(count + 1, room);
+}
+
+tw_plan tw_choose_plan(const tw_question *question) {
+    enum { MOST_REFINED = 5 };
+    const tw_operation *operation = question->operation;
+    const double good_enough = TW_MAX(question->good_enough, search_seconds);
+    search s;
+    begin_search(&s, question);
+    tw_plan starts[MOST_REFINED];
+    int count = 0;
+    for (int v = 0; v < operation->variant_count; v++) {
+        const tw_variant *variant = &operation->variants[v];
+        if (!is_eligible(question, variant) || sibling(question, variant, 1))
+            continue;
+        const tw_plan start = starting_plan(&s, variant);
+        if (start.cost.seconds < INFINITY)
+            count = insert(starts, count, MOST_REFINED, &start);
+        if (count > 1 && starts->cost.seconds < good_enough)
+            break;
+    }
+    tw_plan best = count ? starts[0] : (tw_plan){.cost.seconds = INFINITY};
+    for (int i = 0; i < count && best.cost.seconds >= good_enough &&
+                    starts[i].cost.seconds < promising * starts->cost.seconds;
+         i++) {
+        tw_plan plan = refined(&s, starts[i]);
+        if (plan.cost.seconds < close * best.cost.seconds)
+            plan = with_best_isa(&s, plan);
+        if (plan.cost.seconds < best.cost.seconds)
+            best = plan;
+    }
+    if (question->forced && question->forced->cost.threads)
+        best.cost.threads = question->forced->cost.threads;
+    return best;
 }
 
 int tw_list_candidates(const tw_question *question, tw_plan candidates[TW_MAX_CANDIDATES]) {
@@ -182,7 +200,7 @@ int tw_list_candidates(const tw_question *question, tw_plan candidates[TW_MAX_CA
             if (agrees(question, &setting) && plan.cost.seconds < INFINITY)
                 own_count = insert(own, own_count, OF_A_VARIANT, &plan);
         }
-        for (int i = 0; i < own_count && (i == 0 || own[i].cost.seconds < close * least); i++)
+        for (int i = 0; i < own_count && (i == 0 || own[i].cost.seconds < 1.5 * least); i++)
             count = insert(candidates, count, TW_MAX_CANDIDATES, &own[i]);
     }
     return count;

@@ -20,11 +20,12 @@ static double checkpoint_bytes(const tw_viterbi_job *job, double seams) {
 static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machine, tw_isa isa,
                                const tw_viterbi_job *job, int steps, tw_load *load) {
     const double all = (double)tw_all_steps(job);
-    const double count = fmin((double)job->count, all);
+    const double count = TW_MIN((double)job->count, all);
     const double longest = (double)job->longest;
-    const double seams = fmax(ceil(longest / steps) - 1, longest > steps ? all / steps - count : 0);
+    const double seams =
+        TW_MAX(ceil(longest / steps) - 1, longest > steps ? all / steps - count : 0);
     const int overlap = 2 * overlap_of(steps);
-    *load = (tw_load){count + seams, all + seams * overlap, fmin(longest, steps + overlap)};
+    *load = (tw_load){count + seams, all + seams * overlap, TW_MIN(longest, steps + overlap)};
     return (tw_decoding){engine,
                          job,
                          machine,
@@ -37,11 +38,11 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
  * model allows, and the more evidence it wants for one. */
 static double chance_apart(const tw_viterbi_job *job, double steps) {
     const double states = job->scores.states;
-    const double reluctance = job->reluctance < 0 ? TW_FIT(5.65) : job->reluctance;
-    const double telling = job->scores.kind == TW_OBSERVED_FEATURES ? TW_FIT(2.35) : 1;
+    const double reluctance = job->reluctance < 0 ? TW_FIT(5.31) : job->reluctance;
+    const double telling = job->scores.kind == TW_OBSERVED_FEATURES ? TW_FIT(2.03) : 1;
     const double usual =
-        (TW_FIT(5.08) + TW_FIT(0.297) * reluctance * (reluctance + TW_FIT(0.617))) / telling +
-        TW_FIT(5.94) * (states * states / (job->allowed + 1) - 1);
+        (TW_FIT(4.94) + TW_FIT(0.305) * reluctance * (reluctance + TW_FIT(1.08))) / telling +
+        TW_FIT(7.62) * (states * states / (job->allowed + 1) - 1);
     const double spread = 1 + steps * steps / (usual * usual);
     return 1 / (spread * spread);
 }
@@ -53,20 +54,20 @@ static double merging_seconds(const tw_decoding *decoding, tw_load load, double 
     double stale = 0;
     for (int round = 0; round < 4; round++) {
         const double more = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
-        rounds += more / (more + TW_FIT(0.889));
+        rounds += more / (more + TW_FIT(1.35));
         stale += more;
     }
-    if (rounds < 0.01)
+    if (rounds < 0.02)
         return 0;
     const double pieces = stale / rounds + 1;
     const tw_load mending = {pieces, pieces * load.longest, load.longest};
-    return TW_FIT(1.53) * rounds * decoding->engine->cost(decoding, mending).seconds;
+    return TW_FIT(1.58) * rounds * decoding->engine->cost(decoding, mending).seconds;
 }
 
 /* Every seam is stale. After a round in vain they are mended one by one, or else by a scan. */
 static double unmerged_seconds(const tw_decoding *decoding, tw_load load, double seams) {
     const tw_piece like = {.to = (int32_t)load.longest};
-    const double rounds = fmin((double)decoding->job->longest / load.longest, seams);
+    const double rounds = TW_MIN((double)decoding->job->longest / load.longest, seams);
     return tw_round_seconds(decoding, &like, seams) +
            fmin(rounds * tw_round_seconds(decoding, &like, seams / rounds),
                 1.5 * tw_scan_seconds(decoding, &like, seams));
@@ -80,13 +81,13 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
     tw_cost cost = engine->cost(&decoding, load);
     if (cost.seconds == INFINITY)
         return cost;
-    const double seams = load.pieces - fmin((double)job->count, load.pieces);
+    const double seams = load.pieces - TW_MIN((double)job->count, load.pieces);
     if (seams > 0)
         cost.seconds += job->one_way ? unmerged_seconds(&decoding, load, seams)
                                      : merging_seconds(&decoding, load, seams, steps);
     /* A seam's vectors, and their copies, are fresh memory. */
     const double handling =
-        load.pieces * TW_FIT(104.0) + seams * (TW_FIT(17.4) + TW_FIT(20.2) * job->scores.states);
+        load.pieces * TW_FIT(82.7) + seams * (TW_FIT(11.4) + TW_FIT(18.5) * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
