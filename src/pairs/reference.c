@@ -44,8 +44,8 @@ tw_cost tw_pairs_predict_reference(const tw_machine *machine, tw_isa isa, const 
     (void)isa, (void)setting;
     const tw_pairs_job *job = problem;
     const double halvings = log2(job->edge_count); /* the first few are seldom mispredicted */
-    const double cycles = TW_FIT(9.0) + TW_FIT(0.626) * halvings * halvings +
-                          TW_FIT(2.39) * job->weighted + TW_FIT(2.12) * (job->patches > 0);
-    return (tw_cost){(TW_FIT(3610.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
+    const double cycles = TW_FIT(8.67) + TW_FIT(0.633) * halvings * halvings +
+                          TW_FIT(2.55) * job->weighted + TW_FIT(1.55) * (job->patches > 0);
+    return (tw_cost){(TW_FIT(3530.0) + cycles * tw_all_pairs(job)) / machine->cpu.hertz, "latency",
                      1};
 }

@@ -91,19 +91,19 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
     return TW_OK;
 }
 
-double tw_lookups(const tw_pairs_job *job, int windows) {
+double tw_lookups(const tw_pairs_job *job, double windows) {
     const double first_meetings = job->workload.touched + 1;
     const double meetings =
-        1 + TW_FIT(2.53) * job->workload.tests * (windows - 1) / job->edge_count / first_meetings;
+        1 + TW_FIT(2.8) * job->workload.tests * (windows - 1) / job->edge_count / first_meetings;
     /* Cells that span about eight windows overflow the keys, and are left to float64. */
     return first_meetings * meetings *
-           (1 + TW_FIT(1.77) * fmin(meetings * meetings / TW_FIT(73.3), 1));
+           (1 + TW_FIT(1.32) * fmin(meetings * meetings / TW_FIT(98.7), 1));
 }
 
 double tw_walks(const tw_pairs_job *job) {
     const double points = (double)tw_second_side(job)->catalogue.count / TW_MAX(job->patches, 1);
     const double cells_across = sqrt(fmin(points / TW_FAN + 1, TW_FAN * TW_FAN));
-    return tw_home_count(job) * job->edge_count * (job->same ? 1 : TW_FIT(0.736)) *
-               (job->patches ? TW_FIT(1.48) : 1) +
-           TW_FIT(0.561) * job->workload.tests / (TW_FAN * TW_FAN * cells_across);
+    return tw_home_count(job) * job->edge_count * (job->same ? 1 : TW_FIT(0.737)) *
+               (job->patches ? TW_FIT(1.28) : 1) +
+           TW_FIT(0.702) * job->workload.tests / (TW_FAN * TW_FAN * cells_across);
 }

@@ -8,13 +8,16 @@
 /* Sets the job's workload. The workshop is on the device that has the catalogues. */
 tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);
 
-/* About the windows of at most `most` edges that a count by lookup takes. */
-static inline int tw_count_windows(const tw_pairs_job *job, int most) {
-    return TW_MAX(job->workload.windows, TW_CEIL_DIV(job->edge_count - 1, most));
+/* About the windows of at most `most` edges that a count by lookup takes. Some end where the table
+ * is full, and the others at that many edges. */
+static inline double tw_count_windows(const tw_pairs_job *job, int most) {
+    const int by_table = job->workload.windows;
+    const int by_edges = TW_CEIL_DIV(job->edge_count - 1, most);
+    return sqrt(TW_MAX((double)by_table * by_table + (double)by_edges * by_edges - 1, 1));
 }
 
 /* Its cost, in lookups of a pair. A pair is met in every window that crosses its cells. */
-double tw_lookups(const tw_pairs_job *job, int windows);
+double tw_lookups(const tw_pairs_job *job, double windows);
 
 static inline double tw_home_count(const tw_pairs_job *job) {
     return ceil((double)job->sides[0].catalogue.count / TW_FAN) + 0.5 * job->patches;

@@ -21,9 +21,9 @@ static double window_columns(const tw_search_problem *problem, double reach) {
 static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
                             double steps) {
     const double total = (double)problem->job->targets.total;
-    const double cycles = TW_FIT(4.86) * total +
-                          TW_FIT(4.38) * (double)problem->job->targets.count +
-                          TW_FIT(0.0406) * step_cycles * steps;
+    const double cycles = TW_FIT(5.25) * total +
+                          TW_FIT(2.43) * (double)problem->job->targets.count +
+                          TW_FIT(0.0364) * step_cycles * steps;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, total / 16384);
 }
 
@@ -147,7 +147,7 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
 /* That a seed lies at some place. Words are less even than their symbols, and in text two that
  * agree in two symbols go on doing so as often as DNA does. */
 static double seed_chance(const tw_search_job *job, int length) {
-    const double each = fmin(TW_FIT(1.1) * job->collision, 1);
+    const double each = fmin(TW_FIT(0.811) * job->collision, 1);
     return each * each * pow(fmax(each, 0.25), length - 2);
 }
 
@@ -166,7 +166,7 @@ static double share_left(const tw_search_problem *problem, int length, double re
     const double wanted = sink->best ? 1 : (double)sink->top;
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
-    const double closeness = spare / (TW_FIT(0.0389) * problem->rows + TW_FIT(1.54));
+    const double closeness = spare / (TW_FIT(0.0391) * problem->rows + TW_FIT(1.52));
     const double found = 0.97 * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
 }
@@ -203,7 +203,7 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
     const double left = share_left(problem, length, reach);
     const tw_machine planning = tw_planning_anew(machine, job->context);
-    const double opening = TW_FIT(40200.0) / machine->cpu.hertz;
+    const double opening = TW_FIT(37100.0) / machine->cpu.hertz;
     if (reach < 0 || (left == 1 && !tw_search_is_ranked(&job->sink))) /* no pattern is sieved */
         return (tw_cost){opening + rest_seconds(&planning, problem, device, 1), "issue rate",
                          device == TW_DEVICE_CPU};
@@ -221,11 +221,11 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
     const double seeding =
-        seeds * (1 + TW_FIT(1.05) * has_choice) * (TW_FIT(109.0) + TW_FIT(1.49) * length);
-    cost.seconds += opening + (TW_FIT(886.0) + seeding + TW_FIT(37.7) * leads) / machine->cpu.hertz;
-    cost.seconds += TW_FIT(0.736) * tw_search_predict_windows(&planning, problem, device, leads,
-                                                              window_columns(problem, reach), reach)
-                                        .seconds;
+        seeds * (1 + TW_FIT(1.27) * has_choice) * (TW_FIT(82.6) + TW_FIT(1.26) * length);
+    cost.seconds += opening + (TW_FIT(584.0) + seeding + TW_FIT(38.5) * leads) / machine->cpu.hertz;
+    cost.seconds += tw_search_predict_windows(&planning, problem, device, leads,
+                                              window_columns(problem, reach), reach)
+                        .seconds;
     if (left > 0)
         cost.seconds += rest_seconds(&planning, problem, device, left);
     cost.threads *= device == TW_DEVICE_CPU;

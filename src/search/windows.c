@@ -214,14 +214,16 @@ tw_cost tw_search_predict_windows(const tw_machine *machine, const tw_search_pro
                                   .divergence = 0.5};
     tw_cost cost = tw_edit_rough_cost(machine, device, job->context->isa, &each);
     const double ends = by_ends ? windows * columns : 0;
+    const double bytes = 4 * ends / checks; /* of margins, which the system maps anew if many */
+    const double fresh = bytes * tw_missing(bytes, 3e7);
     const double hertz = machine->cpu.hertz;
     if (device == TW_DEVICE_CPU)
-        cost.seconds = checks * ((by_ends ? TW_FIT(0.582) : TW_FIT(1.07)) * cost.seconds +
-                                 TW_FIT(12500.0) / hertz) +
-                       (TW_FIT(70.7) * windows + TW_FIT(0.434) * ends) / hertz;
+        cost.seconds = checks * (cost.seconds + fresh / machine->cpu.fresh_bytes_per_second +
+                                 TW_FIT(11100.0) / hertz) +
+                       (TW_FIT(73.7) * windows + TW_FIT(0.118) * ends) / hertz;
     else
         cost.seconds =
-            checks * (TW_FIT(0.824) * cost.seconds + TW_FIT(8.3) * machine->gpu.launch_seconds) +
-            (TW_FIT(113.0) * windows + TW_FIT(0.0968) * ends) / hertz;
+            checks * (TW_FIT(1.31) * cost.seconds + TW_FIT(5.58) * machine->gpu.launch_seconds) +
+            (TW_FIT(136.0) * windows + TW_FIT(0.0709) * ends) / hertz;
     return cost;
 }

@@ -8,7 +8,7 @@
 #include "tune/planner.h"
 
 /* No search can gain more than a plan this cheap takes. */
-static const double search_seconds = 0.4e-6;
+static const double search_seconds = 0.8e-6;
 /* Times the best: after the parameters have been moved, and before. */
 static const double close = 1.3, promising = 2.5;
 
@@ -78,7 +78,7 @@ static tw_plan starting_plan(const search *s, const tw_variant *variant) {
 }
 
 /* Moves a parameter one way until the time rises clearly, past values that are impossible. A value
- * that is too large to matter ties with all larger ones. */
+ * that is too large to matter ties with all larger ones, and the smallest of them is taken. */
 static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
     const int *values = plan.variant->parameters[p].values;
     tw_setting setting = plan.setting;
@@ -86,7 +86,8 @@ static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
          place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
         setting.values[p] = values[place];
         const tw_plan next = predict(s, plan.variant, setting);
-        if (next.cost.seconds < plan.cost.seconds)
+        if (next.cost.seconds < plan.cost.seconds ||
+            (direction < 0 && next.cost.seconds == plan.cost.seconds))
             plan = next;
         else if (next.cost.seconds < INFINITY &&
                  (next.cost.seconds > close * plan.cost.seconds ||
@@ -104,9 +105,9 @@ static tw_plan refined(const search *s, tw_plan plan) {
             continue;
         const tw_plan up = descend(s, plan, p, 1);
         const tw_plan down = descend(s, plan, p, -1);
-        if (TW_MIN(up.cost.seconds, down.cost.seconds) < plan.cost.seconds)
-            settled = 1;
-        plan = down.cost.seconds < up.cost.seconds ? down : up;
+        const int before = plan.setting.values[p];
+        plan = up.cost.seconds < down.cost.seconds ? up : down;
+        settled = plan.setting.values[p] == before ? settled : 1;
     }
     return plan;
 }

@@ -24,7 +24,7 @@ typedef struct tw_viterbi_job {
     double allowed;         /* the sum of the degrees */
     double slice_lines;     /* the sum of tw_slice_lines */
     int32_t most_ways;      /* the largest degree */
-    double reluctance;      /* to leave a group of states, as a score; -1 for a large model */
+    double reluctance;      /* to leave a group of states, as a score */
     bool one_way; /* whether they are as few as in a left-to-right model, whose paths never merge */
 
     const int64_t *offsets;

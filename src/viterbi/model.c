@@ -173,6 +173,21 @@ static double reluctance_of(const tw_scores *scores) {
     return worst < best ? best - worst : 0;
 }
 
+/* For a large model: by how much its middle state prefers staying to any change. */
+static tw_status sample_reluctance(tw_places places, const tw_hmm *model, double *reluctance) {
+    const int middle = model->states / 2;
+    tw_numbers row = numbers_of(model, model->transitions);
+    const size_t before = tw_bytes_of_numbers(row, (int64_t)middle * model->states);
+    TW_TRY(fetch_array(places, model, (const char *)row.values + before, 1, &row));
+    int best = 0;
+    for (int to = 1; to < model->states; to++)
+        if (to != middle && tw_number(row, to) > tw_number(row, best))
+            best = to;
+    const double gap = tw_score(row, middle) - tw_score(row, best);
+    *reluctance = gap > 0 && isfinite(gap) ? gap : 0;
+    return TW_OK;
+}
+
 static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_viterbi_job *job) {
     tw_context *context = places.host->context;
     tw_scores *scores = &job->scores;
@@ -201,11 +216,10 @@ static tw_status read_transitions(tw_places places, const tw_hmm *model, tw_vite
     }
     for (int slice = 0; slice < TW_CEIL_DIV(states, TW_WARP); slice++)
         job->slice_lines += tw_slice_lines(job, slice);
-    job->reluctance = -1;
-    if (states <= TW_SMALL_MODEL) {
-        TW_TRY(take_logarithms(places.host, scores));
-        job->reluctance = reluctance_of(scores);
-    }
+    if (states > TW_SMALL_MODEL)
+        return sample_reluctance(places, model, &job->reluctance);
+    TW_TRY(take_logarithms(places.host, scores));
+    job->reluctance = reluctance_of(scores);
     return TW_OK;
 }
 

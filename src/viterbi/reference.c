@@ -212,12 +212,12 @@ tw_cost tw_viterbi_predict_reference(const tw_machine *machine, tw_isa isa, cons
     const double halvings = fmax(log2(2 * states * (double)job->longest / job->budget), 0);
     const double cycles =
         steps * (1 + halvings / 2) *
-        (TW_FIT(55.9) +
-         (tw_observes_symbols(job->scores.kind) ? TW_FIT(19.3) : TW_FIT(82.5)) * states +
-         TW_FIT(5.16) * job->allowed);
+        (TW_FIT(55.1) +
+         (tw_observes_symbols(job->scores.kind) ? TW_FIT(21.5) : TW_FIT(84.3)) * states +
+         TW_FIT(5.15) * job->allowed);
     tw_cost cost = tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz,
                                           steps / (double)job->longest);
-    cost.seconds += (TW_FIT(576.0) + TW_FIT(1.8) * states * states + TW_FIT(9.89) * job->allowed) /
+    cost.seconds += (TW_FIT(488.0) + TW_FIT(1.74) * states * states + TW_FIT(8.21) * job->allowed) /
                     machine->cpu.hertz;
     return cost;
 }

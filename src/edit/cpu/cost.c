@@ -9,15 +9,15 @@ static const tw_cost impossible = {INFINITY, "", 0};
 
 /* A column's instructions wait on each other, and several words overlap those waits. */
 static double column_cycles(const tw_machine *machine, tw_isa isa, int words, int planes) {
-    const double word = tw_by_isa(isa, TW_FIT(23.7), TW_FIT(19.1), TW_FIT(19.1)) +
-                        tw_by_isa(isa, TW_FIT(1.57), TW_FIT(0.901), TW_FIT(0.743)) * planes;
-    const double fixed = tw_by_isa(isa, TW_FIT(5.56), TW_FIT(1.82), TW_FIT(2.21)) +
-                         tw_by_isa(isa, TW_FIT(2.79), TW_FIT(3.36), TW_FIT(5.11)) * planes;
+    const double word = tw_by_isa(isa, TW_FIT(24.0), TW_FIT(19.3), TW_FIT(18.9)) +
+                        tw_by_isa(isa, TW_FIT(1.53), TW_FIT(0.786), TW_FIT(0.529)) * planes;
+    const double fixed = tw_by_isa(isa, TW_FIT(4.39), TW_FIT(1.11), TW_FIT(1.36)) +
+                         tw_by_isa(isa, TW_FIT(3.03), TW_FIT(3.55), TW_FIT(5.43)) * planes;
     /* 16 registers hold three words. */
     const double spills =
-        tw_by_isa(isa, TW_FIT(6.58), TW_FIT(11.8), TW_FIT(1.35)) * TW_MAX(words - 3, 0);
+        tw_by_isa(isa, TW_FIT(6.84), TW_FIT(11.6), TW_FIT(2.58)) * TW_MAX(words - 3, 0);
     return tw_overlapped((words * word + fixed + spills) / machine->cpu.issue_rate[isa],
-                         tw_by_isa(isa, TW_FIT(10.6), TW_FIT(7.65), TW_FIT(4.14)));
+                         tw_by_isa(isa, TW_FIT(10.8), TW_FIT(7.53), TW_FIT(3.56)));
 }
 
 /* To turn 32 symbols into planes. */
@@ -25,9 +25,9 @@ static double pack_cycles(const tw_edit_problem *problem, tw_isa isa) {
     const tw_edit_job *job = problem->job;
     const int planes = problem->alphabet->planes;
     if (job->symbol_size == 1 && !job->backward && !job->iupac)
-        return TW_FIT(3.42) + planes * tw_by_isa(isa, TW_FIT(19.0), TW_FIT(5.55), TW_FIT(1.35));
-    return (job->iupac ? 100 : TW_FIT(29.1)) +
-           planes * tw_by_isa(isa, TW_FIT(14.8), TW_FIT(3.48), TW_FIT(2.04));
+        return TW_FIT(2.75) + planes * tw_by_isa(isa, TW_FIT(19.4), TW_FIT(5.63), TW_FIT(1.4));
+    return (job->iupac ? 100 : TW_FIT(28.6)) +
+           planes * tw_by_isa(isa, TW_FIT(15.1), TW_FIT(3.81), TW_FIT(1.98));
 }
 
 /* A band narrows as its allowance is spent, which about makes up for the passes that fail. */
@@ -41,14 +41,14 @@ static double pruned_width(const tw_edit_problem *problem) {
     for (int scenario = 0; scenario < scenarios; scenario++) {
         const double distance = tw_edit_scenario_distance(problem, scenario);
         /* Strings that are far over their limit soon die out. */
-        const double lasting = distance < problem->limit ? 1 : TW_FIT(0.596);
+        const double lasting = distance < problem->limit ? 1 : TW_FIT(0.656);
         sum += lasting * (tw_edit_band_width(problem, distance) - least);
     }
     return sum / scenarios *
-               (mode == TW_EDIT_GLOBAL   ? TW_FIT(0.717)
-                : mode == TW_EDIT_PREFIX ? TW_FIT(0.693)
-                                         : TW_FIT(0.323)) +
-           least * (mode == TW_EDIT_INFIX ? TW_FIT(0.699) : 1);
+               (mode == TW_EDIT_GLOBAL   ? TW_FIT(0.758)
+                : mode == TW_EDIT_PREFIX ? TW_FIT(0.684)
+                                         : TW_FIT(0.231)) +
+           least * (mode == TW_EDIT_INFIX ? TW_FIT(0.743) : 1);
 }
 
 /* Only long strings are read at a pace that memory can set. */
@@ -61,17 +61,17 @@ static tw_cost share(const tw_machine *machine, const tw_edit_problem *problem, 
     const double setup = setup_cycles / cpu->hertz;
     const double fetching = bytes / cpu->cache_bytes_per_second;
     return tw_share_work(
-        cpu, (tw_work){setup + computing + TW_FIT(1.6) * bytes * tw_byte_seconds(cpu, bytes),
-                       TW_FIT(1.01) * computing + TW_FIT(2.76) * fetching, TW_FIT(0.317) * setup,
-                       pieces, TW_FIT(1.01)});
+        cpu, (tw_work){setup + computing + TW_FIT(1.87) * bytes * tw_byte_seconds(cpu, bytes),
+                       TW_FIT(1.01) * computing + TW_FIT(2.84) * fetching, TW_FIT(0.223) * setup,
+                       pieces, TW_FIT(1.05)});
 }
 
 tw_cost tw_edit_predict_reference(const tw_machine *machine, tw_isa isa, const void *untyped,
                                   const tw_setting *setting) {
     (void)isa, (void)setting;
     const tw_edit_problem *problem = untyped;
-    return share(machine, problem, TW_FIT(139.0),
-                 TW_FIT(72.3) + TW_FIT(8.91) * (problem->rows + 2) * problem->columns,
+    return share(machine, problem, TW_FIT(123.0),
+                 TW_FIT(76.5) + TW_FIT(8.99) * (problem->rows + 2) * problem->columns,
                  (double)problem->pairs);
 }
 
@@ -91,13 +91,13 @@ tw_cost tw_edit_predict_lanes(const tw_machine *machine, tw_isa isa, const void 
     if (words > TW_EDIT_MAX_WORDS)
         return impossible;
     const double chunks = TW_CEIL_DIV(problem->max_columns, TW_EDIT_TILE_COLUMNS);
-    const double per_lane = TW_FIT(22.6) +
-                            TW_FIT(0.783) * (words + chunks) * pack_cycles(problem, isa) +
-                            TW_FIT(43.3) * chunks;
+    const double per_lane = TW_FIT(25.2) +
+                            TW_FIT(0.764) * (words + chunks) * pack_cycles(problem, isa) +
+                            TW_FIT(42.3) * chunks;
     const double tiles =
         problem->columns * column_cycles(machine, isa, words, problem->alphabet->planes);
-    return share(machine, problem, tw_by_isa(isa, TW_FIT(992.0), TW_FIT(979.0), TW_FIT(997.0)),
-                 TW_FIT(44.3) + tiles + lanes_in_use(problem, isa) * per_lane,
+    return share(machine, problem, tw_by_isa(isa, TW_FIT(986.0), TW_FIT(977.0), TW_FIT(1010.0)),
+                 TW_FIT(41.4) + tiles + lanes_in_use(problem, isa) * per_lane,
                  group_count(problem, isa));
 }
 
@@ -114,27 +114,27 @@ static strips_model model_strips(const tw_machine *machine, tw_isa isa,
     const double height = 32.0 * words * lanes;
     const double skew = (double)TW_EDIT_TILE_COLUMNS * lanes;
     const double strips = tw_edit_strip_count((int32_t)problem->rows, (int32_t)height);
-    const double column = tw_by_isa(isa, TW_FIT(1.17), TW_FIT(1.4), TW_FIT(1.05)) *
+    const double column = tw_by_isa(isa, TW_FIT(1.14), TW_FIT(1.37), TW_FIT(1.04)) *
                               column_cycles(machine, isa, words, problem->alphabet->planes) +
-                          TW_FIT(0.608);
+                          TW_FIT(0.478);
     const double rows = problem->rows / strips;
     /* A first pass is as wide as the skew. If that is too narrow, some of its strips are in vain.
      */
-    const double in_vain = strips > 1 && width > skew ? TW_FIT(0.288) * skew / width : 0;
+    const double in_vain = strips > 1 && width > skew ? TW_FIT(0.277) * skew / width : 0;
     const double columns =
-        TW_MIN(width + TW_FIT(0.247) * skew + TW_FIT(0.793) * rows, problem->columns) +
-        TW_FIT(0.834) * skew;
+        TW_MIN(width + TW_FIT(0.232) * skew + TW_FIT(0.811) * rows, problem->columns) +
+        TW_FIT(0.852) * skew;
     const double shift = width + height < problem->columns ? height : 0;
     return (strips_model){
         .strips = strips,
         .strip_cycles = (columns + in_vain * (rows + 2 * skew)) * column +
-                        TW_FIT(0.746) * rows / 32 * pack_cycles(problem, isa) + TW_FIT(133.0) +
-                        TW_FIT(3.87) * lanes * words,
-        .lag_cycles = (TW_FIT(1.43) * shift + TW_FIT(1.12) * skew +
-                       TW_FIT(1.55) * TW_EDIT_TILE_COLUMNS * TW_EDIT_HANDOVER_CHUNKS) *
+                        TW_FIT(0.632) * rows / 32 * pack_cycles(problem, isa) + TW_FIT(115.0) +
+                        TW_FIT(3.86) * lanes * words,
+        .lag_cycles = (TW_FIT(1.68) * shift + TW_FIT(0.857) * skew +
+                       TW_FIT(1.75) * TW_EDIT_TILE_COLUMNS * TW_EDIT_HANDOVER_CHUNKS) *
                       column,
         .packing_cycles =
-            TW_FIT(223.0) + problem->columns / 32 * (pack_cycles(problem, isa) + TW_FIT(15.4))};
+            TW_FIT(221.0) + problem->columns / 32 * (pack_cycles(problem, isa) + TW_FIT(23.9))};
 }
 
 tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -148,15 +148,15 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
     const double lanes = lanes_in_use(problem, isa);
     /* The lanes' bands differ, and a strip covers them all. */
     const double band =
-        pruned_width(problem) * (TW_FIT(0.477) + TW_FIT(1.29) * lanes / (lanes + 3));
-    const double width = TW_MIN(band + height + TW_FIT(31.9), problem->columns + TW_FIT(3.99));
-    const double column = tw_by_isa(isa, TW_FIT(1.24), TW_FIT(1.55), TW_FIT(1.23)) *
+        pruned_width(problem) * (TW_FIT(0.431) + TW_FIT(1.29) * lanes / (lanes + 3));
+    const double width = TW_MIN(band + height + TW_FIT(35.1), problem->columns + TW_FIT(3.19));
+    const double column = tw_by_isa(isa, TW_FIT(1.21), TW_FIT(1.54), TW_FIT(1.25)) *
                           column_cycles(machine, isa, words, problem->alphabet->planes);
-    const double tiles = strips * (width * column + TW_FIT(44.6));
+    const double tiles = strips * (width * column + TW_FIT(39.6));
     const double per_lane =
-        TW_FIT(159.0) + strips * (TW_FIT(32.9) + TW_FIT(0.0102) * width) +
-        TW_FIT(0.87) * (strips * words + problem->columns / 32) * pack_cycles(problem, isa);
-    return share(machine, problem, tw_by_isa(isa, TW_FIT(1200.0), TW_FIT(1220.0), TW_FIT(1190.0)),
+        TW_FIT(169.0) + strips * (TW_FIT(26.2) + TW_FIT(0.00994) * width) +
+        TW_FIT(0.885) * (strips * words + problem->columns / 32) * pack_cycles(problem, isa);
+    return share(machine, problem, tw_by_isa(isa, TW_FIT(1220.0), TW_FIT(1250.0), TW_FIT(1220.0)),
                  tiles + lanes * per_lane, group_count(problem, isa));
 }
 
@@ -191,19 +191,19 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
         walked += TW_EDIT_DIAGONALS_REACH / TW_MAX(distance, TW_EDIT_DIAGONALS_REACH) / scenarios;
     }
     const int planes = problem->alphabet->planes;
-    const double instructions = tw_by_isa(isa, TW_FIT(11.9), TW_FIT(2.19), TW_FIT(5.74)) +
-                                tw_by_isa(isa, TW_FIT(8.62), TW_FIT(6.17), TW_FIT(12.9)) * planes;
-    const double column = tw_overlapped(instructions / machine->cpu.issue_rate[isa], TW_FIT(2.46));
+    const double instructions = tw_by_isa(isa, TW_FIT(11.1), TW_FIT(1.4), TW_FIT(5.22)) +
+                                tw_by_isa(isa, TW_FIT(8.55), TW_FIT(6.41), TW_FIT(13.3)) * planes;
+    const double column = tw_overlapped(instructions / machine->cpu.issue_rate[isa], TW_FIT(2.02));
     const double chunks = walked * problem->columns / TW_EDIT_TILE_COLUMNS + 0.5;
-    const double per_lane = tw_by_isa(isa, TW_FIT(61.4), TW_FIT(49.3), TW_FIT(104.0)) +
+    const double per_lane = tw_by_isa(isa, TW_FIT(60.3), TW_FIT(49.9), TW_FIT(106.0)) +
                             (2 * chunks + 1) *
-                                tw_by_isa(isa, TW_FIT(0.919), TW_FIT(1.5), TW_FIT(1.64)) *
+                                tw_by_isa(isa, TW_FIT(0.919), TW_FIT(1.52), TW_FIT(1.67)) *
                                 pack_cycles(problem, isa);
     /* Where it decides nothing, it tries only one group in eight. */
     const double groups = group_count(problem, isa);
-    const double tried = 1 - left * 0.875 * (groups - 1) / (groups + TW_FIT(1.11));
+    const double tried = 1 - left * 0.875 * (groups - 1) / (groups + TW_FIT(0.489));
     const tw_cost cost =
-        share(machine, problem, tw_by_isa(isa, TW_FIT(1130.0), TW_FIT(1230.0), TW_FIT(1060.0)),
+        share(machine, problem, tw_by_isa(isa, TW_FIT(1130.0), TW_FIT(1220.0), TW_FIT(1070.0)),
               tried * (walked * problem->columns * column + lanes_in_use(problem, isa) * per_lane),
               groups);
     if (left == 0)
@@ -219,7 +219,7 @@ tw_cost tw_edit_predict_strips(const tw_machine *machine, tw_isa isa, const void
     const tw_edit_problem *problem = untyped;
     const strips_model model =
         model_strips(machine, isa, problem, setting->values[TW_EDIT_WORDS], pruned_width(problem));
-    return share(machine, problem, TW_FIT(998.0),
+    return share(machine, problem, TW_FIT(935.0),
                  model.packing_cycles + model.strips * model.strip_cycles, (double)problem->pairs);
 }
 
@@ -232,22 +232,27 @@ tw_cost tw_edit_predict_pipeline(const tw_machine *machine, tw_isa isa, const vo
         model_strips(machine, isa, problem, setting->values[TW_EDIT_WORDS], pruned_width(problem));
     /* Only so many strips fit along the band at once. */
     const double fitting = model.strip_cycles / model.lag_cycles;
-    const double room = TW_MIN(model.strips, ceil(TW_FIT(1.3) * fitting + TW_FIT(0.401)));
+    const double room = TW_MIN(model.strips, ceil(TW_FIT(1.33) * fitting + TW_FIT(0.404)));
     const double threads = cpu.uses_all ? cpu.threads : TW_MIN(room, cpu.threads);
+    if (threads == 1) { /* it is the strips, with a handover for nothing */
+        cpu.threads = 1;
+        const double alone =
+            tw_edit_predict_strips(&(tw_machine){.cpu = cpu}, isa, problem, setting).seconds;
+        return (tw_cost){1.05 * alone, "latency", 1};
+    }
     const double working = TW_MIN(threads, model.strips);
     /* Every thread waits whenever one ahead of it is held up. */
-    const double handover_loss =
-        threads > 1 ? TW_FIT(1.11) + TW_FIT(0.201) * threads / (threads + 8) : 1;
-    const double side_by_side = (working - 1) * model.lag_cycles * TW_FIT(0.606) +
+    const double handover_loss = TW_FIT(1.0) + TW_FIT(0.183) * threads / (threads + 8);
+    const double side_by_side = (working - 1) * model.lag_cycles * TW_FIT(0.525) +
                                 ceil(model.strips / threads) * model.strip_cycles * handover_loss /
                                     tw_thread_pace(&cpu, threads);
     const double in_turn =
-        (model.strips - 1) * TW_MIN(model.lag_cycles, model.strip_cycles) * TW_FIT(0.909) +
+        (model.strips - 1) * TW_MIN(model.lag_cycles, model.strip_cycles) * TW_FIT(0.898) +
         model.strip_cycles;
     const double cycles = model.packing_cycles + TW_MAX(side_by_side, in_turn);
     const double waking = tw_team_seconds(&cpu, threads);
     cpu.threads_idle = false;
-    const double each = cycles / cpu.hertz + TW_FIT(0.787) * tw_team_seconds(&cpu, threads);
+    const double each = cycles / cpu.hertz + TW_FIT(0.916) * tw_team_seconds(&cpu, threads);
     return (tw_cost){1100 / cpu.hertz + waking + each * (double)problem->pairs,
                      room < cpu.threads ? "latency" : "issue rate", (int)threads};
 }

@@ -9,9 +9,9 @@ static tw_cost share(const tw_cpu_model *cpu, const tw_pairs_job *job, double cy
                      double loops) {
     const double seconds = cycles / cpu->hertz;
     const double homes = tw_home_count(job);
-    const double adding = TW_FIT(26.9) * homes * job->edge_count / cpu->hertz;
-    tw_cost cost = tw_share_work(cpu, (tw_work){seconds, TW_FIT(0.928) * seconds + adding,
-                                                TW_FIT(0.196) * seconds / homes, homes, loops});
+    const double adding = TW_FIT(22.5) * homes * job->edge_count / cpu->hertz;
+    tw_cost cost = tw_share_work(cpu, (tw_work){seconds, TW_FIT(0.95) * seconds + adding,
+                                                TW_FIT(0.15) * seconds / homes, homes, loops});
     cost.seconds += setup / cpu->hertz;
     return cost;
 }
@@ -22,19 +22,19 @@ tw_cost tw_pairs_predict_cpu_rings(const tw_machine *machine, tw_isa isa, const 
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
     const double pace = tw_by_isa(isa, 3, 3, 2) / machine->cpu.issue_rate[isa];
-    const double point = tw_by_isa(isa, TW_FIT(69.2), TW_FIT(18.6), TW_FIT(10.8)) +
-                         job->weighted * tw_by_isa(isa, TW_FIT(12.8), TW_FIT(8.32), TW_FIT(5.24));
+    const double point = tw_by_isa(isa, TW_FIT(69.6), TW_FIT(19.1), TW_FIT(11.0)) +
+                         job->weighted * tw_by_isa(isa, TW_FIT(13.0), TW_FIT(8.25), TW_FIT(4.81));
     const double total =
-        job->workload.tests / TW_FAN * point * pace * (job->same ? 1 : TW_FIT(0.928)) +
-        homes * pace * (job->same ? TW_FIT(586.0) : TW_FIT(230.0)) *
+        job->workload.tests / TW_FAN * point * pace * (job->same ? 1 : TW_FIT(0.872)) +
+        homes * pace * (job->same ? TW_FIT(522.0) : TW_FIT(202.0)) *
             log2(2 + (double)tw_second_side(job)->catalogue.count / TW_FAN) +
         tw_walks(job) *
-            (tw_by_isa(isa, TW_FIT(1010.0), TW_FIT(496.0), TW_FIT(306.0)) +
-             job->weighted * TW_FIT(91.7)) *
+            (tw_by_isa(isa, TW_FIT(1050.0), TW_FIT(501.0), TW_FIT(305.0)) +
+             job->weighted * TW_FIT(110.0)) *
             pace +
-        homes * (TW_FIT(213.0) + TW_FIT(182.0) * job->weighted +
-                 TW_FIT(42.0) * TW_MIN(job->patches, 200));
-    return share(&machine->cpu, job, total, TW_FIT(577.0), TW_FIT(0.97));
+        homes * (TW_FIT(191.0) + TW_FIT(130.0) * job->weighted +
+                 TW_FIT(46.8) * TW_MIN(job->patches, 200));
+    return share(&machine->cpu, job, total, TW_FIT(496.0), TW_FIT(0.993));
 }
 
 tw_status tw_pairs_run_cpu_rings(tw_context *context, const void *problem, const tw_plan *plan) {
@@ -52,17 +52,17 @@ tw_cost tw_pairs_predict_cpu_lookup(const tw_machine *machine, tw_isa isa, const
     (void)setting;
     const tw_pairs_job *job = problem;
     const double homes = tw_home_count(job);
-    const int windows = tw_count_windows(job, TW_CPU_WINDOW);
+    const double windows = tw_count_windows(job, TW_CPU_WINDOW);
     const double pair =
-        tw_by_isa(isa, TW_FIT(4.17), TW_FIT(3.16), TW_FIT(2.55)) + TW_FIT(4.04) * job->weighted;
+        tw_by_isa(isa, TW_FIT(4.16), TW_FIT(3.2), TW_FIT(2.61)) + TW_FIT(3.88) * job->weighted;
     /* A window that is narrow beside the cells leaves a few of them to float64. */
     const double others = (double)tw_second_side(job)->catalogue.count;
-    const double home = tw_by_isa(isa, TW_FIT(12900.0), TW_FIT(9970.0), TW_FIT(4590.0)) * others /
-                            (others + TW_FIT(149.0)) +
-                        TW_FIT(3810.0);
+    const double home = tw_by_isa(isa, TW_FIT(10700.0), TW_FIT(7830.0), TW_FIT(2840.0)) * others /
+                            (others + TW_FIT(70.1)) +
+                        TW_FIT(3580.0);
     const double total =
-        tw_lookups(job, windows) * pair + homes * (windows * home + TW_FIT(34.2) * job->edge_count);
-    return share(&machine->cpu, job, total, TW_FIT(8930.0) * windows, TW_FIT(1.63) * windows);
+        tw_lookups(job, windows) * pair + homes * (windows * home + TW_FIT(32.0) * job->edge_count);
+    return share(&machine->cpu, job, total, TW_FIT(8680.0) * windows, TW_FIT(1.84) * windows);
 }
 
 tw_status tw_pairs_run_cpu_lookup(tw_context *context, const void *problem, const tw_plan *plan) {

@@ -17,7 +17,7 @@ static int lookup_shared_bytes(const tw_window *window, bool weighted) {
 }
 
 typedef struct {
-    int passes;
+    double passes;
     double instructions; /* in all, counted by the warp */
     double for_a_ticket; /* beside those */
     double slowest;      /* the cycles of a pass's slowest ticket */
@@ -31,10 +31,10 @@ static tw_cost cost_of(const tw_gpu_model *gpu, const tw_pairs_job *job, countin
     const double instructions =
         work.instructions + work.passes * warps * shares * work.for_a_ticket;
     /* The warps end up to a ticket apart, and more where the estimates of work were low. */
-    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.471) / shares);
-    const double waiting = (work.slowest + TW_FIT(2280.0) * TW_MIN(job->patches, 200)) / gpu->hertz;
+    const double issuing = instructions / schedulers / gpu->hertz * (1 + TW_FIT(0.467) / shares);
+    const double waiting = (work.slowest + TW_FIT(2820.0) * TW_MIN(job->patches, 200)) / gpu->hertz;
     const double ledger = (double)tw_ledger_size(&job->ledger) * sizeof(tw_total);
-    const double launching = (TW_FIT(7.23) * work.passes + TW_FIT(0.716)) * gpu->launch_seconds +
+    const double launching = (TW_FIT(7.35) * work.passes + TW_FIT(0.375)) * gpu->launch_seconds +
                              tw_copy_cost(gpu, ledger, 0).seconds;
     const char *bound = launching > TW_MAX(issuing, waiting) ? "launch"
                         : issuing > waiting                  ? "issue rate"
@@ -47,12 +47,12 @@ tw_cost tw_pairs_predict_gpu_rings(const tw_machine *machine, tw_isa isa, const 
     (void)isa;
     const tw_pairs_job *job = problem;
     const double tests =
-        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(17.5) : TW_FIT(12.5));
+        job->workload.tests / TW_WARP * (job->weighted ? TW_FIT(16.8) : TW_FIT(12.6));
     const double others = (double)tw_second_side(job)->catalogue.count;
-    const counting work = {1, tests + tw_walks(job) * TW_FIT(1420.0),
-                           TW_FIT(2180.0) + TW_FIT(19.0) * job->edge_count,
-                           TW_FIT(7110.0) + TW_FIT(360.0) * job->edge_count +
-                               TW_FIT(60000.0) * others / (others + TW_FIT(3400.0))};
+    const counting work = {1, tests + tw_walks(job) * TW_FIT(1400.0),
+                           TW_FIT(2200.0) + TW_FIT(18.8) * job->edge_count,
+                           TW_FIT(5840.0) + TW_FIT(379.0) * job->edge_count +
+                               TW_FIT(104000.0) * others / (others + TW_FIT(5040.0))};
     return cost_of(&machine->gpu, job, work, setting);
 }
 
@@ -63,17 +63,17 @@ tw_cost tw_pairs_predict_gpu_lookup(const tw_machine *machine, tw_isa isa, const
     const tw_window widest = {.span.to = TW_MIN(setting->values[EDGES], job->edge_count)};
     if (lookup_shared_bytes(&widest, job->weighted) > machine->gpu.shared_bytes)
         return (tw_cost){INFINITY, "shared memory", 0};
-    const int windows = tw_count_windows(job, setting->values[EDGES]);
+    const double windows = tw_count_windows(job, setting->values[EDGES]);
     /* Lanes that add weights to one bin take turns, and the fewer bins the more of them do. */
     const double bins = 1 + job->workload.tests / (job->workload.touched + 1);
-    const double pair = job->weighted ? TW_FIT(404.0) + TW_FIT(127.0) / bins : TW_FIT(20.6);
+    const double pair = job->weighted ? 150 + TW_FIT(443.0) / bins : TW_FIT(20.4);
     /* A window that is narrow beside the cells leaves a few of them to float64. */
-    const double homes = tw_home_count(job) * windows * TW_FIT(39300.0);
+    const double homes = tw_home_count(job) * windows * TW_FIT(39600.0);
     /* The slowest ticket is a wide cell, whose pairs with its patch are left to float64. */
     const double in_patch = (double)tw_second_side(job)->catalogue.count / TW_MAX(job->patches, 1);
-    const double slowest = TW_FIT(33800.0) + (job->same ? TW_FIT(49.5) : TW_FIT(48.9)) *
-                                                 (1 + TW_FIT(2.13) * job->weighted) *
-                                                 TW_MIN(in_patch, TW_FIT(18600.0));
+    const double slowest = TW_FIT(32600.0) + (job->same ? TW_FIT(51.0) : TW_FIT(55.4)) *
+                                                 (1 + TW_FIT(2.74) * job->weighted) *
+                                                 TW_MIN(in_patch, TW_FIT(18100.0));
     const counting work = {windows, tw_lookups(job, windows) / TW_WARP * pair + homes,
                            TW_FIT(2420.0), slowest};
     return cost_of(&machine->gpu, job, work, setting);

@@ -194,8 +194,8 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = longest += problem->rows + problem->bound;
     } else if (job->sink.mode == TW_EDIT_GLOBAL) {
         const double early =
-            fmin(columns, TW_FIT(0.855) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
-                              TW_FIT(2.87));
+            fmin(columns, TW_FIT(0.788) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
+                              TW_FIT(2.91));
         const double met = ceil(pieces / TW_WARP) * tw_search_length_share(problem);
         columns = early + (columns - early) * tw_search_lasting_groups(job, met, TW_WARP) / met;
         longest = fmin(longest, problem->max_rows + problem->max_bound);
@@ -203,28 +203,28 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;
-    const double step = chosen->words * ((global ? TW_FIT(7.35) : TW_FIT(5.86)) + chosen->layers +
+    const double step = chosen->words * ((global ? TW_FIT(7.06) : TW_FIT(5.96)) + chosen->layers +
                                          3 * chosen->swaps) +
-                        (global ? TW_FIT(0.509) : TW_FIT(6.84));
+                        (global ? TW_FIT(0.458) : TW_FIT(6.05));
     const double patterns = (double)problem->count;
     const double groups = patterns * ceil(pieces / TW_WARP);
     const double met = groups * tw_search_outline_share(problem, TW_DEVICE_CUDA);
     const double tickets = TW_MIN(groups, TW_MAX(patterns, 576.0 * gpu->multiprocessors));
-    const double instructions = met * (columns * step + TW_FIT(23.8)) + TW_FIT(0.987) * groups +
-                                tickets * (TW_FIT(50.5) + TW_FIT(16.5) * chosen->words);
+    const double instructions = met * (columns * step + TW_FIT(22.0)) + TW_FIT(0.989) * groups +
+                                tickets * (TW_FIT(50.5) + TW_FIT(15.5) * chosen->words);
     const double all = instructions * gpu->issue_cycles / (gpu->multiprocessors * gpu->schedulers) +
-                       TW_FIT(3.96) * tickets;
+                       TW_FIT(4.2) * tickets;
     const double alone =
-        longest * (TW_FIT(0.976) * step * gpu->issue_cycles + TW_FIT(3.95) * gpu->latency_cycles +
-                   TW_FIT(1.67) * gpu->memory_cycles / TW_SEARCH_BLOCK);
+        longest * (TW_FIT(1.07) * step * gpu->issue_cycles + TW_FIT(4.1) * gpu->latency_cycles +
+                   TW_FIT(1.95) * gpu->memory_cycles / TW_SEARCH_BLOCK);
     /* Ends are settled by sorting. Until a bound has fallen, much is a hit. */
     const bool ranked = tw_search_is_ranked(&job->sink);
     const double launches =
-        job->matrix ? TW_FIT(4.47) : (global ? TW_FIT(7.63) : TW_FIT(6.9)) + TW_FIT(7.23) * ranked;
+        job->matrix ? TW_FIT(4.29) : (global ? TW_FIT(7.44) : TW_FIT(7.24)) + TW_FIT(8.08) * ranked;
     const double hits =
-        ranked ? (global ? TW_FIT(112.0) : TW_FIT(637.0)) * TW_MIN(groups, TW_FIT(1820.0)) : 0;
+        ranked ? (global ? TW_FIT(120.0) : TW_FIT(680.0)) * TW_MIN(groups, TW_FIT(1600.0)) : 0;
     const double launching = launches * gpu->launch_seconds +
-                             TW_FIT(7.35) * patterns / machine->cpu.hertz + hits / gpu->hertz;
+                             TW_FIT(7.43) * patterns / machine->cpu.hertz + hits / gpu->hertz;
     const double seconds = tw_half_overlapped(all, alone) / gpu->hertz;
     return (tw_cost){launching + seconds,
                      seconds < launching ? "launch"

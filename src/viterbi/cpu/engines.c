@@ -33,35 +33,35 @@ static double emission_cycles(const tw_decoding *decoding) {
     const tw_scores *scores = &decoding->job->scores;
     const tw_isa isa = decoding->isa;
     return scores->kind == TW_OBSERVED_LIKELIHOODS
-               ? tw_by_isa(isa, TW_FIT(34.3), TW_FIT(29.7), TW_FIT(5.3))
-               : tw_by_isa(isa, TW_FIT(0.539), TW_FIT(0.261), TW_FIT(0.254)) +
-                     scores->features * tw_by_isa(isa, TW_FIT(0.504), TW_FIT(0.206), TW_FIT(0.16));
+               ? tw_by_isa(isa, TW_FIT(34.1), TW_FIT(29.5), TW_FIT(5.55))
+               : tw_by_isa(isa, TW_FIT(0.549), TW_FIT(0.211), TW_FIT(0.238)) +
+                     scores->features * tw_by_isa(isa, TW_FIT(0.416), TW_FIT(0.155), TW_FIT(0.133));
 }
 
 /* To read a byte of so many, over and over. */
 static double cycles_per_byte(const tw_cpu_model *cpu, double bytes) {
-    return TW_FIT(0.0239) * tw_missing(bytes, 4e4) +
-           TW_FIT(0.395) * tw_byte_seconds(cpu, bytes) * cpu->hertz;
+    return TW_FIT(0.025) * tw_missing(bytes, 4e4) +
+           TW_FIT(0.343) * tw_byte_seconds(cpu, bytes) * cpu->hertz;
 }
 
 /* To trace a step of a path, and to score it. */
 static double step_cycles(const tw_scores *scores) {
-    return scores->kind == TW_OBSERVED_LIKELIHOODS ? TW_FIT(45.5)
-                                                   : TW_FIT(5.25) + TW_FIT(10.3) * scores->features;
+    return scores->kind == TW_OBSERVED_LIKELIHOODS ? TW_FIT(43.3)
+                                                   : TW_FIT(5.19) + TW_FIT(10.3) * scores->features;
 }
 
 /* For a row of `lanes` pieces side by side. */
 static double lanes_cycles(const tw_decoding *decoding, double lanes) {
     const tw_isa isa = decoding->isa;
     const double states = decoding->job->scores.states;
-    const double sums = (tw_by_isa(isa, TW_FIT(5.11), TW_FIT(4.79), TW_FIT(5.49)) * states +
-                         tw_by_isa(isa, TW_FIT(19.2), TW_FIT(10.6), TW_FIT(6.56))) *
+    const double sums = (tw_by_isa(isa, TW_FIT(5.37), TW_FIT(4.52), TW_FIT(5.76)) * states +
+                         tw_by_isa(isa, TW_FIT(17.1), TW_FIT(10.5), TW_FIT(6.4))) *
                         states;
-    return tw_overlapped(sums / TW_MIN(decoding->machine->cpu.issue_rate[isa], 2), TW_FIT(38.2)) +
+    return tw_overlapped(sums / TW_MIN(decoding->machine->cpu.issue_rate[isa], 2), TW_FIT(38.4)) +
            width_of(decoding) * states *
-               (tw_by_isa(isa, TW_FIT(2.35), TW_FIT(3.01), TW_FIT(0.262)) +
-                TW_FIT(0.454) * emission_cycles(decoding)) +
-           lanes * TW_FIT(1.29) * step_cycles(&decoding->job->scores);
+               (tw_by_isa(isa, TW_FIT(2.45), TW_FIT(3.05), TW_FIT(0.24)) +
+                TW_FIT(0.455) * emission_cycles(decoding)) +
+           lanes * TW_FIT(1.32) * step_cycles(&decoding->job->scores);
 }
 
 /* For a row of one piece, with `team` threads. */
@@ -72,8 +72,8 @@ static double row_cycles(const tw_decoding *decoding, double team) {
     const double width = width_of(decoding);
     /* Sums and maxima have two of a core's ports. */
     const double issue =
-        (decoding->narrow ? tw_by_isa(isa, TW_FIT(3.64), TW_FIT(1.64), TW_FIT(2.18))
-                          : tw_by_isa(isa, TW_FIT(2.2), TW_FIT(1.83), TW_FIT(1.74))) /
+        (decoding->narrow ? tw_by_isa(isa, TW_FIT(3.61), TW_FIT(1.64), TW_FIT(2.2))
+                          : tw_by_isa(isa, TW_FIT(2.19), TW_FIT(1.85), TW_FIT(1.74))) /
         TW_MIN(cpu->issue_rate[isa], 2);
     const double vectors = tile_vectors(decoding);
     const double bytes = 4.0 * tw_isa_lanes(isa);
@@ -82,22 +82,22 @@ static double row_cycles(const tw_decoding *decoding, double team) {
     const bool prunes = decoding->engine->kind != TW_ROWS_KIND;
     /* Pruning tests every tile. The more ways into a state, the fewer of them are hopeful. */
     const double sources = vectors / stripes / TW_STRIPE_VECTORS;
-    const double hopeful = tw_by_isa(isa, TW_FIT(0.622), TW_FIT(0.543), TW_FIT(0.355)) +
-                           tw_by_isa(isa, TW_FIT(27.7), TW_FIT(22.6), TW_FIT(8.23)) / sources;
+    const double hopeful = tw_by_isa(isa, TW_FIT(0.672), TW_FIT(0.574), TW_FIT(0.314)) +
+                           tw_by_isa(isa, TW_FIT(26.0), TW_FIT(20.8), TW_FIT(6.51)) / sources;
     const double taken = vectors * (prunes ? hopeful / tw_overlapped(hopeful, 1) : 1);
     const double ways =
         taken * tw_overlapped(issue, bytes * cycles_per_byte(cpu, taken * bytes / team)) +
-        (prunes ? tw_by_isa(isa, TW_FIT(66.7), TW_FIT(49.3), TW_FIT(79.3)) * stripes +
-                      tw_by_isa(isa, TW_FIT(5.37), TW_FIT(1.38), TW_FIT(2.41)) * vectors / stripe
-                : tw_by_isa(isa, TW_FIT(14.4), TW_FIT(8.51), TW_FIT(9.28)) * stripes);
+        (prunes ? tw_by_isa(isa, TW_FIT(65.5), TW_FIT(51.0), TW_FIT(99.2)) * stripes +
+                      tw_by_isa(isa, TW_FIT(5.23), TW_FIT(1.06), TW_FIT(1.98)) * vectors / stripe
+                : tw_by_isa(isa, TW_FIT(16.0), TW_FIT(7.14), TW_FIT(8.39)) * stripes);
     const double sharing =
-        team > 1 ? (TW_FIT(0.347) + TW_FIT(1.18) * team) * cpu->thread_seconds * cpu->hertz +
-                       TW_FIT(2.52) * states
+        team > 1 ? (TW_FIT(0.243) + TW_FIT(1.15) * team) * cpu->thread_seconds * cpu->hertz +
+                       TW_FIT(4.23) * states
                  : 0;
-    return (prunes ? tw_by_isa(isa, TW_FIT(141.0), TW_FIT(178.0), TW_FIT(145.0))
-                   : tw_by_isa(isa, TW_FIT(138.0), TW_FIT(154.0), TW_FIT(196.0))) +
-           TW_FIT(1.43) * step_cycles(&decoding->job->scores) + states * emission_cycles(decoding) +
-           (TW_FIT(1.37) * states + TW_FIT(1.99) * sources) / width +
+    return (prunes ? tw_by_isa(isa, TW_FIT(143.0), TW_FIT(179.0), TW_FIT(135.0))
+                   : tw_by_isa(isa, TW_FIT(137.0), TW_FIT(158.0), TW_FIT(196.0))) +
+           TW_FIT(1.42) * step_cycles(&decoding->job->scores) + states * emission_cycles(decoding) +
+           (TW_FIT(0.967) * states + TW_FIT(1.55) * sources) / width +
            ways * ceil(stripes / team) / stripes + sharing;
 }
 
@@ -116,13 +116,12 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const double in_use =
         bytes + kernels->pieces * load.longest * (double)tw_step_bytes(&decoding->job->scores);
     const double traffic =
-        TW_FIT(2.67) * rows / load.longest * in_use * cycles_per_byte(&cpu, in_use);
+        TW_FIT(2.17) * rows / load.longest * in_use * cycles_per_byte(&cpu, in_use);
     const double fixed =
-        (traffic + load.pieces * (TW_FIT(42.2) + TW_FIT(6.75) * states)) / cpu.hertz;
+        (traffic + load.pieces * (TW_FIT(32.1) + TW_FIT(6.06) * states)) / cpu.hertz;
     const double first_touch =
-        TW_FIT(677.0) / cpu.hertz +
-        bytes * (TW_FIT(0.00311) + TW_FIT(0.264) * tw_missing(bytes, TW_FIT(31800000.0))) /
-            cpu.fresh_bytes_per_second;
+        TW_FIT(601.0) / cpu.hertz +
+        bytes * (TW_FIT(0.00434) + tw_missing(bytes, 6e6)) / cpu.fresh_bytes_per_second;
     if (kind == TW_TEAM_KIND) {
         const double stripes = ceil(states / width_of(decoding) / TW_STRIPE_VECTORS);
         const double team = TW_MIN(cpu.threads, stripes);
@@ -134,7 +133,7 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
                                              : row_cycles(decoding, 1);
     const double seconds = rows * row / cpu.hertz + fixed;
     tw_cost shared =
-        tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.0) * seconds, TW_FIT(0.581) * first_touch,
+        tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.02) * seconds, TW_FIT(0.188) * first_touch,
                                       rows / load.longest, TW_FIT(1.94)});
     shared.seconds += first_touch;
     return shared;
@@ -144,10 +143,10 @@ static double opening_seconds(const tw_decoding *decoding) {
     const tw_cpu_model *cpu = &decoding->machine->cpu;
     const double states = decoding->job->scores.states;
     if (decoding->engine->kind == TW_LANES_KIND)
-        return (TW_FIT(1160.0) + TW_FIT(10.7) * states * states) / cpu->hertz;
-    const double cycles = TW_FIT(5600.0) + TW_FIT(2.44) * states * states +
+        return (TW_FIT(1270.0) + TW_FIT(9.58) * states * states) / cpu->hertz;
+    const double cycles = TW_FIT(5730.0) + TW_FIT(3.12) * states * states +
                           tile_vectors(decoding) * width_of(decoding) *
-                              tw_by_isa(decoding->isa, TW_FIT(16.1), TW_FIT(7.42), TW_FIT(4.71));
+                              tw_by_isa(decoding->isa, TW_FIT(15.9), TW_FIT(7.07), TW_FIT(4.58));
     return tw_share_among_threads(cpu, cycles / cpu->hertz, floor(states / 128)).seconds;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 /* The issue slots of a warp's update: one DPX instruction, or an addition and three to compare. */
 static double update_cycles(const tw_decoding *decoding) {
     return decoding->machine->gpu.issue_cycles *
-           (decoding->narrow ? 1 : TW_FIT(2.87) * decoding->machine->gpu.double_cost);
+           (decoding->narrow ? 1 : TW_FIT(2.65) * decoding->machine->gpu.double_cost);
 }
 
 static row_cycles thread_row(const tw_decoding *decoding) {
@@ -19,21 +19,21 @@ static row_cycles thread_row(const tw_decoding *decoding) {
     const double states = tw_kernel_states(scores->states, 2);
     const double emission = tw_observes_symbols(scores->kind) ? 0
                             : scores->kind == TW_OBSERVED_LIKELIHOODS
-                                ? TW_FIT(240.0)
-                                : TW_FIT(80.0) + TW_FIT(51.8) * scores->features;
-    const double issued = TW_FIT(64.7) + states * (TW_FIT(9.2) + TW_FIT(3.32) * states + emission);
-    return (row_cycles){TW_FIT(362.0) + TW_FIT(2.56) * issued,
-                        TW_FIT(1.24) * issued / TW_WARP / decoding->machine->gpu.schedulers +
-                            TW_FIT(1.25)};
+                                ? TW_FIT(241.0)
+                                : TW_FIT(80.3) + TW_FIT(52.4) * scores->features;
+    const double issued = TW_FIT(63.5) + states * (TW_FIT(9.29) + TW_FIT(3.58) * states + emission);
+    return (row_cycles){TW_FIT(342.0) + TW_FIT(2.57) * issued,
+                        TW_FIT(1.37) * issued / TW_WARP / decoding->machine->gpu.schedulers +
+                            TW_FIT(1.27)};
 }
 
 static row_cycles block_row(const tw_decoding *decoding) {
     const int states = tw_kernel_states(decoding->job->scores.states, 16);
     const double threads = tw_block_threads(states);
     const double issued =
-        states * states / threads * update_cycles(decoding) * TW_FIT(1.46) + TW_FIT(64.0);
+        states * states / threads * update_cycles(decoding) * TW_FIT(1.5) + TW_FIT(65.3);
     const double busy = issued * threads / TW_WARP / decoding->machine->gpu.schedulers;
-    return (row_cycles){TW_FIT(872.0) + TW_FIT(1.08) * TW_MAX(issued, busy), TW_FIT(1.51) * busy};
+    return (row_cycles){TW_FIT(970.0) + TW_FIT(1.1) * TW_MAX(issued, busy), TW_FIT(1.54) * busy};
 }
 
 static row_cycles sparse_row(const tw_decoding *decoding) {
@@ -42,10 +42,10 @@ static row_cycles sparse_row(const tw_decoding *decoding) {
     const double lines = job->slice_lines;
     /* A line that is not in the L1 cache comes at about 40 bytes a cycle. */
     const double line_bytes = TW_WARP * (decoding->narrow ? 6 : 10);
-    const double line = lines * line_bytes < 1.5e5 ? TW_FIT(5.13) : line_bytes / TW_FIT(29.2);
-    const double busy = lines * line + slices * TW_FIT(53.7);
+    const double line = lines * line_bytes < 1.5e5 ? TW_FIT(4.65) : line_bytes / TW_FIT(27.6);
+    const double busy = lines * line + slices * TW_FIT(56.4);
     return (row_cycles){
-        TW_FIT(1550.0) + tw_overlapped(busy, job->most_ways * (TW_FIT(6.84) * line + TW_FIT(5.35))),
+        TW_FIT(1610.0) + tw_overlapped(busy, job->most_ways * (TW_FIT(8.12) * line + TW_FIT(4.47))),
         busy};
 }
 
@@ -58,9 +58,9 @@ static row_cycles grid_row(const tw_decoding *decoding) {
         off_chip < 0.85 * gpu->cache_bytes ? 2 : 1; /* the L2 cache is twice as fast */
     const double fetching = off_chip / (cached * gpu->memory_bytes_per_second) * gpu->hertz;
     const double issuing = shape.targets * tw_grid_runs(tw_pitch(decoding)) *
-                           (decoding->narrow ? TW_FIT(2.04) : TW_FIT(25.1));
+                           (decoding->narrow ? TW_FIT(1.84) : TW_FIT(23.6));
     const double cycles =
-        TW_FIT(1.92) * gpu->memory_cycles + TW_FIT(14.5) * shape.blocks + TW_MAX(issuing, fetching);
+        TW_FIT(2.02) * gpu->memory_cycles + TW_FIT(13.5) * shape.blocks + TW_MAX(issuing, fetching);
     return shape.blocks ? (row_cycles){cycles, cycles * gpu->multiprocessors}
                         : (row_cycles){INFINITY, 0};
 }
@@ -70,18 +70,18 @@ static row_cycles product_row(const tw_decoding *decoding, double pieces) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const double pitch = tw_pitch(decoding);
     const bool tiled = decoding->engine->kind == TW_PRODUCT_KIND;
-    const double sums = (pieces + (tiled ? TW_FIT(5.78) : 0)) * pitch *
-                        (pitch + (tiled ? TW_FIT(60.3) : TW_FIT(8.81))) / TW_WARP;
+    const double sums = (pieces + (tiled ? TW_FIT(4.02) : 0)) * pitch *
+                        (pitch + (tiled ? TW_FIT(52.5) : TW_FIT(8.95))) / TW_WARP;
     const double each =
-        tiled ? update_cycles(decoding) * (1.08 + TW_FIT(50.0) / (pieces + 40)) / gpu->schedulers
-        : decoding->narrow ? TW_FIT(1.17)
-                           : TW_FIT(2.4);
-    const double alone = (tiled ? TW_FIT(3.82) : pitch / TW_FIT(6.23)) * gpu->memory_cycles;
-    const double moving = (TW_FIT(10.9) * pieces + TW_FIT(1.44) * pitch) * tw_row_bytes(decoding) /
+        tiled ? update_cycles(decoding) * (1.08 + TW_FIT(110.0) / (pieces + 40)) / gpu->schedulers
+        : decoding->narrow ? TW_FIT(1.2)
+                           : TW_FIT(2.7);
+    const double alone = (tiled ? TW_FIT(4.63) : pitch / TW_FIT(5.61)) * gpu->memory_cycles;
+    const double moving = (TW_FIT(6.91) * pieces + TW_FIT(1.16) * pitch) * tw_row_bytes(decoding) /
                           gpu->memory_bytes_per_second;
     const double working = (alone + sums * each / gpu->multiprocessors) +
-                           (moving + TW_FIT(1.83) * gpu->queue_seconds) * gpu->hertz;
-    return (row_cycles){tw_overlapped(working, TW_FIT(1.27) * gpu->queue_seconds * gpu->hertz), 0};
+                           (moving + TW_FIT(1.87) * gpu->queue_seconds) * gpu->hertz;
+    return (row_cycles){tw_overlapped(working, TW_FIT(1.11) * gpu->queue_seconds * gpu->hertz), 0};
 }
 
 static row_cycles forward_row(const tw_decoding *decoding, tw_load wave) {
@@ -112,11 +112,11 @@ static row_cycles other_rows(const tw_decoding *decoding) {
                                 ? TW_FIT(60.0)
                                 : TW_FIT(15.0) + TW_FIT(6.0) * scores->features;
     const double moving = bytes / gpu->memory_bytes_per_second * gpu->hertz * gpu->multiprocessors;
-    return (row_cycles){(scores->states > 128       ? TW_FIT(0.263)
-                         : scores->states > TW_WARP ? TW_FIT(0.43)
-                                                    : TW_FIT(0.206)) *
+    return (row_cycles){(scores->states > 128       ? TW_FIT(0.22)
+                         : scores->states > TW_WARP ? TW_FIT(0.489)
+                                                    : TW_FIT(0.181)) *
                             gpu->memory_cycles,
-                        TW_FIT(25.7) + TW_MAX(moving, scores->states * emission / TW_WARP / 2)};
+                        TW_FIT(22.2) + TW_MAX(moving, scores->states * emission / TW_WARP / 2)};
 }
 
 static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
@@ -137,10 +137,10 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
         cycles_of(gpu, wave, forward) + cycles_of(gpu, wave, other_rows(decoding));
     const double vectors =
         decoding->job->longest > (int64_t)load.longest ? 16.0 * decoding->job->scores.states : 0;
-    const double parcel = TW_FIT(2.44) * wave.pieces * (sizeof(tw_piece) + vectors);
+    const double parcel = TW_FIT(2.63) * wave.pieces * (sizeof(tw_piece) + vectors);
     const double launching =
         tw_copy_cost(gpu, parcel, 3).seconds +
-        (decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(2.45) : TW_FIT(8.56)) *
+        (decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(2.46) : TW_FIT(7.62)) *
             gpu->queue_seconds;
     const bool waits =
         wave.longest * forward.alone * gpu->multiprocessors > wave.rows * forward.busy;
@@ -152,11 +152,11 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
 
 static double opening_seconds(const tw_decoding *decoding) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
-    return (decoding->engine->kind == TW_SPARSE_KIND   ? TW_FIT(1.21)
-            : decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(0.433)
-                                                       : TW_FIT(0.24)) *
+    return (decoding->engine->kind == TW_SPARSE_KIND   ? TW_FIT(1.26)
+            : decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(0.38)
+                                                       : TW_FIT(0.245)) *
                gpu->launch_seconds +
-           TW_FIT(5.29) * tw_pitch(decoding) * tw_row_bytes(decoding) /
+           TW_FIT(5.38) * tw_pitch(decoding) * tw_row_bytes(decoding) /
                gpu->memory_bytes_per_second;
 }
 

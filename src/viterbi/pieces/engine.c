@@ -38,11 +38,11 @@ static tw_decoding decoding_of(const tw_engine *engine, const tw_machine *machin
  * model allows, and the more evidence it wants for one. */
 static double chance_apart(const tw_viterbi_job *job, double steps) {
     const double states = job->scores.states;
-    const double reluctance = job->reluctance < 0 ? TW_FIT(5.31) : job->reluctance;
-    const double telling = job->scores.kind == TW_OBSERVED_FEATURES ? TW_FIT(2.03) : 1;
+    const double reluctance = TW_MIN(job->reluctance, 20);
+    const double telling = job->scores.kind == TW_OBSERVED_FEATURES ? TW_FIT(2.17) : 1;
     const double usual =
-        (TW_FIT(4.94) + TW_FIT(0.305) * reluctance * (reluctance + TW_FIT(1.08))) / telling +
-        TW_FIT(7.62) * (states * states / (job->allowed + 1) - 1);
+        (TW_FIT(5.76) + TW_FIT(0.288) * reluctance * (reluctance + TW_FIT(1.65))) / telling +
+        TW_FIT(7.79) * (states * states / (job->allowed + 1) - 1);
     const double spread = 1 + steps * steps / (usual * usual);
     return 1 / (spread * spread);
 }
@@ -54,14 +54,14 @@ static double merging_seconds(const tw_decoding *decoding, tw_load load, double 
     double stale = 0;
     for (int round = 0; round < 4; round++) {
         const double more = seams * chance_apart(decoding->job, overlap_of(steps) + round * steps);
-        rounds += more / (more + TW_FIT(1.35));
+        rounds += more / (more + TW_FIT(1.67));
         stale += more;
     }
     if (rounds < 0.02)
         return 0;
     const double pieces = stale / rounds + 1;
     const tw_load mending = {pieces, pieces * load.longest, load.longest};
-    return TW_FIT(1.58) * rounds * decoding->engine->cost(decoding, mending).seconds;
+    return TW_FIT(1.61) * rounds * decoding->engine->cost(decoding, mending).seconds;
 }
 
 /* Every seam is stale. After a round in vain they are mended one by one, or else by a scan. */
@@ -87,7 +87,7 @@ tw_cost tw_predict_engine(const tw_engine *engine, const tw_machine *machine, tw
                                      : merging_seconds(&decoding, load, seams, steps);
     /* A seam's vectors, and their copies, are fresh memory. */
     const double handling =
-        load.pieces * TW_FIT(82.7) + seams * (TW_FIT(11.4) + TW_FIT(18.5) * job->scores.states);
+        load.pieces * TW_FIT(58.4) + seams * (TW_FIT(7.97) + TW_FIT(22.9) * job->scores.states);
     cost.seconds += engine->opening_seconds(&decoding) + handling / machine->cpu.hertz;
     return cost;
 }
