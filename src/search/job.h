@@ -28,6 +28,7 @@ typedef struct tw_search_job {
     tw_edit_corpus corpus;
     int32_t symbol_count; /* that may occur */
     double collision;     /* the chance that two symbols of the targets match */
+    double run_collision; /* and that two runs of four do */
     double common_start;  /* that a query and a target start with the same few symbols */
     float steps_per_edit; /* that unrelated strings take */
     double length_spread; /* the standard deviation of the targets' lengths */

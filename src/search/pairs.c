@@ -74,9 +74,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         tw_search_predict_windows(&planning, problem, device, met * cuts, columns, bound);
     /* The windows with the best ends are run again. */
     if (tw_search_lists_ends(&job->sink) && tw_search_is_ranked(&job->sink))
-        cost.seconds *= 1 + TW_FIT(0.951) / (1 + TW_FIT(0.0716) * cuts);
+        cost.seconds *= 1 + TW_FIT(1.13) / (1 + TW_FIT(0.115) * cuts);
     cost.seconds +=
-        (TW_FIT(8.7) * pairs + (job->matrix ? TW_FIT(4.51) * pairs : 0)) / machine->cpu.hertz;
+        (TW_FIT(8.91) * pairs + (job->matrix ? TW_FIT(3.97) * pairs : 0)) / machine->cpu.hertz;
     return cost;
 }
 

@@ -51,11 +51,11 @@ tw_cost tw_search_predict_reference(const tw_machine *machine, tw_isa isa, const
     (void)isa, (void)setting;
     const tw_search_problem *problem = untyped;
     const tw_edit_side *targets = &problem->job->targets;
-    const double per_column = TW_FIT(12.5) * (problem->rows + TW_FIT(0.518)) +
-                              (tw_search_lists_ends(&problem->job->sink) ? TW_FIT(16.1) : 0);
+    const double per_column = TW_FIT(12.6) * (problem->rows + TW_FIT(0.425)) +
+                              (tw_search_lists_ends(&problem->job->sink) ? TW_FIT(17.5) : 0);
     const double cycles =
-        TW_FIT(32.7) * (double)targets->count + per_column * (double)targets->total;
+        TW_FIT(27.9) * (double)targets->count + per_column * (double)targets->total;
     return tw_share_among_threads(
-        &machine->cpu, (TW_FIT(295.0) + cycles * (double)problem->count) / machine->cpu.hertz,
+        &machine->cpu, (TW_FIT(260.0) + cycles * (double)problem->count) / machine->cpu.hertz,
         (double)problem->count * (double)targets->count);
 }

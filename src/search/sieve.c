@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "search/seeds.h"
+#include "search/statistics.h"
 #include "search/variants.h"
 #include "search/windows.h"
 #include "sort/variants.h"
@@ -21,9 +22,9 @@ static double window_columns(const tw_search_problem *problem, double reach) {
 static tw_cost predict_scan(const tw_machine *machine, const tw_search_problem *problem,
                             double steps) {
     const double total = (double)problem->job->targets.total;
-    const double cycles = TW_FIT(5.25) * total +
-                          TW_FIT(2.43) * (double)problem->job->targets.count +
-                          TW_FIT(0.0364) * step_cycles * steps;
+    const double cycles = TW_FIT(4.81) * total +
+                          TW_FIT(1.13) * (double)problem->job->targets.count +
+                          TW_FIT(0.0336) * step_cycles * steps;
     return tw_share_among_threads(&machine->cpu, cycles / machine->cpu.hertz, total / 16384);
 }
 
@@ -144,11 +145,10 @@ tw_status tw_search_run_sieve(tw_context *context, const void *untyped, const tw
     return TW_OK;
 }
 
-/* That a seed lies at some place. Words are less even than their symbols, and in text two that
- * agree in two symbols go on doing so as often as DNA does. */
+/* That a seed lies at some place. Texts that agree in a run go on doing so as often as DNA does. */
 static double seed_chance(const tw_search_job *job, int length) {
-    const double each = fmin(TW_FIT(0.811) * job->collision, 1);
-    return each * each * pow(fmax(each, 0.25), length - 2);
+    const double further = TW_CLAMP(cbrt(job->run_collision / job->collision), 0.25, 1);
+    return job->run_collision * pow(further, length - TW_SEARCH_RUN);
 }
 
 /* The share of the patterns that a reach does not finish. A nearest hit is often within 5%, and
@@ -166,7 +166,7 @@ static double share_left(const tw_search_problem *problem, int length, double re
     const double wanted = sink->best ? 1 : (double)sink->top;
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
-    const double closeness = spare / (TW_FIT(0.0391) * problem->rows + TW_FIT(1.52));
+    const double closeness = spare / (TW_FIT(0.0402) * problem->rows + TW_FIT(1.55));
     const double found = 0.97 * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
 }
@@ -203,7 +203,7 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
     const double left = share_left(problem, length, reach);
     const tw_machine planning = tw_planning_anew(machine, job->context);
-    const double opening = TW_FIT(37100.0) / machine->cpu.hertz;
+    const double opening = TW_FIT(37500.0) / machine->cpu.hertz;
     if (reach < 0 || (left == 1 && !tw_search_is_ranked(&job->sink))) /* no pattern is sieved */
         return (tw_cost){opening + rest_seconds(&planning, problem, device, 1), "issue rate",
                          device == TW_DEVICE_CPU};
@@ -221,8 +221,9 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
         by_chance * in_place + by_habit * tw_search_length_share(problem) + patterns;
     tw_cost cost = predict_scan(machine, problem, seeds + by_chance + by_habit);
     const double seeding =
-        seeds * (1 + TW_FIT(1.27) * has_choice) * (TW_FIT(82.6) + TW_FIT(1.26) * length);
-    cost.seconds += opening + (TW_FIT(584.0) + seeding + TW_FIT(38.5) * leads) / machine->cpu.hertz;
+        seeds * (1 + TW_FIT(1.76) * has_choice) * (TW_FIT(38.7) + TW_FIT(1.34) * length);
+    cost.seconds +=
+        opening + (TW_FIT(331.0) + seeding + TW_FIT(118.0) * leads) / machine->cpu.hertz;
     cost.seconds += tw_search_predict_windows(&planning, problem, device, leads,
                                               window_columns(problem, reach), reach)
                         .seconds;

@@ -1,11 +1,8 @@
 /* Prepares the symbols of a job: adds the reverse strand, and numbers 32-bit symbols from 0, which
  * makes bytes of most text. */
-#include <math.h>
 #include <string.h>
 
-#include "core/random.h"
-#include "edit/iupac.h"
-#include "search/job.h"
+#include "search/statistics.h"
 
 static tw_status add_reverse_strand(tw_workshop *workshop, tw_search_job *job) {
     static const char codes[] = "ACGTURYKMBVDH";
@@ -95,63 +92,6 @@ static tw_status number_symbols(tw_workshop *workshop, tw_search_job *job) {
     return renumber(workshop, &table, &job->targets, host->symbol_size, &host->targets);
 }
 
-/* Names, addresses and related sequences share their beginnings far more often than their symbols
- * suggest. */
-static double sample_common_starts(const tw_search_job *job) {
-    enum { SAMPLES = 128, SYMBOLS = 6 };
-    const tw_edit_job *host = &job->corpus.host;
-    const tw_edit_side *const sides[] = {&job->queries, &job->targets};
-    if (job->sink.mode == TW_EDIT_INFIX)
-        return 0;
-    uint32_t starts[2][SAMPLES] = {{0}};
-    int counts[2];
-    for (int side = 0; side < 2; side++) { /* where the sides are one list, they take turns */
-        counts[side] = (int)TW_CLAMP(sides[side]->count / 2, 1, SAMPLES);
-        for (int i = 0; i < counts[side]; i++) {
-            const int64_t string =
-                sides[side]->count * (2 * i + side) / (2 * (int64_t)counts[side]);
-            const int64_t place = tw_side_place(sides[side], string);
-            for (int k = 0; k < TW_MIN(tw_side_length(sides[side], string), SYMBOLS); k++)
-                starts[side][i] =
-                    257 * starts[side][i] + tw_symbol_at(side ? host->targets : host->queries,
-                                                         host->symbol_size, place + k);
-        }
-    }
-    int same = 0;
-    for (int i = 0; i < counts[0]; i++)
-        for (int j = 0; j < counts[1]; j++)
-            same += starts[0][i] == starts[1][j];
-    return same / (double)(counts[0] * counts[1]);
-}
-
-/* Samples what the cost models and the early exits go by. */
-static void take_statistics(tw_search_job *job) {
-    const tw_edit_job *host = &job->corpus.host;
-    const tw_edit_side *targets = &job->targets;
-    const int samples = (int)TW_MIN(targets->total, 2048);
-    uint64_t random = 0;
-    int matches = 0;
-    for (int i = 0; i < samples; i++) {
-        uint32_t two[2];
-        for (int side = 0; side < 2; side++)
-            two[side] =
-                tw_symbol_at(host->targets, host->symbol_size,
-                             (int64_t)(tw_random_fraction(&random) * (double)targets->total));
-        matches += tw_symbols_match(host->iupac, two[0], two[1]);
-    }
-    job->collision = (matches + 1.0) / (samples + 2.0);
-    job->common_start = sample_common_starts(job);
-    /* Unrelated strings have about 1 - sqrt(collision) edits a symbol. */
-    job->steps_per_edit = (float)(1 / fmax(1 - sqrt(job->collision), 0.05));
-
-    const int64_t step = 1 + targets->count / 1024;
-    const double mean = (double)targets->total / (double)targets->count;
-    double squares = 0;
-    for (int64_t i = 0; i < targets->count; i += step)
-        squares += pow(tw_side_length(targets, i) - mean, 2);
-    job->length_spread = sqrt(squares * (double)step / (double)targets->count);
-}
-
 tw_status tw_search_prepare_symbols(tw_workshop *workshop, tw_search_job *job) {
     tw_edit_job *host = &job->corpus.host;
     host->queries = job->queries.symbols;
@@ -168,6 +108,6 @@ tw_status tw_search_prepare_symbols(tw_workshop *workshop, tw_search_job *job) {
         for (int word = 0; word < TW_COUNT(job->corpus.seen.words); word++)
             job->symbol_count += tw_popcount(job->corpus.seen.words[word]);
     }
-    take_statistics(job);
+    tw_search_take_statistics(job);
     return TW_OK;
 }

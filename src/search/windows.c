@@ -219,11 +219,11 @@ tw_cost tw_search_predict_windows(const tw_machine *machine, const tw_search_pro
     const double hertz = machine->cpu.hertz;
     if (device == TW_DEVICE_CPU)
         cost.seconds = checks * (cost.seconds + fresh / machine->cpu.fresh_bytes_per_second +
-                                 TW_FIT(11100.0) / hertz) +
-                       (TW_FIT(73.7) * windows + TW_FIT(0.118) * ends) / hertz;
+                                 TW_FIT(11000.0) / hertz) +
+                       (TW_FIT(88.7) * windows + TW_FIT(0.0409) * ends) / hertz;
     else
         cost.seconds =
-            checks * (TW_FIT(1.31) * cost.seconds + TW_FIT(5.58) * machine->gpu.launch_seconds) +
-            (TW_FIT(136.0) * windows + TW_FIT(0.0709) * ends) / hertz;
+            checks * (TW_FIT(1.35) * cost.seconds + TW_FIT(5.42) * machine->gpu.launch_seconds) +
+            (TW_FIT(129.0) * windows + TW_FIT(0.0556) * ends) / hertz;
     return cost;
 }

@@ -58,16 +58,27 @@ static tw_plan predict(const search *s, const tw_variant *variant, tw_setting se
     return plan;
 }
 
-/* The middle setting, or else the first that can do the problem. */
+static int starting_value(const search *s, const tw_variant *variant, int p) {
+    const tw_question *question = s->question;
+    const int *values = variant->parameters[p].values;
+    const int last = tw_value_count(&variant->parameters[p]) - 1;
+    if (!is_open(question, p))
+        return question->forced->setting.values[p];
+    if (p > 0 || !question->operation->guess)
+        return values[last / 2];
+    const double guess = question->operation->guess(s->machine, variant, question->problem);
+    int place = 0;
+    while (place < last && values[place] < guess)
+        place++;
+    return values[place];
+}
+
+/* The operation's guess or the middle setting, or else the first that can do the problem. */
 static tw_plan starting_plan(const search *s, const tw_variant *variant) {
     const int parameters = tw_parameter_count(variant);
     tw_setting setting = {0};
-    for (int p = 0; p < parameters; p++) {
-        const tw_parameter *parameter = &variant->parameters[p];
-        setting.values[p] = is_open(s->question, p)
-                                ? parameter->values[(tw_value_count(parameter) - 1) / 2]
-                                : s->question->forced->setting.values[p];
-    }
+    for (int p = 0; p < parameters; p++)
+        setting.values[p] = starting_value(s, variant, p);
     tw_plan plan = predict(s, variant, setting);
     setting = tw_first_setting(variant);
     for (bool more = parameters; more && plan.cost.seconds == INFINITY;

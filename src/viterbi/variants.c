@@ -33,11 +33,29 @@ static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
     sizes[3] = (int64_t)job->allowed;
 }
 
+/* How many pieces keep a variant's device busy. */
+static double busy_pieces(const tw_machine *machine, const tw_variant *variant) {
+    tw_predictor *const kind = variant->predict;
+    if (kind == tw_viterbi_predict_team || kind == tw_viterbi_predict_grid)
+        return 1;
+    if (variant->device == TW_DEVICE_CPU)
+        return machine->cpu.threads * (kind == tw_viterbi_predict_lanes ? 4 : 2);
+    return machine->gpu.multiprocessors * (kind == tw_viterbi_predict_thread ? 128 : 4);
+}
+
+/* Sequences stay whole unless they are too few, or too long for the caches. */
+static double guess_piece(const tw_machine *machine, const tw_variant *variant,
+                          const void *problem) {
+    const tw_viterbi_job *job = problem;
+    const double even = (double)tw_all_steps(job) / busy_pieces(machine, variant);
+    return TW_MIN(TW_CLAMP(even, 32, 4096), (double)job->longest);
+}
+
 #define OPERATION(count)                                                                           \
     .name = "viterbi", .variants = variants, .variant_count = (count),                             \
     .dimensions = {"sequences", "steps", "states", "transitions"}, .measure = measure
 
-const tw_operation tw_viterbi_operation = {OPERATION(TW_COUNT(variants)),
-                                           .test_cases = &tw_viterbi_test_cases,
-                                           .exercises = &tw_viterbi_exercises, .revision = 1};
+const tw_operation tw_viterbi_operation = {
+    OPERATION(TW_COUNT(variants)), .test_cases = &tw_viterbi_test_cases,
+    .exercises = &tw_viterbi_exercises, .revision = 1, .guess = guess_piece};
 const tw_operation tw_viterbi_reference = {OPERATION(1)};

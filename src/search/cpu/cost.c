@@ -9,13 +9,13 @@ static double rows_taken(const tw_search_problem *problem) {
     const int32_t bound = (int32_t)tw_search_working_bound(problem);
     if (tw_search_lists_ends(&job->sink)) { /* a nearest hit is met halfway, if at all */
         const double depth =
-            TW_MIN(TW_FIT(2.63) * tw_search_infix_depth(job->steps_per_edit, bound), problem->rows);
-        return tw_search_is_ranked(&job->sink) ? TW_FIT(1.47) * depth + TW_FIT(1.44) * problem->rows
+            TW_MIN(TW_FIT(2.48) * tw_search_infix_depth(job->steps_per_edit, bound), problem->rows);
+        return tw_search_is_ranked(&job->sink) ? TW_FIT(1.31) * depth + TW_FIT(1.28) * problem->rows
                                                : depth;
     }
     if (job->sink.mode != TW_EDIT_GLOBAL)
         return problem->rows;
-    return TW_MIN(TW_FIT(1.15) * tw_search_depth(job->steps_per_edit, bound), problem->rows);
+    return TW_MIN(TW_FIT(1.14) * tw_search_depth(job->steps_per_edit, bound), problem->rows);
 }
 
 /* The targets, or their pieces, as they lie side by side in the lanes. */
@@ -33,18 +33,18 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
     const double words =
         TW_MAX(ceil(laid.length / 32 * (global ? rows / TW_MAX(problem->rows, 1) : 1)), 1);
     const double instructions = laid.one_word
-                                    ? tw_by_isa(isa, TW_FIT(42.3), TW_FIT(25.6), TW_FIT(5.12))
-                                : global ? tw_by_isa(isa, TW_FIT(22.8), TW_FIT(25.4), TW_FIT(16.5))
-                                         : tw_by_isa(isa, TW_FIT(12.4), TW_FIT(9.93), TW_FIT(8.67));
+                                    ? tw_by_isa(isa, TW_FIT(37.7), TW_FIT(24.9), TW_FIT(4.97))
+                                : global ? tw_by_isa(isa, TW_FIT(21.4), TW_FIT(24.5), TW_FIT(15.5))
+                                         : tw_by_isa(isa, TW_FIT(11.8), TW_FIT(9.92), TW_FIT(7.95));
     const double step = (instructions + 4 * job->corpus.host.swaps) / machine->cpu.issue_rate[isa];
-    const double issuing = words * (rows + (global ? TW_FIT(0.566) : TW_FIT(20.5))) * step;
+    const double issuing = words * (rows + (global ? TW_FIT(0.554) : TW_FIT(14.1))) * step;
     const double each_group =
-        tw_overlapped(issuing, (laid.one_word ? TW_FIT(12.3) : TW_FIT(15.8)) * rows) +
-        (laid.one_word ? tw_by_isa(isa, TW_FIT(18.6), TW_FIT(49.6), TW_FIT(4.36))
-                       : tw_by_isa(isa, TW_FIT(109.0), TW_FIT(1660.0), TW_FIT(85.0)));
+        tw_overlapped(issuing, (laid.one_word ? TW_FIT(10.0) : TW_FIT(11.4)) * rows) +
+        (laid.one_word ? tw_by_isa(isa, TW_FIT(17.3), TW_FIT(40.8), TW_FIT(3.87))
+                       : tw_by_isa(isa, TW_FIT(222.0), TW_FIT(1620.0), TW_FIT(83.7)));
     const double meetings = tw_search_outline_share(problem, TW_DEVICE_CPU) * laid.groups;
     const double band = TW_MIN(laid.length, tw_search_working_bound(problem) + 128);
-    const double whole = TW_FIT(0.0619) * problem->rows * ceil(band / 32) * step;
+    const double whole = TW_FIT(0.0489) * problem->rows * ceil(band / 32) * step;
     const double hitting = global && !laid.one_word && rows < problem->rows
                                ? whole * tw_search_lasting_groups(job, meetings, tw_isa_lanes(isa))
                                : 0;
@@ -55,11 +55,11 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
  */
 static double result_cycles(const tw_search_job *job, layout laid) {
     if (job->matrix)
-        return (laid.one_word ? TW_FIT(0.0575) : TW_FIT(22.5)) * (double)job->targets.count;
+        return (laid.one_word ? TW_FIT(0.0414) : TW_FIT(28.7)) * (double)job->targets.count;
     if (!tw_search_is_ranked(&job->sink))
-        return tw_search_lists_ends(&job->sink) ? TW_FIT(621.0) : TW_FIT(68.8);
-    return (tw_search_lists_ends(&job->sink) ? TW_FIT(3440.0) : TW_FIT(187.0)) *
-           (TW_FIT(0.59) + (double)job->sink.top) / 2;
+        return tw_search_lists_ends(&job->sink) ? TW_FIT(646.0) : TW_FIT(82.2);
+    return (tw_search_lists_ends(&job->sink) ? TW_FIT(3740.0) : TW_FIT(181.0)) *
+           (TW_FIT(0.582) + (double)job->sink.top) / 2;
 }
 
 tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -85,38 +85,37 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
     }
     laid.length = TW_MIN(laid.length, 32.0 * (double)most_words);
     laid.one_word = global && laid.length <= 32;
-    const double bits = global && laid.length < 16 ? TW_MAX(TW_FIT(1.44) * laid.length, 8) : 32;
+    const double bits = global && laid.length < 16 ? TW_MAX(TW_FIT(1.63) * laid.length, 8) : 32;
     laid.groups = ceil(laid.pieces * bits / (32.0 * lanes));
 
     const double patterns = (double)problem->count;
     const double share = job->matrix ? 1 : tw_search_length_share(problem);
     const double each_symbol = job->symbol_count > TW_SEARCH_FEW_SYMBOLS
-                                   ? TW_FIT(9.21)
-                                   : tw_by_isa(isa, TW_FIT(0.192), TW_FIT(0.0729), TW_FIT(0.0273)) *
-                                         (job->symbol_count + TW_FIT(5.33));
-    const double building = laid.pieces * (each_symbol * laid.length + TW_FIT(13.8)) +
-                            tw_by_isa(isa, TW_FIT(1.39), TW_FIT(8.64), TW_FIT(2.7)) * laid.groups *
-                                (job->symbol_count + TW_FIT(2.32)) * ceil(laid.length / 32);
+                                   ? TW_FIT(12.3)
+                                   : tw_by_isa(isa, TW_FIT(0.185), TW_FIT(0.0782), TW_FIT(0.0482)) *
+                                         (job->symbol_count + TW_FIT(8.5));
+    const double building = laid.pieces * (each_symbol * laid.length + TW_FIT(2.4)) +
+                            tw_by_isa(isa, TW_FIT(1.29), TW_FIT(7.79), TW_FIT(1.96)) * laid.groups *
+                                (job->symbol_count + TW_FIT(2.01)) * ceil(laid.length / 32);
     const double chunks = ceil(patterns / tw_search_most_chunk(job));
     const double cycles =
         patterns * (meeting_cycles(machine, isa, problem, laid) +
-                    TW_FIT(11.4) / lanes * share * laid.groups + result_cycles(job, laid)) +
-        chunks * TW_MIN(TW_FIT(0.743) * share * sqrt(patterns / chunks), 1) * building;
-    const double setup = (tw_by_isa(isa, TW_FIT(15.2), TW_FIT(26.0), TW_FIT(23.8)) * vectors +
-                          tw_by_isa(isa, TW_FIT(1700.0), TW_FIT(568.0), TW_FIT(1230.0))) /
+                    TW_FIT(12.1) / lanes * share * laid.groups + result_cycles(job, laid)) +
+        chunks * TW_MIN(TW_FIT(0.596) * share * sqrt(patterns / chunks), 1) * building;
+    const double setup = (tw_by_isa(isa, TW_FIT(15.9), TW_FIT(26.9), TW_FIT(24.6)) * vectors +
+                          tw_by_isa(isa, TW_FIT(1550.0), TW_FIT(449.0), TW_FIT(1070.0))) /
                          machine->cpu.hertz;
     const double seconds = cycles / machine->cpu.hertz;
     /* Each thread builds its own tables, and all write to the same bounds or rows. */
-    const double own_table = TW_FIT(0.916) * building / laid.groups / machine->cpu.hertz;
+    const double own_table = TW_FIT(0.778) * building / laid.groups / machine->cpu.hertz;
     const double writing = patterns *
-                           (job->matrix                       ? TW_FIT(0.00184) * laid.groups
-                            : tw_search_is_ranked(&job->sink) ? TW_FIT(1.01)
-                                                              : TW_FIT(0.00785)) *
+                           (job->matrix                       ? TW_FIT(0.00133) * laid.groups
+                            : tw_search_is_ranked(&job->sink) ? TW_FIT(1.23)
+                                                              : TW_FIT(0.00648)) *
                            machine->cpu.thread_seconds;
-    return tw_share_work(&machine->cpu,
-                         (tw_work){setup + seconds,
-                                   TW_FIT(0.958) * seconds + TW_FIT(0.0293) * writing,
-                                   TW_FIT(0.871) * setup + own_table + TW_FIT(0.438) * writing +
-                                       TW_FIT(0.018) * machine->cpu.thread_seconds,
-                                   patterns * laid.groups, TW_FIT(1.13)});
+    return tw_share_work(
+        &machine->cpu, (tw_work){setup + seconds, TW_FIT(1.01) * seconds + TW_FIT(0.0208) * writing,
+                                 TW_FIT(0.707) * setup + own_table + TW_FIT(0.448) * writing +
+                                     TW_FIT(0.0127) * machine->cpu.thread_seconds,
+                                 patterns * laid.groups, TW_FIT(1.22)});
 }

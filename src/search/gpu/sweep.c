@@ -194,8 +194,8 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = longest += problem->rows + problem->bound;
     } else if (job->sink.mode == TW_EDIT_GLOBAL) {
         const double early =
-            fmin(columns, TW_FIT(0.788) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
-                              TW_FIT(2.91));
+            fmin(columns, TW_FIT(0.636) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
+                              TW_FIT(2.97));
         const double met = ceil(pieces / TW_WARP) * tw_search_length_share(problem);
         columns = early + (columns - early) * tw_search_lasting_groups(job, met, TW_WARP) / met;
         longest = fmin(longest, problem->max_rows + problem->max_bound);
@@ -203,28 +203,28 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;
-    const double step = chosen->words * ((global ? TW_FIT(7.06) : TW_FIT(5.96)) + chosen->layers +
+    const double step = chosen->words * ((global ? TW_FIT(7.24) : TW_FIT(5.9)) + chosen->layers +
                                          3 * chosen->swaps) +
-                        (global ? TW_FIT(0.458) : TW_FIT(6.05));
+                        (global ? TW_FIT(0.381) : TW_FIT(6.2));
     const double patterns = (double)problem->count;
     const double groups = patterns * ceil(pieces / TW_WARP);
     const double met = groups * tw_search_outline_share(problem, TW_DEVICE_CUDA);
     const double tickets = TW_MIN(groups, TW_MAX(patterns, 576.0 * gpu->multiprocessors));
-    const double instructions = met * (columns * step + TW_FIT(22.0)) + TW_FIT(0.989) * groups +
-                                tickets * (TW_FIT(50.5) + TW_FIT(15.5) * chosen->words);
+    const double instructions = met * (columns * step + TW_FIT(19.2)) + TW_FIT(0.994) * groups +
+                                tickets * (TW_FIT(50.2) + TW_FIT(13.9) * chosen->words);
     const double all = instructions * gpu->issue_cycles / (gpu->multiprocessors * gpu->schedulers) +
-                       TW_FIT(4.2) * tickets;
+                       TW_FIT(4.23) * tickets;
     const double alone =
-        longest * (TW_FIT(1.07) * step * gpu->issue_cycles + TW_FIT(4.1) * gpu->latency_cycles +
-                   TW_FIT(1.95) * gpu->memory_cycles / TW_SEARCH_BLOCK);
+        longest * (TW_FIT(0.947) * step * gpu->issue_cycles + TW_FIT(4.31) * gpu->latency_cycles +
+                   TW_FIT(2.25) * gpu->memory_cycles / TW_SEARCH_BLOCK);
     /* Ends are settled by sorting. Until a bound has fallen, much is a hit. */
     const bool ranked = tw_search_is_ranked(&job->sink);
     const double launches =
-        job->matrix ? TW_FIT(4.29) : (global ? TW_FIT(7.44) : TW_FIT(7.24)) + TW_FIT(8.08) * ranked;
+        job->matrix ? TW_FIT(4.27) : (global ? TW_FIT(7.4) : TW_FIT(7.11)) + TW_FIT(7.97) * ranked;
     const double hits =
-        ranked ? (global ? TW_FIT(120.0) : TW_FIT(680.0)) * TW_MIN(groups, TW_FIT(1600.0)) : 0;
+        ranked ? (global ? TW_FIT(131.0) : TW_FIT(813.0)) * TW_MIN(groups, TW_FIT(1380.0)) : 0;
     const double launching = launches * gpu->launch_seconds +
-                             TW_FIT(7.43) * patterns / machine->cpu.hertz + hits / gpu->hertz;
+                             TW_FIT(7.71) * patterns / machine->cpu.hertz + hits / gpu->hertz;
     const double seconds = tw_half_overlapped(all, alone) / gpu->hertz;
     return (tw_cost){launching + seconds,
                      seconds < launching ? "launch"
