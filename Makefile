@@ -2,7 +2,7 @@
 #   make         build/truewarp and the libraries
 #   make demo    compare two mitochondrial genomes, and measure the clustering of mock galaxies
 #   make test    run the tests; TRUEWARP_DATA=FOLDER adds those on real genomes
-#   make bench   time truewarp beside its peers and rewrite the tables in docs/benchmarks.md
+#   make bench   time truewarp beside its peers and rewrite the tables in docs/
 # Options go to CMake, and stay in force:  make OPTIONS=-DTRUEWARP_CUDA_ARCHITECTURES=90
 
 BUILD ?= build

@@ -20,27 +20,26 @@ UNTIMED_SPEED = 1 / 20  # the most that a setting can have if the sweep left it 
 
 
 @cache
-def tune(build: Path) -> tuple[Path, list[float]]:
-    """The folder of thorough profiles, and the seconds of quick and of thorough tuning."""
-    home = build.resolve() / "planner"
-    seconds = []
-    for options in [], ["--thorough"]:
-        began = time.perf_counter()
-        subprocess.run(
-            [build / "truewarp", "tune", *options, "-o", os.devnull],
-            env={**os.environ, "XDG_CACHE_HOME": str(home)},
-            check=True,
-        )
-        seconds.append(time.perf_counter() - began)
-    return home / "truewarp", seconds
+def tune(build: Path, *options: str) -> float:
+    """Its seconds."""
+    began = time.perf_counter()
+    subprocess.run(
+        [build / "truewarp", "tune", *options, "-o", os.devnull], env=tuned(build), check=True
+    )
+    return time.perf_counter() - began
+
+
+def tuned(build: Path) -> dict[str, str]:
+    """The environment of a command that uses the benchmark's own profiles."""
+    return {**os.environ, "XDG_CACHE_HOME": str(build.resolve() / "planner")}
 
 
 @cache
 def sweep(build: Path, device: str) -> list[Shape]:
-    folder, _ = tune(build)
-    command = [build / "sweep_planner", device, folder, str(SEED), str(SHAPES), *OPERATIONS]
+    home = Path(tuned(build)["XDG_CACHE_HOME"])
+    command = [build / "sweep_planner", device, home / "truewarp", SEED, SHAPES, *OPERATIONS]
     rows = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True)
-    (folder.parent / f"{device}.tsv").write_text(rows.stdout)
+    (home / f"{device}.tsv").write_text(rows.stdout)
     return read_shapes(rows.stdout.splitlines())
 
 
@@ -65,22 +64,29 @@ def median_error(shapes: list[Shape], state: str) -> str:
     return f"{median(abs(row.predicted / row.seconds - 1) for row in rows):.0%}"
 
 
-def choices(device: str, machine: Machine, table: Table) -> None:
-    _, (quick, thorough) = tune(machine.build)
-    table.caption = f"{hardware(machine, device)}. `tune` took {quick:.1f} s, and `--thorough` {thorough:.0f} s."
-    table.header = [
-        *("Operation", "Speed, untuned", "Tuned", "Thorough"),
-        *("Error, untuned", "Tuned", "Thorough", "Planning, us"),
-    ]
+def add_choices(machine: Machine, device: str, states: tuple[str, ...], table: Table) -> None:
+    later = [state.capitalize() for state in states[1:]]
+    table.header = ["Operation", "Speed, untuned", *later, "Error, untuned", *later, "Planning, us"]
     for operation in OPERATIONS:
         shapes = shapes_of(machine, device, operation)
-        planning = [shape.choice("thorough").planning for shape in shapes]
+        planning = [shape.choice("tuned").planning for shape in shapes]
         table.add(
             table.checked(operation, len(shapes) == SHAPES, f"{operation} lacks some shapes"),
-            *(choice_speeds(shapes, state) for state in CHOICES),
-            *(median_error(shapes, state) for state in CHOICES),
+            *(choice_speeds(shapes, state) for state in states),
+            *(median_error(shapes, state) for state in states),
             f"{microseconds(median(planning))} / {microseconds(max(planning))}",
         )
+
+
+def choices(device: str, machine: Machine, table: Table) -> None:
+    quick, thorough = tune(machine.build), tune(machine.build, "--thorough")
+    table.caption = f"{hardware(machine, device)}. `tune` took {quick:.1f} s, and `--thorough` {thorough:.0f} s."
+    add_choices(machine, device, CHOICES, table)
+
+
+def other_gpu(machine: Machine, table: Table) -> None:
+    table.caption = f"{machine.gpu}. `tune` took {tune(machine.build):.1f} s."
+    add_choices(machine, "cuda", CHOICES[:2], table)
 
 
 def best_fixed(shapes: list[Shape]) -> tuple[str, list[float]]:
@@ -93,6 +99,7 @@ def best_fixed(shapes: list[Shape]) -> tuple[str, list[float]]:
 
 
 def fixed_settings(machine: Machine, table: Table) -> None:
+    tune(machine.build)
     devices = ["cuda", "cpu"] if machine.gpu else ["cpu"]
     table.caption = " and ".join(hardware(machine, device) for device in devices) + "."
     table.header = ["Operation", "Best fixed setting", "Its speed", "The untuned model's"]

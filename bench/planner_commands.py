@@ -15,6 +15,7 @@ from edit_workloads import DNA, draw, generate
 from library import Strings
 from machine import Machine
 from pairs_workloads import patch
+from planner import tune, tuned
 from report import Table, duration, ratio
 
 DEVICES = ("cpu", "cuda", "auto")
@@ -89,10 +90,10 @@ def jobs(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
             yield title.format(size), job(folder, size)
 
 
-def run(command: list[str | Path]) -> tuple[float, bytes]:
+def run(command: list[str | Path], environment: dict[str, str]) -> tuple[float, bytes]:
     """Its seconds, and a digest of its results."""
     began = time.perf_counter()
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    output = subprocess.run(command, stdout=subprocess.PIPE, env=environment, check=True).stdout
     seconds = time.perf_counter() - began
     if "-o" in command:
         path = Path(command[command.index("-o") + 1])
@@ -102,6 +103,7 @@ def run(command: list[str | Path]) -> tuple[float, bytes]:
 
 
 def whole_commands(machine: Machine, table: Table) -> None:
+    tune(machine.build)
     table.caption = (
         f"{machine.gpu} and {machine.threads} threads of {machine.cpu}; "
         f"the median of {ROUNDS} runs. The last column allows {duration(SLACK)}."
@@ -111,7 +113,8 @@ def whole_commands(machine: Machine, table: Table) -> None:
         for title, arguments in jobs(Path(folder)):
             command = [machine.build / "truewarp", *arguments]
             rounds = [
-                [run([*command, f"--device={device}"]) for device in DEVICES] for _ in range(ROUNDS)
+                [run([*command, f"--device={device}"], tuned(machine.build)) for device in DEVICES]
+                for _ in range(ROUNDS)
             ]
             cpu, cuda, auto = times = [
                 statistics.median(seconds for seconds, _ in runs)

@@ -64,7 +64,7 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "planner-fixed": (planner.fixed_settings, False),
     "planner-auto": (planner_commands.whole_commands, True),
     "planner-small": (planner.small_calls, False),
-    "planner-other-gpu": (partial(planner.choices, "cuda"), True),
+    "planner-other-gpu": (planner.other_gpu, True),
 }
 USUAL = [key for key in TABLES if key != "planner-other-gpu"]  # that one is for a second card
 PAGES = [Path("docs/benchmarks.md"), Path("docs/model.md")]

@@ -15,7 +15,7 @@ set(on_each_device selftest pairs edit_cases edit_random search_large align_larg
                    scan compact sort primitive_arguments primitive_huge
                    maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments search_arguments edit_geometry planner gpu_memory
-           primitive_large)
+           primitive_large device_choice tuning)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams)
   target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})
@@ -31,6 +31,7 @@ foreach(name ${on_each_device} ${others})
     add_skippable_test(${name} test_${name})
   endif()
 endforeach()
+target_compile_definitions(test_tuning PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # Each of these needs most of a large machine's memory.
 set_tests_properties(primitive_huge_cpu primitive_huge_cuda PROPERTIES RUN_SERIAL ON)
 
@@ -51,7 +52,7 @@ if(TRUEWARP_COMMAND)
   find_program(TRUEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
   set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
   foreach(name command formats number_formats catalogues linking wtheta_options saved_counts
-               search_options viterbi_models viterbi_observations viterbi_options)
+               search_options viterbi_models viterbi_observations viterbi_options profiles)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()
   foreach(device cpu cuda)
@@ -61,3 +62,7 @@ if(TRUEWARP_COMMAND)
     endforeach()
   endforeach()
 endif()
+
+# No test reads or writes the user's tuning profiles.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/no-profiles)

@@ -3,6 +3,7 @@
 import os
 import pty
 import random
+import re
 import select
 import subprocess
 import unittest
@@ -67,12 +68,22 @@ class Edit(CommandTest):
 
     def test_explain(self):
         result = truewarp("edit", *MITOCHONDRIA, "--explain", "--variant=portable-strips:words=2")
-        header, step, total = (line.split() for line in result.stderr.decode().splitlines())
+        header, step, *_, total = (line.split() for line in result.stderr.decode().splitlines())
         self.assertEqual(header[:4], ["device", "step", "predicted_ms", "taken_ms"])
         self.assertEqual(step[:2], ["cpu", "portable-strips:words=2,threads=1"])
         self.assertEqual(total, ["total", *step[2:4]])
         self.assertTrue(all(float(time) > 0 for time in step[2:4]))
         self.assertIn(b"\t3315\n", result.stdout)
+
+    def test_explain_lists_the_candidates(self):
+        text = truewarp("edit", *MITOCHONDRIA, "--explain").stderr.decode()
+        self.assertRegex(text, r"choose the device.*\n +\* the CPU .*\n +the GPU.* start-up\n")
+        step = re.search(r"(?m)^cpu +(\S+:\S+) +([\d.]+) +[\d.]+ +(issue rate|latency) ", text)
+        listed = re.findall(r"(?m)^ +(\*?) (\S+:\S+) +([\d.]+) ", text)
+        self.assertIn(("*", step[1], step[2]), listed)
+        self.assertIn("reference", {name.split(":")[0] for _, name, _ in listed})
+        times = [float(time) for _, _, time in listed]
+        self.assertEqual(times, sorted(times))
 
     def test_progress_on_a_terminal(self):
         generator = random.Random(1)

@@ -150,8 +150,7 @@ static tw_plan with_best_isa(const search *s, tw_plan plan) {
     return plan;
 }
 
-/* Keeps a list of at most `room` plans in order. Returns its new length. */
-static int insert(tw_plan *list, int count, int room, const tw_plan *plan) {
+int tw_insert_plan(tw_plan *list, int count, int room, const tw_plan *plan) {
     int place = count;
     for (; place > 0 && list[place - 1].cost.seconds > plan->cost.seconds; place--)
         if (place < room)
@@ -175,7 +174,7 @@ tw_plan tw_choose_plan(const tw_question *question) {
             continue;
         const tw_plan start = starting_plan(&s, variant);
         if (start.cost.seconds < INFINITY)
-            count = insert(starts, count, MOST_REFINED, &start);
+            count = tw_insert_plan(starts, count, MOST_REFINED, &start);
         if (count > 1 && starts->cost.seconds < good_enough)
             break;
     }
@@ -210,10 +209,10 @@ int tw_list_candidates(const tw_question *question, tw_plan candidates[TW_MAX_CA
              more = tw_next_setting(variant, &setting)) {
             const tw_plan plan = predict(&s, variant, setting);
             if (agrees(question, &setting) && plan.cost.seconds < INFINITY)
-                own_count = insert(own, own_count, OF_A_VARIANT, &plan);
+                own_count = tw_insert_plan(own, own_count, OF_A_VARIANT, &plan);
         }
         for (int i = 0; i < own_count && (i == 0 || own[i].cost.seconds < 1.5 * least); i++)
-            count = insert(candidates, count, TW_MAX_CANDIDATES, &own[i]);
+            count = tw_insert_plan(candidates, count, TW_MAX_CANDIDATES, &own[i]);
     }
     return count;
 }

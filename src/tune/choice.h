@@ -17,6 +17,9 @@ typedef struct tw_question {
 /* If no variant can do the problem, the plan has none, and its time is infinite. */
 tw_plan tw_choose_plan(const tw_question *question);
 
+/* Keeps a list of at most `room` plans in order. Returns its new length. */
+int tw_insert_plan(tw_plan *list, int count, int room, const tw_plan *plan);
+
 enum { TW_MAX_CANDIDATES = 32 };
 
 /* Predicts every setting. Lists, cheapest first, the best of each variant and those that come close

@@ -142,6 +142,24 @@ static bool repeats(const tw_record *a, const tw_record *b) {
     return a->name == b->name && a->device == b->device && tw_is_same_setting(&a->plan, &b->plan);
 }
 
+/* Keeps the candidates that both steps have, with the sums of their times. */
+static void join_candidates(tw_plan *all, tw_record *first, const tw_record *later) {
+    tw_plan *own = all + first->first_candidate;
+    const tw_plan *others = all + later->first_candidate;
+    int kept = 0;
+    for (int i = 0; i < first->candidate_count; i++) {
+        tw_plan plan = own[i];
+        int j = 0;
+        while (j < later->candidate_count && !tw_is_same_setting(&plan, &others[j]))
+            j++;
+        if (j < later->candidate_count) {
+            plan.cost.seconds += others[j].cost.seconds;
+            kept = tw_insert_plan(own, kept, TW_MAX_CANDIDATES, &plan);
+        }
+    }
+    first->candidate_count = kept;
+}
+
 void tw_join_steps(tw_context *context) {
     tw_planner *planner = context->planner;
     int kept = 0;
@@ -156,6 +174,8 @@ void tw_join_steps(tw_context *context) {
             first->seconds += record.seconds;
             first->plan.cost.seconds += record.plan.cost.seconds;
             first->sizes[0] += record.sizes[0];
+            if (first->candidate_count && first->operation)
+                join_candidates(planner->candidates, first, &record);
         }
     }
     planner->record_count = kept;
