@@ -80,7 +80,8 @@ def add_choices(machine: Machine, device: str, states: tuple[str, ...], table: T
 
 def choices(device: str, machine: Machine, table: Table) -> None:
     quick, thorough = tune(machine.build), tune(machine.build, "--thorough")
-    table.caption = f"{hardware(machine, device)}. `tune` took {quick:.1f} s, and `--thorough` {thorough:.0f} s."
+    took = f"`tune` took {quick:.1f} s, and `--thorough` {thorough:.0f} s"
+    table.caption = f"{hardware(machine, device)}. {took}."
     add_choices(machine, device, CHOICES, table)
 
 

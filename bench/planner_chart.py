@@ -13,7 +13,6 @@ from planner_rows import Row, Shape
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PANELS = 6  # for the largest shapes, whatever they show
 COLOURS = {"warp": "C0", "wavefront": "C1", "bands": "C0", "strips": "C1", "pipeline": "C2"}
-STYLE = {"svg.fonttype": "none", "svg.hashsalt": "truewarp", "font.size": 8}
 
 
 def series_of(shape: Shape) -> dict[str, dict[int, Row]]:
@@ -43,7 +42,7 @@ def draw_shape(axes: Axes, shape: Shape) -> None:
 
 
 def draw_edit_model(shapes: list[Shape], hardware: str) -> None:
-    with rc_context(STYLE):
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "truewarp", "font.size": 8}):
         figure = Figure(figsize=(9, 5.6), layout="constrained")
         figure.suptitle(f"{hardware}: lines are predicted, dots measured")
         for place, shape in enumerate(shapes[-PANELS:], 1):

@@ -60,7 +60,10 @@ def viterbi(folder: Path, states: int) -> list[str | Path]:
 
 def wtheta(folder: Path, count: int) -> list[str | Path]:
     for name, points in ("data", patch(count // 4)), ("randoms", patch(count, 1)):
-        np.save(folder / name, np.rec.fromarrays([points.ra, points.dec], names="ra,dec"))
+        np.save(
+            folder / name,
+            np.rec.fromarrays([points.ra, points.dec], dtype=[("ra", "f8"), ("dec", "f8")]),
+        )
     randoms = folder / "randoms.npy"
     return ["wtheta", folder / "data.npy", "--randoms", randoms, "--bins=log:0.01:10:20"]
 

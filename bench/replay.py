@@ -71,7 +71,7 @@ def build_library(build: Path, count: int) -> Path:
     compiler, *flags = shlex.split(command)
     flags = [flag for flag in flags if flag.startswith(("-I", "-D", "-f", "-std", "-O"))]
     library = folder / "libreplay.so"
-    links = [build / "libtruewarp.a", "-Wl,--wrap=tw_run_parts,-Bsymbolic", "-lm", "-ldl"]
+    links = [f"{build}/libtruewarp.a", "-Wl,--wrap=tw_run_parts,-Bsymbolic", "-lm", "-ldl"]
     subprocess.run([compiler, *flags, "-shared", "-o", library, *sources, *links], check=True)
     return library
 

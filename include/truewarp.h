@@ -66,8 +66,9 @@ TW_API tw_context *tw_create(void);
  */
 TW_API void tw_destroy(tw_context *context);
 
-/* Why the last call failed. After a success it is empty, or a warning that TW_DEVICE_AUTO had to
- * redo GPU work on the CPU. Lasts until the next call on this context. */
+/* Why the last call failed. After a success it is empty, or a warning: that TW_DEVICE_AUTO had to
+ * redo GPU work on the CPU, or that tw_tune found the machine busy. Lasts until the next call on
+ * this context. */
 TW_API const char *tw_message(const tw_context *context);
 
 /* TW_DEVICE_CUDA starts GPU number `gpu` now, and fails if it cannot. TW_DEVICE_AUTO starts it only
@@ -77,7 +78,9 @@ TW_API const char *tw_message(const tw_context *context);
 TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
 
 /* Tells TW_DEVICE_AUTO that each later computation is followed by `times` as much work of its kind,
- * which would share the cost of starting the GPU. It is 0 at first. */
+ * which would share the cost of starting the GPU. It is 0 at first, and holds until it is set
+ * again.
+ */
 TW_API tw_status tw_set_work_ahead(tw_context *context, double times);
 
 #define TW_MAX_THREADS 1024

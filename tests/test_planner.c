@@ -116,6 +116,24 @@ static void gpu_kernels_are_chosen_by_size(void **state) {
                 genome.setting.values[TW_EDIT_WORDS]);
 }
 
+static void every_kind_of_string_has_a_rough_cost(void **state) {
+    const tw_machine machine = large_gpu();
+    for (int kind = 0; kind < 8; kind++) {
+        const bool wide = kind % 4 == 3;
+        const tw_edit_job job = {
+            .symbol_size = wide ? 4 : 1, .iupac = kind % 4 == 2, .swaps = kind / 4};
+        const tw_edit_alphabet alphabet = {.planes = wide        ? 32
+                                                     : job.iupac ? 4
+                                                                 : 2 + 6 * (kind % 2)};
+        for (int32_t n = 1; n < 100000000; n *= 3) {
+            tw_edit_problem problem = {&job, &alphabet, 100, NULL, n, n, 3, n, .max_columns = n};
+            for (tw_device device = TW_DEVICE_CPU; device <= TW_DEVICE_CUDA; device++)
+                assert_true(
+                    isfinite(tw_edit_rough_cost(&machine, device, context->isa, &problem).seconds));
+        }
+    }
+}
+
 static void only_very_wide_passes_try_a_narrow_band_first(void **state) {
     tw_gpu_model gpu = large_gpu().gpu;
     const tw_edit_job job = {.symbol_size = 1};
@@ -137,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_small_job_leaves_the_gpu_closed),
         cmocka_unit_test(warps_hide_latency_until_the_scheduler_is_busy),
         cmocka_unit_test(gpu_kernels_are_chosen_by_size),
+        cmocka_unit_test(every_kind_of_string_has_a_rough_cost),
         cmocka_unit_test(only_very_wide_passes_try_a_narrow_band_first),
     };
     open_context("auto");

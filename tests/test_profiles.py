@@ -54,7 +54,10 @@ class Profiles(CommandTest):
         self.assertEqual(header, ["device", "constant", "value", "source"])
         sources = {name: source for _, name, _, source in rows}
         self.assertEqual((sources["processors"], sources["hertz"]), ("reported", "measured"))
-        for _, name, value, _ in rows:
+        for _, name, value, source in rows:
+            if source == "assumed":
+                self.assertNotIn(name, self.text)
+                continue
             saved = float(re.search(rf"(?m)^{name} +(.*)", self.text)[1])
             self.assertAlmostEqual(saved / float(value), 1, places=2)
         self.path.write_text(self.text)
@@ -72,7 +75,7 @@ class Profiles(CommandTest):
         tripled = f"operation edit {revision[1] if revision else 1}\nreference 3 3 3 3 3 3"
         self.assertAlmostEqual(predicted_with(2e9, tripled) / usual, 3, places=1)
         self.assertEqual(predicted_with(2e9, "operation edit 0\nreference 3 3 3 3 3 3"), usual)
-        self.assertIn("the kernels have changed since it timed edit", self.verdict())
+        self.assertIn("skips the older timings of edit", self.verdict())
 
     def test_a_resaved_profile_reads_the_same(self):
         self.path.write_text(self.text)
@@ -93,7 +96,7 @@ class Profiles(CommandTest):
         plain = self.constants_alone()
         for text, words in (
             ("", "lacks the line 'end'"),
-            (plain[: plain.index("crowded_pace")], "lacks the line 'end'"),
+            (plain[: plain.index("store_cost")], "lacks the line 'end'"),
             ("\0\1\2 noise\n" + "x" * 100_000, "this is no profile"),
             (plain.replace("profile 1", "profile 2"), "format"),
             (re.sub(r"(?m)^device.*", "device An abacus", plain), "for another device"),
@@ -101,7 +104,6 @@ class Profiles(CommandTest):
                 (re.sub(r"(?m)^hertz.*", f"hertz {value}", plain), "no plausible number")
                 for value in ("0", "-3e9", "nan", "inf", "1e300", "fast", "3,1e9")
             ),
-            (plain.replace("hertz", "herts"), "no such constant"),
             (plain.replace("\nend", "\noperation edit 1\nreference 1 1\nend"), "each size class"),
             (plain.replace("\nend", "\noperation edit 1\nreference 1 1 1 0 1 1\nend"), "plausible"),
             (plain + plain, "follows the end"),
@@ -111,6 +113,17 @@ class Profiles(CommandTest):
                 self.path.write_text(text)
                 self.assertRegex(self.verdict(), f"is not used: .*{words}")
                 self.assertEqual(self.predicted(), untuned)
+
+    def test_an_unknown_constant_is_skipped(self):
+        self.path.write_text(self.text.replace("\nhertz", "\nfurlongs 3\nhertz"))
+        self.assertRegex(
+            self.verdict(), f"^{re.escape(str(self.path))}.*skips the constant furlongs"
+        )
+
+    def test_one_thread_measures_nothing_of_several(self):
+        result = truewarp("tune", "--device=cpu", "--threads=1", **at(self.folder))
+        self.assertRegex(result.stdout.decode(), r"\tall_bytes_per_second\t.*\tassumed\n")
+        self.assertNotRegex(self.path.read_text(), "all_bytes|thread|crowded")
 
     def test_a_pipe_or_a_folder_in_its_place(self):
         os.mkfifo(self.path)

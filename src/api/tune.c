@@ -15,19 +15,35 @@ static tw_device device_at(int index) {
     return index ? TW_DEVICE_CUDA : TW_DEVICE_CPU;
 }
 
-static tw_status calibrate(tw_context *context, int devices) {
+/* What was not measured goes back to its untuned value. */
+static void adopt(tw_context *context, tw_device device, const tw_machine *found) {
     tw_tuning *tuning = &context->planner->tuning;
-    tw_machine machine = tuning->machine;
-    TW_TRY(tw_calibrate_cpu(context, &machine.cpu));
-    if (devices > 1)
-        TW_TRY(tw_calibrate_gpu(context, &machine.gpu));
-    tw_make_plausible(&machine);
-    tuning->machine = machine;
-    for (tw_profile *profile = tuning->profiles; profile < tuning->profiles + devices; profile++) {
-        tw_drop_corrections(&profile->corrections);
-        profile->measured = true;
-        profile->path[0] = profile->problem[0] = '\0';
+    tw_profile *profile = &tuning->profiles[device == TW_DEVICE_CUDA];
+    tw_drop_corrections(&profile->corrections);
+    profile->known = 0;
+    profile->path[0] = profile->problem[0] = '\0';
+    tw_assume_constants(context, device, &tuning->machine);
+    for (const tw_constant *constant = tw_constants; constant->name; constant++) {
+        const double value = tw_constant_value(found, constant);
+        if (constant->device == device && tw_is_plausible(constant, value)) {
+            tw_set_constant(&tuning->machine, constant, value);
+            profile->known |= tw_bit_of(constant);
+        }
     }
+}
+
+static tw_status calibrate(tw_context *context, int devices, bool *was_busy) {
+    tw_tuning *tuning = &context->planner->tuning;
+    tw_machine found = tuning->machine;
+    for (const tw_constant *constant = tw_constants; constant->name; constant++)
+        if (!constant->reported)
+            tw_set_constant(&found, constant, NAN);
+    TW_TRY(tw_calibrate_cpu(context, &found.cpu));
+    if (devices > 1)
+        TW_TRY(tw_calibrate_gpu(context, &found.gpu));
+    *was_busy = tw_machine_of(context).cpu.threads > 1 && isnan(found.cpu.thread_seconds);
+    for (int index = 0; index < devices; index++)
+        adopt(context, device_at(index), &found);
     if (devices > 1)
         memcpy(tuning->profiles[0].beside, tuning->profiles[1].device, TW_NAME_SIZE);
     return TW_OK;
@@ -68,13 +84,18 @@ tw_status tw_tune(tw_context *context, const tw_tune_options *options) {
     if (saves)
         TW_TRY(tw_prepare_folder(context));
     const int devices = tw_get_info(context)->gpu_name ? 2 : 1;
-    TW_TRY(calibrate(context, devices));
+    bool was_busy;
+    TW_TRY(calibrate(context, devices, &was_busy));
+    const double seconds = known.seconds > 0 ? known.seconds : default_seconds;
     if (known.thorough)
-        TW_TRY(time_shortlists(context, devices,
-                               began + (known.seconds > 0 ? known.seconds : default_seconds)));
+        TW_TRY(time_shortlists(context, devices, fmax(began + seconds, tw_now() + seconds / 2)));
     for (int index = devices - 1; saves && index >= 0; index--)
         TW_TRY(tw_save_profile(context, device_at(index)));
-    return tw_enter(context);
+    TW_TRY(tw_enter(context));
+    if (was_busy)
+        tw_set_message(
+            context, "the machine is too busy to measure its threads: tune again when it is idle");
+    return TW_OK;
 }
 
 tw_status tw_set_profile_folder(tw_context *context, const char *folder) {
@@ -88,13 +109,6 @@ tw_status tw_set_profile_folder(tw_context *context, const char *folder) {
     return TW_OK;
 }
 
-/* Whether it is the issue rate of an instruction set that this CPU lacks. */
-static bool is_beyond(const tw_context *context, const tw_constant *constant) {
-    const size_t first = offsetof(tw_machine, cpu.issue_rate);
-    return constant->offset > first + context->isa * sizeof(double) &&
-           constant->offset < first + TW_ISA_COUNT * sizeof(double);
-}
-
 const tw_constant_info *tw_get_constant(tw_context *context, int index) {
     const tw_constant *constant = tw_constants;
     while (constant->name && constant - tw_constants != index)
@@ -104,8 +118,8 @@ const tw_constant_info *tw_get_constant(tw_context *context, int index) {
     tw_load_gpu_profile(context);
     const tw_tuning *tuning = &context->planner->tuning;
     const bool of_gpu = constant->device == TW_DEVICE_CUDA;
-    const bool measured = tuning->profiles[of_gpu].measured;
-    const char *source = measured && !is_beyond(context, constant) ? "measured" : "assumed";
+    const bool measured = tuning->profiles[of_gpu].known & tw_bit_of(constant);
+    const char *source = measured ? "measured" : "assumed";
     if (constant->reported && (measured || !of_gpu || context->gpu))
         source = "reported";
     context->constant_info = (tw_constant_info){

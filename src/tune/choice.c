@@ -178,7 +178,7 @@ tw_plan tw_choose_plan(const tw_question *question) {
         if (count > 1 && starts->cost.seconds < good_enough)
             break;
     }
-    tw_plan best = count ? starts[0] : (tw_plan){.cost.seconds = INFINITY};
+    tw_plan best = count ? starts[0] : (tw_plan){.cost = {INFINITY, "no variant", 0}};
     for (int i = 0; i < count && best.cost.seconds >= good_enough &&
                     starts[i].cost.seconds < promising * starts->cost.seconds;
          i++) {

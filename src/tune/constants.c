@@ -5,7 +5,7 @@
 
 #define CONSTANT(name, device, field, reported, typical)                                           \
     {                                                                                              \
-        name, device, offsetof(tw_machine, field),                                                 \
+        name, offsetof(tw_machine, field), device,                                                 \
             _Generic(((tw_machine *)0)->field, int                                                 \
                      : true, default                                                               \
                      : false),                                                                     \
@@ -67,21 +67,9 @@ void tw_set_constant(tw_machine *machine, const tw_constant *constant, double va
         *(double *)field = value;
 }
 
-static double nearest_plausible(const tw_constant *constant, double value) {
-    const double least = TW_MAX(constant->typical / widest_factor, constant->whole);
-    return value >= least ? TW_MIN(value, constant->typical * widest_factor) : least;
-}
-
 bool tw_is_plausible(const tw_constant *constant, double value) {
-    const double rounding = 1.01; /* of a bound in a file */
-    const double nearest = nearest_plausible(constant, value);
-    return value < nearest * rounding && value * (constant->whole ? 1 : rounding) >= nearest;
-}
-
-void tw_make_plausible(tw_machine *machine) {
-    for (const tw_constant *constant = tw_constants; constant->name; constant++)
-        tw_set_constant(machine, constant,
-                        nearest_plausible(constant, tw_constant_value(machine, constant)));
+    return value >= TW_MAX(constant->typical / widest_factor, constant->whole) &&
+           value <= constant->typical * widest_factor;
 }
 
 void tw_report_constants(const tw_context *context, tw_machine *machine) {

@@ -6,8 +6,8 @@
 
 typedef struct tw_constant {
     const char *name; /* NULL after the last */
+    size_t offset;    /* in a tw_machine */
     tw_device device;
-    size_t offset; /* in a tw_machine */
     bool whole;    /* an int, not a double */
     bool reported; /* by the device, not measured */
     double typical;
@@ -15,13 +15,16 @@ typedef struct tw_constant {
 
 extern const tw_constant tw_constants[];
 
+/* For sets of constants. */
+static inline uint64_t tw_bit_of(const tw_constant *constant) {
+    return UINT64_C(1) << (constant - tw_constants);
+}
+
 double tw_constant_value(const tw_machine *machine, const tw_constant *constant);
 void tw_set_constant(tw_machine *machine, const tw_constant *constant, double value);
 
 /* Whether some machine could have the value. Models are sound for all such values. */
 bool tw_is_plausible(const tw_constant *constant, double value);
-/* Brings every constant within those bounds. */
-void tw_make_plausible(tw_machine *machine);
 
 /* Gives a device typical constants, and those that follow from its reported properties. A GPU that
  * is not started is taken to be a large one. */

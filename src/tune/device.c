@@ -101,7 +101,8 @@ static tw_device explained_device(tw_context *context, const tw_parts *parts, do
     tw_cost *gpu = &devices[1].cost;
     if (gpu->seconds < TW_MAX(opening, gpu_overhead))
         gpu->bound = opening > gpu_overhead ? "start-up" : "transfer";
-    gpu->seconds += opening + gpu_overhead;
+    gpu->seconds += opening + TW_MAX(gpu_overhead, 0);
+    devices[0].cost.seconds += TW_MAX(-gpu_overhead, 0);
     const tw_device device = cheaper_device(context, parts, gpu_overhead);
     if (context->gpu_problem[0])
         *gpu = (tw_cost){INFINITY, "no GPU", 0};

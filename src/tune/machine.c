@@ -4,7 +4,7 @@
 
 tw_machine tw_machine_of(const tw_context *context) {
     tw_machine machine = context->planner->tuning.machine;
-    machine.cpu.threads = context->threads;
+    machine.cpu.threads = TW_MIN(context->threads, machine.cpu.processors);
     machine.cpu.team = context->team;
     machine.cpu.threads_idle = context->planner->rested && context->team <= 1;
     return machine;

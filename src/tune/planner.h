@@ -46,7 +46,7 @@ typedef struct tw_planner {
 
     tw_step step;
     tw_candidate candidate;
-    char step_name[120], step_work[120];
+    char step_name[120], step_work[120], candidate_name[120];
 } tw_planner;
 
 /* The parts of a call, each planned on its own: an array of the operation's problems. */
@@ -73,7 +73,7 @@ tw_status tw_begin_computation(tw_context *context, tw_memory memory);
 
 /* Chooses TW_DEVICE_CPU or TW_DEVICE_CUDA, and starts the GPU for the latter. `parts` matter only
  * for host memory, as does `gpu_overhead`: the seconds of copies and preparation that the GPU would
- * spend beside them. */
+ * spend beside them, less any that the CPU would. */
 tw_status tw_choose_device(tw_context *context, const tw_parts *parts, tw_memory memory,
                            double gpu_overhead, tw_device *device);
 

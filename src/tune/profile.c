@@ -105,12 +105,13 @@ static void load(tw_context *context, tw_device device, const char *name) {
     FILE *file = open_small_file(path, &problem);
     tw_machine machine = tuning->machine;
     tw_profile found = *profile;
+    bool usable = false;
     if (file) {
-        found.measured = tw_read_profile(file, tuning->operations, device, &found, &machine);
+        usable = tw_read_profile(file, tuning->operations, device, &found, &machine);
         problem = found.problem;
         fclose(file);
     }
-    if (found.measured) {
+    if (usable) {
         *profile = found;
         memcpy(profile->path, path, sizeof path);
         tuning->machine = machine;

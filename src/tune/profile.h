@@ -12,7 +12,7 @@ enum { TW_PATH_SIZE = TW_FOLDER_SIZE + 2 * TW_NAME_SIZE };
 typedef struct tw_profile {
     char device[TW_NAME_SIZE];
     char beside[TW_NAME_SIZE]; /* for a CPU, the GPU that was last tuned with it */
-    bool measured;
+    uint64_t known;            /* the constants that it has, by tw_bit_of */
     tw_corrections corrections;
     char path[TW_PATH_SIZE];                      /* of the file that it came from or went to */
     char problem[TW_PATH_SIZE + TW_MESSAGE_SIZE]; /* why a file was set aside, or a part of it */

@@ -64,7 +64,7 @@ void tw_write_profile(FILE *file, const tw_tuning *tuning, tw_device device) {
         fprintf(file, "beside %s\n", profile->beside);
     fputc('\n', file);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
-        if (constant->device == device)
+        if (profile->known & tw_bit_of(constant))
             fprintf(file, "%-26s %.*g\n", constant->name, constant->reported ? 10 : 4,
                     tw_constant_value(&tuning->machine, constant));
     if (profile->corrections.count)
@@ -101,6 +101,13 @@ static bool read_numbers(const char *text, double *numbers, int count) {
 
 /* Each of these returns what is wrong with its line, or NULL. */
 
+static const char *skip(reader *r, const char *what, const char *name) {
+    char *problem = r->profile->problem;
+    tw_append(problem, sizeof r->profile->problem, "%s %s %s",
+              problem[0] ? "," : "this build skips", what, name);
+    return NULL;
+}
+
 static const char *read_format(reader *r, const char *key, const char *rest) {
     double format;
     if (strcasecmp(key, "truewarp-profile") != 0 || !read_numbers(rest, &format, 1))
@@ -124,10 +131,11 @@ static const char *read_constant(reader *r, const char *key, const char *rest) {
         constant++;
     double value;
     if (!constant->name)
-        return "there is no such constant";
+        return skip(r, "the constant", key);
     if (!read_numbers(rest, &value, 1) || !tw_is_plausible(constant, value))
         return "the value is no plausible number";
     tw_set_constant(r->machine, constant, value);
+    r->profile->known |= tw_bit_of(constant);
     return NULL;
 }
 
@@ -142,10 +150,7 @@ static const char *read_operation(reader *r, char *rest) {
         operation++;
     r->has_operations = true;
     r->operation = *operation && (*operation)->revision == revision ? *operation : NULL;
-    if (!r->operation)
-        tw_append(r->profile->problem, sizeof r->profile->problem, "%s %s",
-                  r->profile->problem[0] ? "," : "the kernels have changed since it timed", rest);
-    return NULL;
+    return r->operation ? NULL : skip(r, "the older timings of", rest);
 }
 
 static const char *read_curve(reader *r, const char *key, const char *rest) {

@@ -26,16 +26,16 @@ const tw_candidate *tw_get_candidate(tw_context *context, int step, int index) {
     tw_candidate *candidate = &planner->candidate;
     if (plans->variant) {
         const tw_plan *plan = &plans[index];
-        tw_format_setting(plan->variant, &plan->setting, plan->cost.threads, planner->step_name,
-                          sizeof planner->step_name);
-        *candidate = (tw_candidate){planner->step_name, plan->cost.bound, record->device,
+        tw_format_setting(plan->variant, &plan->setting, plan->cost.threads,
+                          planner->candidate_name, sizeof planner->candidate_name);
+        *candidate = (tw_candidate){planner->candidate_name, plan->cost.bound, record->device,
                                     plan->cost.seconds, tw_is_same_setting(plan, &record->plan)};
     } else {
         const bool is_gpu = (plans[1].cost.seconds < plans[0].cost.seconds) != index;
         const tw_device device = is_gpu ? TW_DEVICE_CUDA : TW_DEVICE_CPU;
-        *candidate = (tw_candidate){is_gpu ? "the GPU, with its start and the copies" : "the CPU",
-                                    plans[is_gpu].cost.bound, device, plans[is_gpu].cost.seconds,
-                                    device == record->device};
+        *candidate = (tw_candidate){
+            is_gpu ? "the GPU, with copies and a share of any start" : "the CPU",
+            plans[is_gpu].cost.bound, device, plans[is_gpu].cost.seconds, device == record->device};
     }
     return candidate;
 }

@@ -148,7 +148,7 @@ static double reluctance_of(const tw_scores *scores) {
     const double *matrix = scores->transitions.values;
     const int states = scores->states;
     double links[TW_SMALL_MODEL]; /* to the states that are connected so far, for the others */
-    int others[TW_SMALL_MODEL];
+    int others[TW_SMALL_MODEL] = {0};
     double best = -INFINITY;
     double worst = INFINITY;
     for (int state = 0; state < states; state++) {

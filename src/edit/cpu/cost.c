@@ -80,7 +80,7 @@ static double lanes_in_use(const tw_edit_problem *problem, tw_isa isa) {
 }
 
 static double group_count(const tw_edit_problem *problem, tw_isa isa) {
-    return (double)TW_CEIL_DIV(problem->pairs, tw_isa_lanes(isa));
+    return ceil((double)problem->pairs / tw_isa_lanes(isa));
 }
 
 tw_cost tw_edit_predict_lanes(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -90,7 +90,7 @@ tw_cost tw_edit_predict_lanes(const tw_machine *machine, tw_isa isa, const void 
     const int words = tw_edit_strip_count(problem->max_rows, 32);
     if (words > TW_EDIT_MAX_WORDS)
         return impossible;
-    const double chunks = TW_CEIL_DIV(problem->max_columns, TW_EDIT_TILE_COLUMNS);
+    const double chunks = ceil((double)problem->max_columns / TW_EDIT_TILE_COLUMNS);
     const double per_lane = TW_FIT(25.2) +
                             TW_FIT(0.764) * (words + chunks) * pack_cycles(problem, isa) +
                             TW_FIT(42.3) * chunks;

@@ -46,7 +46,7 @@ static tw_cost predict(const tw_gpu_model *gpu, const tw_edit_problem *problem,
                  (tw_edit_load_cycles(gpu, shape, warps) +
                   mean_chunks * tw_edit_chunk_cycles(gpu, shape, warps));
     double longest = tw_edit_load_cycles(gpu, shape, 1) +
-                     ((double)TW_CEIL_DIV(problem->max_columns, TW_EDIT_CHUNK) + lanes - 1) *
+                     (ceil((double)problem->max_columns / TW_EDIT_CHUNK) + lanes - 1) *
                          tw_edit_chunk_cycles(gpu, shape, 1);
     /* Tickets are drawn from one counter, and the warps end up to one of them apart. */
     double drawing = TW_FIT(5.0) * tickets;

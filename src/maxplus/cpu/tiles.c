@@ -93,13 +93,12 @@ tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const vo
     const double rows = (double)job->rows;
     const double depth = (double)job->depth;
     const double width = (double)row_bytes(job);
-    const double passes = (double)TW_CEIL_DIV(job->rows, BLOCK_ROWS); /* over b */
+    const double passes = ceil(rows / BLOCK_ROWS); /* over b */
     const bool packs = rows > FEW_ROWS;
     const double slabs = ceil(depth / (packs ? PACKED_DEPTH : DIRECT_DEPTH));
-    const double strips = (double)TW_CEIL_DIV(row_bytes(job), strip_bytes(isa));
+    const double strips = ceil(width / (double)strip_bytes(isa));
     const bool ragged = row_bytes(job) % strip_bytes(isa);
-    const double whole_rows =
-        (double)(TW_CEIL_DIV(job->rows, TW_STRIP_TILE_ROWS) * TW_STRIP_TILE_ROWS);
+    const double whole_rows = ceil(rows / TW_STRIP_TILE_ROWS) * TW_STRIP_TILE_ROWS;
     const double updates =
         TW_STRIP_VECTORS * strips * (rows + TW_FIT(0.201) * (whole_rows - rows)) * depth;
     const double cycles = tw_by_isa(isa, TW_FIT(324.0), TW_FIT(299.0), TW_FIT(326.0)) +

@@ -58,8 +58,11 @@ static double result_cycles(const tw_search_job *job, layout laid) {
         return (laid.one_word ? TW_FIT(0.0414) : TW_FIT(28.7)) * (double)job->targets.count;
     if (!tw_search_is_ranked(&job->sink))
         return tw_search_lists_ends(&job->sink) ? TW_FIT(646.0) : TW_FIT(82.2);
-    return (tw_search_lists_ends(&job->sink) ? TW_FIT(3740.0) : TW_FIT(181.0)) *
-           (TW_FIT(0.582) + (double)job->sink.top) / 2;
+    const bool by_ends = tw_search_lists_ends(&job->sink);
+    const double kept =
+        (double)TW_MIN(job->sink.top, by_ends ? job->targets.total : job->targets.count);
+    return (by_ends ? TW_FIT(3740.0) : TW_FIT(181.0)) * (TW_FIT(0.582) + TW_MIN(kept, 5)) / 2 +
+           20 * kept;
 }
 
 tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const void *untyped,

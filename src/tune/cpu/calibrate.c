@@ -91,18 +91,27 @@ static tw_status measure_core(tw_context *context, tw_cpu_model *cpu) {
 
 static tw_status measure_threads(tw_context *context, subject team, tw_cpu_model *cpu) {
     double seconds;
-    TW_TRY(tw_time_probe(context, stream, &team, &seconds));
-    cpu->all_bytes_per_second = TW_MAX((double)team.bytes / seconds, cpu->bytes_per_second);
-    TW_TRY(tw_time_probe(context, issue, &team, &seconds));
-    const double pace =
-        TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz / cpu->issue_rate[context->isa];
-    cpu->crowded_pace = TW_MIN(pace, 1);
+    if (team.threads == cpu->processors) {
+        TW_TRY(tw_time_probe(context, stream, &team, &seconds));
+        cpu->all_bytes_per_second = TW_MAX((double)team.bytes / seconds, cpu->bytes_per_second);
+        TW_TRY(tw_time_probe(context, issue, &team, &seconds));
+        const double pace =
+            TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz / cpu->issue_rate[context->isa];
+        cpu->crowded_pace = TW_MIN(pace, 1);
+    }
     team.bytes = 0;
     TW_TRY(tw_time_probe(context, stream, &team, &seconds));
     cpu->thread_seconds = seconds / team.threads;
     const int started = TW_MIN(team.threads, MOST_STARTED);
     TW_TRY(tw_time_probe(context, start_threads, &started, &seconds));
     cpu->thread_start_seconds = seconds / started;
+
+    /* Only a wait for another program's time slice takes this long. */
+    if (cpu->thread_seconds > 100e-6 || cpu->thread_start_seconds > 500e-6 ||
+        cpu->crowded_pace < 0.05) {
+        cpu->all_bytes_per_second = cpu->crowded_pace = NAN;
+        cpu->thread_seconds = cpu->thread_start_seconds = NAN;
+    }
     return TW_OK;
 }
 
@@ -114,7 +123,7 @@ static tw_status measure_memory(tw_context *context, char *memory, tw_cpu_model 
     subject s = {probes_of[context->isa], 1, memory, .bytes = 2 * (size_t)MEMORY_BYTES};
     double seconds;
     TW_TRY(tw_time_probe(context, stream, &s, &seconds));
-    cpu->all_bytes_per_second = cpu->bytes_per_second = (double)s.bytes / seconds;
+    cpu->bytes_per_second = (double)s.bytes / seconds;
     subject team = s;
     team.threads = TW_MIN(context->threads, cpu->processors);
     if (team.threads > 1)
