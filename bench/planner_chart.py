@@ -29,12 +29,12 @@ def draw_shape(axes: Axes, shape: Shape) -> None:
     for kernel, rows in sorted(series.items()):
         words = sorted(rows)
         colour = COLOURS[kernel]
-        axes.plot(words, [1e3 * rows[w].predicted for w in words], color=colour, label=kernel)
+        axes.plot(words, [1e3 * rows[w].predicted for w in words], "_-", color=colour, label=kernel)
         axes.plot(words, [1e3 * rows[w].seconds for w in words], "o", color=colour, markersize=4)
     axes.set(xscale="log", yscale="log", xlabel="words a lane", ylabel="ms")
     axes.set_title(shape.description.replace(" letters", "\nletters"), fontsize=8)
     axes.set_xticks(sorted({w for rows in series.values() for w in rows}))
-    axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 3, 5, 7)))
+    axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter("{x:g}")
         axis.set_minor_locator(ticker.NullLocator())
