@@ -2,6 +2,8 @@
 
 import gzip
 import itertools
+import random
+import re
 import unicodedata
 import unittest
 
@@ -160,6 +162,23 @@ class Output(CommandTest):
 
 
 class Usage(CommandTest):
+    def test_a_sample_tells_unrelated_reads_from_related_ones(self):
+        generator = random.Random(1)
+        genome = "".join(generator.choices("ACGT", k=160_000))
+        related = [genome[50 * i : 50 * i + 150] for i in range(3000)]
+        unrelated = ["".join(generator.choices("ACGT", k=150)) for _ in related]
+        target = self.file("genome.fa", f">genome\n{genome}\n")
+        on_cpu = []
+        for reads in related, unrelated:
+            queries = self.file("reads", "\n".join(reads))
+            command = "search", queries, target, "--mode=infix", "--best", "--threads=1"
+            result = truewarp(*command, "--explain")
+            if reads is related:
+                self.assertEqual(result.stdout, truewarp(*command, "--device=cpu").stdout)
+            self.assertIn(b"seek a sample of the queries", result.stderr)
+            on_cpu.append(float(re.search(rb"the CPU +([\d.]+)", result.stderr)[1]))
+        self.assertGreater(on_cpu[1], 3 * on_cpu[0])
+
     def test_bad_usage_is_status_2(self):
         words = self.file("words", "cat\n")
         of_hits = ["--top=1", "--best", "--min-similarity=0", "--both-strands", "--cigar", "--paf"]

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "search/gpu/sweep.h"
+#include "search/statistics.h"
 #include "search/variants.h"
 #include "sort/variants.h"
 
@@ -238,8 +239,7 @@ static tw_status run_blocks(tw_workshop *workshop, tw_search_job *job) {
     return TW_OK;
 }
 
-/* The job is a copy, so that another device can start afresh. */
-static tw_status run_on(tw_search_job job, tw_device device, tw_memory memory, bool *delivered) {
+tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory, bool *delivered) {
     tw_workshop workshop;
     TW_TRY(tw_open_workshop(job.context, device, memory, &workshop));
     const tw_status status = run_blocks(&workshop, &job);
@@ -257,6 +257,7 @@ tw_status tw_search_run(tw_search_job *job, tw_memory memory) {
         tw_search_count_patterns(&job->whole, tw_search_strands(job), m, bound);
     }
     job->whole.job = job;
+    TW_TRY(tw_search_sample_queries(job));
     gather(&all, job, NULL);
     const tw_gpu_model gpu = tw_machine_of(context).gpu;
     const double bytes =
@@ -266,9 +267,9 @@ tw_status tw_search_run(tw_search_job *job, tw_memory memory) {
     tw_device device;
     TW_TRY(tw_choose_device(context, &all.parts, memory, overhead, &device));
     bool delivered = false;
-    const tw_status status = run_on(*job, device, memory, &delivered);
+    const tw_status status = tw_search_run_on(*job, device, memory, &delivered);
     if (device == TW_DEVICE_CPU || memory == TW_MEMORY_GPU || delivered ||
         !tw_falls_back(context, &tw_search_operation, status))
         return status;
-    return run_on(*job, TW_DEVICE_CPU, memory, &delivered);
+    return tw_search_run_on(*job, TW_DEVICE_CPU, memory, &delivered);
 }

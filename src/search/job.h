@@ -30,6 +30,7 @@ typedef struct tw_search_job {
     double collision;     /* the chance that two symbols of the targets match */
     double run_collision; /* and that two runs of four do */
     double common_start;  /* that a query and a target start with the same few symbols */
+    double related;       /* that a query has a near hit at all */
     float steps_per_edit; /* that unrelated strings take */
     double length_spread; /* the standard deviation of the targets' lengths */
 
@@ -87,6 +88,9 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
 tw_status tw_search_cut_pieces(tw_search_job *job);
 
 tw_search_outline tw_search_outline_of(const tw_search_job *job, int64_t first_piece, int count);
+
+/* Works through the queries on a device. The job is a copy, so that another can start afresh. */
+tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory, bool *delivered);
 
 /* Chooses the device, and works through the queries. */
 tw_status tw_search_run(tw_search_job *job, tw_memory memory);

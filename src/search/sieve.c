@@ -167,7 +167,7 @@ static double share_left(const tw_search_problem *problem, int length, double re
     const bool by_ends = tw_search_lists_ends(sink);
     const double spare = fmax(reach - (by_ends ? floor(wanted / 2) : 0), 0);
     const double closeness = spare / (TW_FIT(0.0402) * problem->rows + TW_FIT(1.55));
-    const double found = 0.97 * (1 - exp(-closeness * closeness));
+    const double found = problem->job->related * (1 - exp(-closeness * closeness));
     return 1 - found / (by_ends ? 1 : wanted);
 }
 

@@ -49,13 +49,20 @@ static bool agrees(const tw_question *question, const tw_setting *setting) {
     return true;
 }
 
-static tw_plan predict(const search *s, const tw_variant *variant, tw_setting setting) {
-    tw_plan plan = {variant, setting,
-                    variant->predict(s->machine, variant->isa, s->question->problem, &setting)};
+static tw_plan modelled(const search *s, const tw_variant *variant, tw_setting setting) {
+    return (tw_plan){variant, setting,
+                     variant->predict(s->machine, variant->isa, s->question->problem, &setting)};
+}
+
+static tw_plan corrected(const search *s, tw_plan plan) {
     if (s->corrections && plan.cost.seconds < INFINITY)
         plan.cost.seconds = tw_corrected_seconds(
-            &s->corrections[variant - s->question->operation->variants], &plan);
+            &s->corrections[plan.variant - s->question->operation->variants], &plan);
     return plan;
+}
+
+static tw_plan predict(const search *s, const tw_variant *variant, tw_setting setting) {
+    return corrected(s, modelled(s, variant, setting));
 }
 
 static int starting_value(const search *s, const tw_variant *variant, int p) {
@@ -93,17 +100,23 @@ static tw_plan starting_plan(const search *s, const tw_variant *variant) {
 static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
     const int *values = plan.variant->parameters[p].values;
     tw_setting setting = plan.setting;
+    double last =
+        plan.cost.seconds; /* ties are judged before the corrections, where that is known */
     for (int place = tw_place_in(&plan, p) + direction;
          place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
         setting.values[p] = values[place];
-        const tw_plan next = predict(s, plan.variant, setting);
+        tw_plan next = modelled(s, plan.variant, setting);
+        if (next.cost.seconds == INFINITY)
+            continue;
+        if (direction > 0 && next.cost.seconds == last)
+            break;
+        last = next.cost.seconds;
+        next = corrected(s, next);
+        if (next.cost.seconds > close * plan.cost.seconds)
+            break;
         if (next.cost.seconds < plan.cost.seconds ||
             (direction < 0 && next.cost.seconds == plan.cost.seconds))
             plan = next;
-        else if (next.cost.seconds < INFINITY &&
-                 (next.cost.seconds > close * plan.cost.seconds ||
-                  (direction > 0 && next.cost.seconds == plan.cost.seconds)))
-            break;
     }
     return plan;
 }

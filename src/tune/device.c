@@ -132,6 +132,11 @@ tw_status tw_choose_device(tw_context *context, const tw_parts *parts, tw_memory
     return *device == TW_DEVICE_CUDA ? start_gpu(context) : TW_OK;
 }
 
+bool tw_may_start_gpu(const tw_context *context, const tw_operation *operation) {
+    return context->device == TW_DEVICE_AUTO && !context->gpu && !context->gpu_problem[0] &&
+           !tw_forced_plan(context, operation);
+}
+
 bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status status) {
     if (context->device != TW_DEVICE_AUTO || tw_forced_plan(context, operation) ||
         (status != TW_ERROR_MEMORY && status != TW_ERROR_GPU))

@@ -77,6 +77,9 @@ tw_status tw_begin_computation(tw_context *context, tw_memory memory);
 tw_status tw_choose_device(tw_context *context, const tw_parts *parts, tw_memory memory,
                            double gpu_overhead, tw_device *device);
 
+/* Whether the GPU is not started, and the choice of the device could start it. */
+bool tw_may_start_gpu(const tw_context *context, const tw_operation *operation);
+
 /* Whether the CPU should redo a call on host memory after the GPU ended it with `status`. If so,
  * the message becomes a warning. */
 bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status status);

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "tune/calibration.h"
+#include "tune/constants.h"
 #include "tune/cpu/probes.h"
 
-enum { CHAIN_CYCLES = 64, MEMORY_BYTES = 1 << 27, MOST_STARTED = 16 };
+enum { CHAIN_CYCLES = 64, MEMORY_BYTES = 1 << 27, MOST_STARTED = 16, TURNS = 16 };
 
 #define PROBES(name, isa) [isa] = &tw_cpu_probes_##name,
 static const tw_cpu_probes *const probes_of[TW_ISA_COUNT] = {TW_FOR_EACH_ISA(PROBES)};
@@ -33,11 +34,13 @@ static tw_status chain(tw_context *context, const void *unused, int64_t count) {
     return TW_OK;
 }
 
+/* Threads take turns of work as they are free, so one that is held up does not stand for all. */
 static tw_status issue(tw_context *context, const void *untyped, int64_t count) {
     (void)context;
     const subject *s = untyped;
-#pragma omp parallel num_threads(s->threads)
-    s->probes->issue(count);
+#pragma omp parallel for num_threads(s->threads) schedule(dynamic)
+    for (int turn = 0; turn < TURNS * s->threads; turn++)
+        s->probes->issue(count);
     return TW_OK;
 }
 
@@ -84,7 +87,7 @@ static tw_status measure_core(tw_context *context, tw_cpu_model *cpu) {
     cpu->hertz = CHAIN_CYCLES / seconds;
     for (int isa = 0; isa <= (int)context->isa; isa++) {
         TW_TRY(tw_time_probe(context, issue, &(subject){probes_of[isa], .threads = 1}, &seconds));
-        cpu->issue_rate[isa] = TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz;
+        cpu->issue_rate[isa] = TURNS * TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz;
     }
     return TW_OK;
 }
@@ -96,7 +99,7 @@ static tw_status measure_threads(tw_context *context, subject team, tw_cpu_model
         cpu->all_bytes_per_second = TW_MAX((double)team.bytes / seconds, cpu->bytes_per_second);
         TW_TRY(tw_time_probe(context, issue, &team, &seconds));
         const double pace =
-            TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz / cpu->issue_rate[context->isa];
+            TURNS * TW_PROBE_INSTRUCTIONS / seconds / cpu->hertz / cpu->issue_rate[context->isa];
         cpu->crowded_pace = TW_MIN(pace, 1);
     }
     team.bytes = 0;
@@ -144,11 +147,38 @@ static tw_status measure_memory(tw_context *context, char *memory, tw_cpu_model 
     return TW_OK;
 }
 
-tw_status tw_calibrate_cpu(tw_context *context, tw_cpu_model *cpu) {
+static tw_status measure_all(tw_context *context, tw_cpu_model *cpu) {
     TW_TRY(measure_core(context, cpu));
     char *memory = tw_aligned_room(2 * (size_t)MEMORY_BYTES);
     const tw_status status =
         memory ? measure_memory(context, memory, cpu) : TW_OUT_OF_MEMORY(context);
     free(memory);
     return status;
+}
+
+/* A neighbour on the host can slow a machine for a second or two. So each constant is the median of
+ * rounds that are spread over a few, as far as they could measure it. */
+tw_status tw_calibrate_cpu(tw_context *context, tw_cpu_model *cpu) {
+    enum { MOST_ROUNDS = 5 };
+    const double began = tw_now();
+    const double enough_seconds = 4.5;
+    tw_machine rounds[MOST_ROUNDS];
+    int count = 0;
+    do {
+        rounds[count] = (tw_machine){.cpu = *cpu};
+        TW_TRY(measure_all(context, &rounds[count++].cpu));
+    } while (count < MOST_ROUNDS && tw_now() < began + enough_seconds);
+
+    for (const tw_constant *constant = tw_constants; constant->name; constant++) {
+        double values[MOST_ROUNDS];
+        int known = 0;
+        for (int round = 0; round < count; round++) {
+            values[known] = tw_constant_value(&rounds[round], constant);
+            known += !isnan(values[known]);
+        }
+        if (known)
+            tw_set_constant(rounds, constant, tw_median(values, known));
+    }
+    *cpu = rounds->cpu;
+    return TW_OK;
 }
