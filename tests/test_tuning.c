@@ -45,14 +45,14 @@ static void the_samples_of_format_1_open_whole(void **state) {
     tw_profile gpu = read_sample(SAMPLES "/gpu_v1.profile", TW_DEVICE_CUDA, &machine);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
         assert_true(tw_constant_value(&machine, constant) > 0);
-    assert_true(machine.cpu.hertz == 3.164e9 && machine.gpu.memory_cycles == 727.2);
+    assert_true(machine.cpu.hertz == 3.164e9 && machine.gpu.memory_cycles == 729.1);
     assert_string_equal(cpu.beside, gpu.device);
     assert_true(
         is_near(factor_of(&cpu.corrections, &tw_edit_operation, "portable-bands:words=2", 1e-5),
                 1.166 * 0.942, 1e-4));
     assert_true(
-        is_near(factor_of(&gpu.corrections, &tw_scan_operation, "cuda-single-pass:kib=8", 1e-3),
-                1.043 * 1.087, 1e-4));
+        is_near(factor_of(&gpu.corrections, &tw_scan_operation, "cuda-single-pass:kib=8", 1e-4),
+                1.106 * 1.003, 1e-4));
     tw_drop_corrections(&cpu.corrections);
     tw_drop_corrections(&gpu.corrections);
 }
