@@ -2,6 +2,8 @@
  * need a started one are here only for the linker. */
 #include "cuda/gpu.h"
 
+#include <string.h>
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
@@ -15,7 +17,10 @@ bool tw_gpu_is_running(int index) {
     return false;
 }
 tw_status tw_gpu_start(tw_context *context) {
-    return absent(context);
+    const tw_status status = absent(context);
+    if (context)
+        memcpy(context->gpu_problem, context->message, sizeof context->gpu_problem);
+    return status;
 }
 void tw_gpu_stop(tw_context *context) {}
 const tw_gpu_properties *tw_gpu_describe(const tw_context *context) {
