@@ -23,7 +23,6 @@ DEVICES = {"cpu": 1, "cuda": 2}
 @dataclass
 class Mark:
     path: Path
-    line: int
     text: str
 
 
@@ -33,10 +32,7 @@ def marked_sources() -> list[Path]:
 
 def read_marks() -> list[Mark]:
     return [
-        Mark(path, number, value)
-        for path in marked_sources()
-        for number, line in enumerate(path.read_text().splitlines(), 1)
-        for value in MARK.findall(line)
+        Mark(path, text) for path in marked_sources() for text in MARK.findall(path.read_text())
     ]
 
 

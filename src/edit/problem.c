@@ -113,7 +113,7 @@ double tw_edit_scenario_distance(const tw_edit_problem *problem, int scenario) {
 double tw_edit_chance_beyond(const tw_edit_problem *problem, double distance, double k) {
     if (k >= problem->limit || tw_edit_takes_one_pass(problem->job))
         return k < problem->limit;
-    /* Probes are surest of unrelated strings, and a scenario stands for its distance alone. */
+    /* Probes measure a low divergence best. A scenario stands for all the distances around it. */
     const double doubt =
         problem->divergence > 0 && problem->divergence < 0.4 ? TW_FIT(0.137) : TW_FIT(0.522);
     const double chance = 0.5 + (distance - k) / (2 * doubt * distance + 1);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "search/gpu/sweep.h"
-#include "search/statistics.h"
 #include "search/variants.h"
 #include "sort/variants.h"
 

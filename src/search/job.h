@@ -92,6 +92,9 @@ tw_search_outline tw_search_outline_of(const tw_search_job *job, int64_t first_p
 /* Works through the queries on a device. The job is a copy, so that another can start afresh. */
 tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory, bool *delivered);
 
+/* Refines the job's `related`, if that is worth its cost. Its whole problem must be counted. */
+tw_status tw_search_sample_queries(tw_search_job *job);
+
 /* Chooses the device, and works through the queries. */
 tw_status tw_search_run(tw_search_job *job, tw_memory memory);
 

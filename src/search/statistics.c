@@ -5,7 +5,6 @@
 
 #include "core/random.h"
 #include "edit/iupac.h"
-#include "search/variants.h"
 
 /* Names, addresses and related sequences share their beginnings far more often than their symbols
  * suggest. */
@@ -81,7 +80,7 @@ void tw_search_take_statistics(tw_search_job *job) {
         matches += tw_symbols_match(host->iupac, two[0], two[1]);
     }
     job->collision = (matches + 1.0) / (samples + 2.0);
-    job->run_collision = sample_run_collision(job);
+    job->run_collision = job->matrix ? 0 : sample_run_collision(job); /* only sieves go by it */
     job->related = 0.97;
     job->common_start = sample_common_starts(job);
     /* Unrelated strings have about 1 - sqrt(collision) edits a symbol. */
@@ -93,60 +92,4 @@ void tw_search_take_statistics(tw_search_job *job) {
     for (int64_t i = 0; i < targets->count; i += step)
         squares += pow(tw_side_length(targets, i) - mean, 2);
     job->length_spread = sqrt(squares * (double)step / (double)targets->count);
-}
-
-enum { SAMPLED_QUERIES = 32 };
-
-static tw_cost cpu_cost(const tw_search_problem *problem) {
-    return tw_best_plan_among(problem->job->context, &tw_search_operation,
-                              tw_search_operation.variant_count, TW_DEVICE_CPU, problem)
-        .cost;
-}
-
-static bool has_stake(const tw_search_job *job) {
-    const tw_context *context = job->context;
-    if (!tw_search_lists_ends(&job->sink) || !tw_search_is_ranked(&job->sink) ||
-        job->queries.count < 10 * SAMPLED_QUERIES || job->memory != TW_MEMORY_HOST ||
-        !tw_may_start_gpu(context, &tw_search_operation))
-        return false;
-    const double if_unrelated = tw_search_plan_unsieved(&job->whole, TW_DEVICE_CPU).cost.seconds;
-    return if_unrelated > tw_machine_of(context).gpu.start_seconds;
-}
-
-static int count_hits(void *count, const tw_hits *hits) {
-    *(int64_t *)count += hits->count;
-    return 0;
-}
-
-tw_status tw_search_sample_queries(tw_search_job *job) {
-    if (!has_stake(job))
-        return TW_OK;
-    tw_context *context = job->context;
-    int64_t found = 0;
-    tw_search_job sample = *job;
-    sample.queries.count = SAMPLED_QUERIES;
-    sample.options.limit = TW_MIN(job->options.limit, (int64_t)job->whole.rows / 12);
-    sample.options.cigars = sample.sink.best = false;
-    sample.sink.top = 1;
-    sample.callback = count_hits;
-    sample.user = &found;
-    sample.whole.job = &sample;
-    sample.whole.count = SAMPLED_QUERIES * tw_search_strands(job);
-    sample.whole.bound = sample.whole.max_bound = (int32_t)sample.options.limit;
-    const tw_cost predicted = cpu_cost(&sample.whole);
-    if (predicted.seconds > cpu_cost(&job->whole).seconds / 10)
-        return TW_OK;
-
-    const double began = tw_now();
-    const int steps = tw_step_count(context);
-    const tw_progress_callback callback = context->progress.callback;
-    context->progress.callback = NULL;
-    bool delivered;
-    const tw_status status = tw_search_run_on(sample, TW_DEVICE_CPU, TW_MEMORY_HOST, &delivered);
-    context->progress.callback = callback;
-    tw_progress_start(&context->progress);
-    tw_forget_steps(context, steps);
-    tw_record_step(context, "seek a sample of the queries", TW_DEVICE_CPU, 0, predicted, began);
-    job->related *= ((double)found + 0.5) / (SAMPLED_QUERIES + 0.5);
-    return status;
 }

@@ -100,8 +100,8 @@ static tw_plan starting_plan(const search *s, const tw_variant *variant) {
 static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
     const int *values = plan.variant->parameters[p].values;
     tw_setting setting = plan.setting;
-    double last =
-        plan.cost.seconds; /* ties are judged before the corrections, where that is known */
+    /* Ties are judged before the corrections, but for the first, which has them already. */
+    double last = plan.cost.seconds;
     for (int place = tw_place_in(&plan, p) + direction;
          place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
         setting.values[p] = values[place];
@@ -122,7 +122,7 @@ static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
 }
 
 static tw_plan refined(const search *s, tw_plan plan) {
-    const int parameters = plan.cost.seconds < INFINITY ? tw_parameter_count(plan.variant) : 0;
+    const int parameters = tw_parameter_count(plan.variant);
     for (int p = 0, settled = 0; settled < parameters; p = p + 1 < parameters ? p + 1 : 0) {
         settled++;
         if (!is_open(s->question, p))

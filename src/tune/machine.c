@@ -52,8 +52,8 @@ tw_cost tw_share_among_threads(const tw_cpu_model *cpu, double seconds, double p
 }
 
 double tw_byte_seconds(const tw_cpu_model *cpu, double bytes) {
-    const double far =
-        bytes / (bytes + TW_FIT(37.9) * cpu->cache_bytes); /* past the shared cache too */
+    /* The share that misses the shared cache too. */
+    const double far = bytes / (bytes + TW_FIT(37.9) * cpu->cache_bytes);
     return tw_missing(bytes, TW_FIT(0.318) * cpu->cache_bytes) *
            ((1 - far) / cpu->cache_bytes_per_second + far / cpu->bytes_per_second);
 }

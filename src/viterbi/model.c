@@ -147,8 +147,8 @@ static tw_status take_logarithms(tw_workshop *host, tw_scores *scores) {
 static double reluctance_of(const tw_scores *scores) {
     const double *matrix = scores->transitions.values;
     const int states = scores->states;
-    double links[TW_SMALL_MODEL] = {
-        0}; /* to the states that are connected so far, for the others */
+    /* The states that are not connected yet, and the best link of each to those that are. */
+    double links[TW_SMALL_MODEL] = {0};
     int others[TW_SMALL_MODEL] = {0};
     double best = -INFINITY;
     double worst = INFINITY;

@@ -33,9 +33,9 @@ static double pack_cycles(const tw_edit_problem *problem, tw_isa isa) {
 /* A band narrows as its allowance is spent, which about makes up for the passes that fail. */
 static double pruned_width(const tw_edit_problem *problem) {
     const tw_edit_mode mode = problem->job->mode;
-    const double least = tw_edit_band_width(problem, tw_edit_mean_floor(problem));
     if (tw_edit_takes_one_pass(problem->job))
         return tw_edit_band_width(problem, problem->limit);
+    const double least = tw_edit_band_width(problem, tw_edit_mean_floor(problem));
     double sum = 0;
     const int scenarios = tw_edit_scenarios(problem);
     for (int scenario = 0; scenario < scenarios; scenario++) {
@@ -109,7 +109,9 @@ typedef struct {
 } strips_model;
 
 static strips_model model_strips(const tw_machine *machine, tw_isa isa,
-                                 const tw_edit_problem *problem, int words, double width) {
+                                 const tw_edit_problem *problem, const tw_setting *setting) {
+    const int words = setting->values[TW_EDIT_WORDS];
+    const double width = pruned_width(problem);
     const int lanes = tw_isa_lanes(isa);
     const double height = 32.0 * words * lanes;
     const double skew = (double)TW_EDIT_TILE_COLUMNS * lanes;
@@ -217,8 +219,7 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
 tw_cost tw_edit_predict_strips(const tw_machine *machine, tw_isa isa, const void *untyped,
                                const tw_setting *setting) {
     const tw_edit_problem *problem = untyped;
-    const strips_model model =
-        model_strips(machine, isa, problem, setting->values[TW_EDIT_WORDS], pruned_width(problem));
+    const strips_model model = model_strips(machine, isa, problem, setting);
     return share(machine, problem, TW_FIT(935.0),
                  model.packing_cycles + model.strips * model.strip_cycles, (double)problem->pairs);
 }
@@ -228,8 +229,7 @@ tw_cost tw_edit_predict_pipeline(const tw_machine *machine, tw_isa isa, const vo
     const tw_edit_problem *problem = untyped;
     tw_cpu_model cpu = machine->cpu;
     cpu.team = 0; /* it has one of its own size */
-    const strips_model model =
-        model_strips(machine, isa, problem, setting->values[TW_EDIT_WORDS], pruned_width(problem));
+    const strips_model model = model_strips(machine, isa, problem, setting);
     /* Only so many strips fit along the band at once. */
     const double fitting = model.strip_cycles / model.lag_cycles;
     const double room = TW_MIN(model.strips, ceil(TW_FIT(1.33) * fitting + TW_FIT(0.404)));

@@ -31,11 +31,11 @@ static double fetch_instructions(const tw_edit_shape *shape) {
 }
 
 double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
-    const double chain =
-        TW_FIT(5.04); /* instructions from one column's word to the next column's */
+    /* Instructions from one column's word to the next column's. */
+    const double chain = TW_FIT(5.04);
     const double handover = TW_FIT(21.5);
-    const double stalls =
-        TW_FIT(34.4); /* at its shuffles and branches, in the time of instructions */
+    /* At its shuffles and branches, in the time of instructions. */
+    const double stalls = TW_FIT(34.4);
     double column =
         shape->words * (TW_FIT(7.39) + 3 * shape->swaps + TW_FIT(0.892) * shape->planes) +
         TW_FIT(1.54) * shape->planes + TW_FIT(3.52);
@@ -48,8 +48,8 @@ double tw_edit_chunk_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape,
 }
 
 double tw_edit_load_cycles(const tw_gpu_model *gpu, const tw_edit_shape *shape, double warps) {
-    const double dependent_loads =
-        TW_FIT(2.05); /* the ticket, the order, the offsets, the symbols */
+    /* The ticket, the order, the offsets and the symbols, less what the caches answer. */
+    const double dependent_loads = TW_FIT(2.05);
     double instructions = TW_FIT(137.0) + shape->words * (TW_FIT(1.63) * fetch_instructions(shape) +
                                                           TW_FIT(10.6) * shape->planes);
     double alone =

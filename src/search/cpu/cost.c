@@ -7,7 +7,7 @@ enum { MOST_SCRATCH = 1 << 25 }; /* bytes of a thread */
 static double rows_taken(const tw_search_problem *problem) {
     const tw_search_job *job = problem->job;
     const int32_t bound = (int32_t)tw_search_working_bound(problem);
-    if (tw_search_lists_ends(&job->sink)) { /* a nearest hit is met halfway, if at all */
+    if (tw_search_lists_ends(&job->sink)) { /* a bound falls only once a near hit is met */
         const double depth =
             TW_MIN(TW_FIT(2.48) * tw_search_infix_depth(job->steps_per_edit, bound), problem->rows);
         return tw_search_is_ranked(&job->sink) ? TW_FIT(1.31) * depth + TW_FIT(1.28) * problem->rows
@@ -56,9 +56,9 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
 static double result_cycles(const tw_search_job *job, layout laid) {
     if (job->matrix)
         return (laid.one_word ? TW_FIT(0.0414) : TW_FIT(28.7)) * (double)job->targets.count;
-    if (!tw_search_is_ranked(&job->sink))
-        return tw_search_lists_ends(&job->sink) ? TW_FIT(646.0) : TW_FIT(82.2);
     const bool by_ends = tw_search_lists_ends(&job->sink);
+    if (!tw_search_is_ranked(&job->sink))
+        return by_ends ? TW_FIT(646.0) : TW_FIT(82.2);
     const double kept =
         (double)TW_MIN(job->sink.top, by_ends ? job->targets.total : job->targets.count);
     return (by_ends ? TW_FIT(3740.0) : TW_FIT(181.0)) * (TW_FIT(0.582) + TW_MIN(kept, 5)) / 2 +

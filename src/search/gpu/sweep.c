@@ -9,6 +9,8 @@
 
 extern const tw_gpu_image tw_image_search_sweep_kernel, tw_image_search_helpers;
 
+enum { WARPS_EACH = 48, LEAST_TICKETS = 12 }; /* of a multiprocessor, and of a warp */
+
 struct tw_search_gpu {
     tw_search_text text;
     const int64_t *target_offsets;
@@ -156,8 +158,9 @@ tw_status tw_search_run_cuda_sweep(tw_context *context, const void *untyped, con
                                   job->sink.mode == TW_EDIT_GLOBAL ? chosen->whole : chosen->open,
                                   TW_SEARCH_WARPS * TW_WARP, shared_bytes(job, chosen)};
     /* Every warp gets many tickets, and none so long that a cancellation would wait for it. */
-    const double warps = 48.0 * tw_gpu_describe(context)->multiprocessors;
-    const double tickets = fmin(warps * fmax(12, plan->cost.seconds / 0.01), TW_MAX_TICKETS / 2.0);
+    const double warps = (double)WARPS_EACH * tw_gpu_describe(context)->multiprocessors;
+    const double tickets =
+        fmin(warps * fmax(LEAST_TICKETS, plan->cost.seconds / 0.01), TW_MAX_TICKETS / 2.0);
     const int64_t groups = TW_CEIL_DIV(job->piece_count, TW_WARP);
     const double slices = fmin(ceil(tickets / (double)problem->count), (double)groups);
     tw_search_sweeping arguments = {
@@ -185,6 +188,7 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
     const shape *chosen = shape_of(problem);
     if (!chosen || shared_bytes(job, chosen) > gpu->shared_bytes / 2)
         return (tw_cost){INFINITY, "", 0};
+    const bool global = job->sink.mode == TW_EDIT_GLOBAL;
     const double bound = tw_search_working_bound(problem);
     double longest = tw_search_piece_length(job, machine, TW_DEVICE_CUDA);
     double pieces = (double)job->targets.count;
@@ -192,7 +196,7 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
     if (tw_search_lists_ends(&job->sink) && columns > longest) {
         pieces *= ceil(columns / longest);
         columns = longest += problem->rows + problem->bound;
-    } else if (job->sink.mode == TW_EDIT_GLOBAL) {
+    } else if (global) {
         const double early =
             fmin(columns, TW_FIT(0.636) * tw_search_depth(job->steps_per_edit, (int32_t)bound) +
                               TW_FIT(2.97));
@@ -202,14 +206,14 @@ tw_cost tw_search_predict_cuda_sweep(const tw_machine *machine, tw_isa isa, cons
     } else {
         columns = fmin(columns, longest) + TW_SEARCH_BLOCK / 2.0;
     }
-    const bool global = job->sink.mode == TW_EDIT_GLOBAL;
     const double step = chosen->words * ((global ? TW_FIT(7.24) : TW_FIT(5.9)) + chosen->layers +
                                          3 * chosen->swaps) +
                         (global ? TW_FIT(0.381) : TW_FIT(6.2));
     const double patterns = (double)problem->count;
     const double groups = patterns * ceil(pieces / TW_WARP);
     const double met = groups * tw_search_outline_share(problem, TW_DEVICE_CUDA);
-    const double tickets = TW_MIN(groups, TW_MAX(patterns, 576.0 * gpu->multiprocessors));
+    const double tickets =
+        TW_MIN(groups, TW_MAX(patterns, (double)LEAST_TICKETS * WARPS_EACH * gpu->multiprocessors));
     const double instructions = met * (columns * step + TW_FIT(19.2)) + TW_FIT(0.994) * groups +
                                 tickets * (TW_FIT(50.2) + TW_FIT(13.9) * chosen->words);
     const double all = instructions * gpu->issue_cycles / (gpu->multiprocessors * gpu->schedulers) +

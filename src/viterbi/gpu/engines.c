@@ -40,7 +40,7 @@ static row_cycles sparse_row(const tw_decoding *decoding) {
     const tw_viterbi_job *job = decoding->job;
     const int slices = TW_CEIL_DIV(job->scores.states, TW_WARP);
     const double lines = job->slice_lines;
-    /* A line that is not in the L1 cache comes at about 40 bytes a cycle. */
+    /* A line that is not in the L1 cache comes at so many bytes a cycle. */
     const double line_bytes = TW_WARP * (decoding->narrow ? 6 : 10);
     const double line = lines * line_bytes < 1.5e5 ? TW_FIT(4.65) : line_bytes / TW_FIT(27.6);
     const double busy = lines * line + slices * TW_FIT(56.4);

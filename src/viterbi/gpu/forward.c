@@ -55,7 +55,8 @@ static tw_status by_grid(const tw_decoding *decoding, tw_wave *wave) {
     return tw_gpu_launch_together(decoding->context, &kernel, shape.blocks, wave);
 }
 
-tw_maxplus_job tw_step_product(const tw_decoding *decoding, int64_t pieces) {
+/* The product of one step, without its arrays. */
+static tw_maxplus_job step_product(const tw_decoding *decoding, int64_t pieces) {
     return (tw_maxplus_job){.rows = pieces,
                             .columns = tw_pitch(decoding),
                             .depth = tw_pitch(decoding),
@@ -71,7 +72,7 @@ static tw_status by_products(const tw_decoding *decoding, tw_wave *wave, const t
     TW_TRY(tw_gpu_scratch(context, bytes, &wave->product));
     const tw_gpu_kernel turn =
         TW_TYPED_KERNEL(decoding, turn, "turn", tw_threads_for(wave->pitch / TW_QUAD), 0);
-    tw_maxplus_job product = tw_step_product(decoding, wave->count);
+    tw_maxplus_job product = step_product(decoding, wave->count);
     product.a = wave->current;
     product.b = wave->matrix.out_of;
     product.c = wave->product;

@@ -27,7 +27,4 @@ typedef struct tw_grid_shape {
 
 tw_grid_shape tw_grid_shape_of(const tw_decoding *decoding);
 
-/* The product of one step, without its arrays. */
-tw_maxplus_job tw_step_product(const tw_decoding *decoding, int64_t pieces);
-
 #endif
