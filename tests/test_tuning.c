@@ -44,7 +44,8 @@ static void the_samples_of_format_1_open_whole(void **state) {
     tw_profile cpu = read_sample(SAMPLES "/cpu_v1.profile", TW_DEVICE_CPU, &machine);
     tw_profile gpu = read_sample(SAMPLES "/gpu_v1.profile", TW_DEVICE_CUDA, &machine);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
-        assert_true(tw_constant_value(&machine, constant) > 0);
+        assert_int_equal(tw_constant_value(&machine, constant) > 0,
+                         strcmp(constant->name, "code_pace") != 0); /* which they leave out */
     assert_true(machine.cpu.hertz == 3.164e9 && machine.gpu.memory_cycles == 729.1);
     assert_string_equal(cpu.beside, gpu.device);
     assert_true(

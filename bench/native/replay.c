@@ -79,12 +79,11 @@ shape *replay_open(const char *operation, tw_device device, int seed, int index,
     sem_wait(&s->stopped);
     release_data(&s->exercise);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
-        tw_set_constant(&s->machine, constant, *constants++);
-    s->machine.cpu.threads = s->machine.cpu.team = context->threads = context->team =
-        (int)constants[0];
+        tw_set_constant(&context->planner->tuning.machine, constant, *constants++);
+    context->threads = context->team = (int)constants[0];
     context->isa = (tw_isa)constants[1];
-    context->planner->tuning.machine = s->machine;
     context->planner->rested = false;
+    s->machine = tw_machine_of(context);
     return s->parts ? s : NULL;
 }
 

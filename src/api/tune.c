@@ -38,6 +38,7 @@ static tw_status calibrate(tw_context *context, int devices, bool *was_busy) {
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
         if (!constant->reported)
             tw_set_constant(&found, constant, NAN);
+    found.cpu.code_pace = 1; /* from which the exercises move it */
     TW_TRY(tw_calibrate_cpu(context, &found.cpu));
     if (devices > 1)
         TW_TRY(tw_calibrate_gpu(context, &found.gpu));
@@ -49,22 +50,32 @@ static tw_status calibrate(tw_context *context, int devices, bool *was_busy) {
     return TW_OK;
 }
 
-/* The exercises are calls of their own, so the caller's progress is kept apart. */
-static tw_status time_shortlists(tw_context *context, int devices, double deadline) {
-    tw_progress progress = {.callback = context->progress.callback, .user = context->progress.user};
-    tw_progress_start(&progress);
-    context->progress.callback = NULL;
+static tw_status time_shortlists(tw_context *context, int devices, double deadline,
+                                 tw_progress *progress) {
     int operations = 0;
     while (tw_operations[operations])
         operations++;
     const int turns = devices * operations;
-    tw_status status = TW_OK;
-    for (int turn = 0; turn < turns && status == TW_OK; turn++) {
-        tw_progress_next_span(&progress, 1.0 / turns);
-        status = tw_time_shortlists(context, tw_operations[turn % operations],
-                                    device_at(turn / operations),
-                                    (deadline - tw_now()) / (turns - turn), &progress);
+    for (int turn = 0; turn < turns; turn++) {
+        tw_progress_next_span(progress, 1.0 / turns);
+        TW_TRY(tw_time_shortlists(context, tw_operations[turn % operations],
+                                  device_at(turn / operations),
+                                  (deadline - tw_now()) / (turns - turn), progress));
     }
+    return TW_OK;
+}
+
+/* The exercises are calls of their own, so the caller's progress is kept apart. */
+static tw_status exercise(tw_context *context, int devices, const tw_tune_options *options,
+                          double began) {
+    tw_progress progress = {.callback = context->progress.callback, .user = context->progress.user};
+    tw_progress_start(&progress);
+    context->progress.callback = NULL;
+    tw_status status = tw_measure_code_pace(context, tw_operations, &progress);
+    const double seconds = options->seconds > 0 ? options->seconds : default_seconds;
+    if (status == TW_OK && options->thorough)
+        status = time_shortlists(context, devices, fmax(began + seconds, tw_now() + seconds / 2),
+                                 &progress);
     context->progress.callback = progress.callback;
     tw_forget_steps(context, 0);
     return status;
@@ -86,9 +97,7 @@ tw_status tw_tune(tw_context *context, const tw_tune_options *options) {
     const int devices = tw_get_info(context)->gpu_name ? 2 : 1;
     bool was_busy;
     TW_TRY(calibrate(context, devices, &was_busy));
-    const double seconds = known.seconds > 0 ? known.seconds : default_seconds;
-    if (known.thorough)
-        TW_TRY(time_shortlists(context, devices, fmax(began + seconds, tw_now() + seconds / 2)));
+    TW_TRY(exercise(context, devices, &known, began));
     for (int index = devices - 1; saves && index >= 0; index--)
         TW_TRY(tw_save_profile(context, device_at(index)));
     TW_TRY(tw_enter(context));

@@ -34,6 +34,7 @@ const tw_constant tw_constants[] = {
     CPU(fresh_bytes_per_second, MEASURED, 2e9),
     CPU(thread_seconds, MEASURED, 0.3e-6),
     CPU(thread_start_seconds, MEASURED, 20e-6),
+    CPU(code_pace, MEASURED, 1),
     GPU(capability, REPORTED, 90),
     GPU(multiprocessors, REPORTED, 132),
     GPU(schedulers, REPORTED, 4),

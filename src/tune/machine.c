@@ -6,6 +6,9 @@ tw_machine tw_machine_of(const tw_context *context) {
     tw_machine machine = context->planner->tuning.machine;
     machine.cpu.threads = TW_MIN(context->threads, machine.cpu.processors);
     machine.cpu.team = context->team;
+    machine.cpu.hertz *= machine.cpu.code_pace;
+    for (int isa = 0; isa < TW_ISA_COUNT; isa++)
+        machine.cpu.issue_rate[isa] /= machine.cpu.code_pace;
     machine.cpu.threads_idle = context->planner->rested && context->team <= 1;
     return machine;
 }

@@ -28,6 +28,7 @@ typedef struct tw_cpu_model {
     double fresh_bytes_per_second;   /* at which the system maps memory that is first touched */
     double thread_seconds;           /* to hand work to one more thread that waits for it */
     double thread_start_seconds;
+    double code_pace; /* of ordinary code in a cycle, against the cores that the models count on */
 } tw_cpu_model;
 
 typedef struct tw_gpu_model {
@@ -61,7 +62,8 @@ typedef struct tw_cost {
     int threads; /* on the CPU, how many are worth waking; otherwise 0 */
 } tw_cost;
 
-/* The machine as the call in hand finds it. */
+/* The machine as the call in hand finds it. Its cycles are those that the models count: a core with
+ * half the code pace has half as many, and issues twice the vector instructions in each. */
 tw_machine tw_machine_of(const tw_context *context);
 
 /* The machine for steps within a step, which choose their own threads even if its are forced. */

@@ -5,7 +5,6 @@
 #include "tune/timing.h"
 
 enum { SHORTLIST = 8, ROUNDS = 3, MOST_JOBS = 1024 };
-static const uint64_t first_seed = 1U << 31; /* the benchmark's seeds lie below */
 
 /* Those of the first step of the operation, in a call that the planner was left to. */
 static int shortlist(const tw_exercise *exercise, tw_plan plans[SHORTLIST]) {
@@ -60,7 +59,8 @@ static tw_status observe_jobs(tw_context *context, const tw_operation *operation
     for (int job = 0; job < MOST_JOBS && tw_now() < start + seconds; job++) {
         const double began = tw_now();
         const double scale = largest * tw_spread_scale(job);
-        tw_exercise exercise = tw_exercise_of(context, operation, device, scale, first_seed + job);
+        tw_exercise exercise =
+            tw_exercise_of(context, operation, device, scale, TW_TUNING_SEED + job);
         tw_status status = operation->exercises->draw(&exercise);
         if (status == TW_OK)
             status = observe(&exercise, job, start + seconds, observations, count);
