@@ -62,10 +62,11 @@ static workload workload_of(const tw_align_problem *problem, int leaf) {
 }
 
 /* The passes are edit distances, which plan their own threads and instruction set. */
-static double passing_seconds(tw_cpu_model cpu, const tw_align_problem *problem,
+static double passing_seconds(const tw_machine *machine, const tw_align_problem *problem,
                               const workload *work) {
     if (work->levels == 0)
         return 0;
+    const tw_cpu_model cpu = tw_planning_anew(machine).cpu;
     const tw_isa isa = tw_detect_isa();
     const double wide = problem->corpus->host.symbol_size > 1;
     const double each_level = work->cuts / work->levels;
@@ -77,8 +78,6 @@ static double passing_seconds(tw_cpu_model cpu, const tw_align_problem *problem,
              cell_cycles +
          TW_FIT(613.0) * work->cuts) /
         cpu.hertz;
-    cpu.threads = cpu.uses_all ? cpu.processors : cpu.threads;
-    cpu.uses_all = false;
     return tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.1) * seconds,
                                          TW_FIT(0.347) * seconds / (double)problem->count,
                                          TW_FIT(0.973) * each_level, TW_FIT(9.09) * work->levels})
@@ -107,7 +106,7 @@ tw_cost tw_align_predict_halves(const tw_machine *machine, tw_isa isa, const voi
     const double listing = TW_FIT(498.0) + TW_FIT(2.44) * (double)problem->count +
                            TW_FIT(34.2) * work.leaves + TW_FIT(126.0) * work.cuts +
                            TW_FIT(8810.0) * work.levels;
-    cost.seconds += listing / cpu->hertz + passing_seconds(*cpu, problem, &work);
+    cost.seconds += listing / cpu->hertz + passing_seconds(machine, problem, &work);
     return cost;
 }
 

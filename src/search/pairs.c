@@ -69,7 +69,7 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     if (job->sink.mode == TW_EDIT_PREFIX)
         columns = fmin(columns, problem->rows + bound);
     const double met = pairs * (job->matrix ? 1 : tw_search_length_share(problem));
-    const tw_machine planning = tw_planning_anew(machine, job->context);
+    const tw_machine planning = tw_planning_anew(machine);
     tw_cost cost =
         tw_search_predict_windows(&planning, problem, device, met * cuts, columns, bound);
     /* The windows with the best ends are run again. */

@@ -202,7 +202,7 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     const double reach =
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);
     const double left = share_left(problem, length, reach);
-    const tw_machine planning = tw_planning_anew(machine, job->context);
+    const tw_machine planning = tw_planning_anew(machine);
     const double opening = TW_FIT(37500.0) / machine->cpu.hertz;
     if (reach < 0 || (left == 1 && !tw_search_is_ranked(&job->sink))) /* no pattern is sieved */
         return (tw_cost){opening + rest_seconds(&planning, problem, device, 1), "issue rate",

@@ -4,7 +4,8 @@
 
 tw_machine tw_machine_of(const tw_context *context) {
     tw_machine machine = context->planner->tuning.machine;
-    machine.cpu.threads = TW_MIN(context->threads, machine.cpu.processors);
+    machine.cpu.threads = machine.cpu.own_threads =
+        TW_MIN(context->threads, machine.cpu.processors);
     machine.cpu.team = context->team;
     machine.cpu.hertz *= machine.cpu.code_pace;
     for (int isa = 0; isa < TW_ISA_COUNT; isa++)

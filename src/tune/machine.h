@@ -11,6 +11,7 @@
 
 typedef struct tw_cpu_model {
     int threads;       /* that the call may use, and that have a processor */
+    int own_threads;   /* the same, before any count was forced */
     bool uses_all;     /* whether it must, however little they help */
     bool threads_idle; /* whether they have yet to be started or woken */
     int team;          /* that are at the ready, and attend every loop */
@@ -67,10 +68,9 @@ typedef struct tw_cost {
 tw_machine tw_machine_of(const tw_context *context);
 
 /* The machine for steps within a step, which choose their own threads even if its are forced. */
-static inline tw_machine tw_planning_anew(const tw_machine *machine, const tw_context *context) {
+static inline tw_machine tw_planning_anew(const tw_machine *machine) {
     tw_machine anew = *machine;
-    anew.cpu.threads =
-        anew.cpu.uses_all ? TW_MIN(context->threads, anew.cpu.processors) : anew.cpu.threads;
+    anew.cpu.threads = anew.cpu.own_threads;
     anew.cpu.uses_all = false;
     return anew;
 }
