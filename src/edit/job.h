@@ -59,6 +59,11 @@ TW_SHARED bool tw_edit_takes_one_pass(const tw_edit_job *job) {
     return job->backward || job->margins;
 }
 
+/* Whether a pair can be worked from both its ends. */
+TW_SHARED bool tw_edit_has_two_ends(const tw_edit_job *job) {
+    return job->mode == TW_EDIT_GLOBAL && !job->swaps && !job->margins;
+}
+
 /* The stretch of memory that all the queries, or all the targets, fill. */
 typedef struct tw_edit_extent {
     const uint8_t *symbols;

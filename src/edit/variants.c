@@ -37,6 +37,31 @@ static void measure(const void *untyped, int64_t sizes[TW_MAX_DIMENSIONS]) {
     sizes[3] = problem->alphabet->planes;
 }
 
+/* A lane gets more words once every lane of the device would still have some. */
+static void guess(const tw_machine *machine, const tw_variant *variant, const void *untyped,
+                  double values[TW_MAX_PARAMETERS]) {
+    const tw_edit_problem *problem = untyped;
+    if (variant->device == TW_DEVICE_CPU) {
+        values[TW_EDIT_WORDS] = 2;
+        return;
+    }
+    const double words = problem->max_rows / 32.0;
+    const double lanes = machine->gpu.multiprocessors * machine->gpu.schedulers * TW_WARP;
+    const double filling = (double)problem->pairs * words / lanes / 2;
+    if (variant->predict == tw_edit_predict_warp) {
+        double each = words / TW_WARP; /* no lane idles if a pair has a power of two of them */
+        while (each < TW_MIN(filling, 4) && each < words)
+            each *= 2;
+        values[TW_EDIT_WORDS] = each;
+        return;
+    }
+    const tw_edit_job *job = problem->job;
+    values[TW_EDIT_WORDS] = TW_CLAMP(filling / 2, 1, 2);
+    values[TW_EDIT_WARPS] = TW_CLAMP(filling / 2, 1, 2);
+    values[TW_EDIT_ENDS] = tw_edit_has_two_ends(job) ? 2 : 1;
+    values[TW_EDIT_BAND] = problem->divergence > 0 ? 100 * problem->divergence : 60;
+}
+
 const tw_operation tw_edit_operation = {
     .name = "edit",
     .variants = variants,
@@ -46,4 +71,5 @@ const tw_operation tw_edit_operation = {
     .test_cases = &tw_edit_test_cases,
     .exercises = &tw_edit_exercises,
     .revision = 1,
+    .guess = guess,
 };

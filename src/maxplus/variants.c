@@ -22,6 +22,16 @@ static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
     sizes[3] = tw_type_size(job->type);
 }
 
+/* Tall tiles pay once there are several for each multiprocessor. */
+static void guess(const tw_machine *machine, const tw_variant *variant, const void *problem,
+                  double values[TW_MAX_PARAMETERS]) {
+    (void)variant;
+    const tw_maxplus_job *job = problem;
+    const double sums = (double)job->rows * (double)job->columns * (double)job->depth;
+    values[0] = TW_MIN(sums / machine->gpu.multiprocessors / 4e4, (double)job->rows);
+    values[1] = values[0] > 64 ? 2 : 3;
+}
+
 const tw_operation tw_maxplus_operation = {
     .name = "maxplus",
     .variants = variants,
@@ -31,6 +41,7 @@ const tw_operation tw_maxplus_operation = {
     .test_cases = &tw_maxplus_test_cases,
     .exercises = &tw_maxplus_exercises,
     .revision = 1,
+    .guess = guess,
 };
 
 tw_plan tw_maxplus_gpu_plan(const tw_machine *machine, const tw_maxplus_job *job, bool shared) {

@@ -32,6 +32,19 @@ static void measure(const void *untyped, int64_t sizes[TW_MAX_DIMENSIONS]) {
     sizes[3] = problem->job->targets.total / problem->job->targets.count;
 }
 
+/* The longest seeds that reach the limit, or a near hit if they are ranked. */
+static void guess_seed(const tw_machine *machine, const tw_variant *variant, const void *untyped,
+                       double values[TW_MAX_PARAMETERS]) {
+    (void)machine;
+    const tw_search_problem *problem = untyped;
+    const bool ranked = tw_search_is_ranked(&problem->job->sink);
+    const double reach = ranked ? TW_MIN(problem->bound, 0.06 * problem->rows + 1) : problem->bound;
+    const int *seed = variant->parameters->values;
+    while (seed[1] && seed[1] * (reach + 1) <= problem->rows)
+        seed++;
+    values[0] = *seed;
+}
+
 const tw_operation tw_search_operation = {
     .name = "search",
     .variants = variants,
@@ -41,6 +54,7 @@ const tw_operation tw_search_operation = {
     .test_cases = &tw_search_test_cases,
     .exercises = &tw_search_exercises,
     .revision = 1,
+    .guess = guess_seed,
 };
 
 tw_plan tw_search_plan_unsieved(const tw_search_problem *problem, tw_device device) {

@@ -1,6 +1,6 @@
 /* Predicting every setting would take longer than many jobs do. So each variant is predicted once,
  * the parameters of the promising ones are moved one at a time while that helps, and a kernel is
- * tried with a narrower instruction set only if it comes close with the widest. */
+ * tried with a narrower instruction set only if it comes near with a wider one. */
 #include "tune/choice.h"
 
 #include <math.h>
@@ -9,20 +9,23 @@
 
 /* No search can gain more than a plan this cheap takes. */
 static const double search_seconds = 0.8e-6;
-/* Times the best: after the parameters have been moved, and before. */
-static const double close = 1.3, promising = 2.5;
+/* Times the best so far: a plan whose neighbours may win, one that may with a narrower instruction
+ * set, and one that may once it is moved. */
+static const double close = 1.2, isa_gain = 1.4, promising = 2.5;
 
 typedef struct {
     const tw_question *question;
     const tw_machine *machine;
     const tw_correction *corrections;
     tw_machine with_forced_threads;
+    double least; /* of the seconds predicted so far */
 } search;
 
 static void begin_search(search *s, const tw_question *question) {
     const tw_tuning *tuning = &question->context->planner->tuning;
     s->question = question;
     s->machine = question->machine;
+    s->least = INFINITY;
     s->corrections = tw_corrections_of(
         &tuning->profiles[question->device == TW_DEVICE_CUDA].corrections, question->operation);
     if (question->forced && question->forced->cost.threads) {
@@ -54,50 +57,57 @@ static tw_plan modelled(const search *s, const tw_variant *variant, tw_setting s
                      variant->predict(s->machine, variant->isa, s->question->problem, &setting)};
 }
 
-static tw_plan corrected(const search *s, tw_plan plan) {
+static tw_plan corrected(search *s, tw_plan plan) {
     if (s->corrections && plan.cost.seconds < INFINITY)
         plan.cost.seconds = tw_corrected_seconds(
             &s->corrections[plan.variant - s->question->operation->variants], &plan);
+    s->least = TW_MIN(s->least, plan.cost.seconds);
     return plan;
 }
 
-static tw_plan predict(const search *s, const tw_variant *variant, tw_setting setting) {
+static tw_plan predict(search *s, const tw_variant *variant, tw_setting setting) {
     return corrected(s, modelled(s, variant, setting));
 }
 
-static int starting_value(const search *s, const tw_variant *variant, int p) {
-    const tw_question *question = s->question;
-    const int *values = variant->parameters[p].values;
-    const int last = tw_value_count(&variant->parameters[p]) - 1;
-    if (!is_open(question, p))
-        return question->forced->setting.values[p];
-    if (p > 0 || !question->operation->guess)
-        return values[last / 2];
-    const double guess = question->operation->guess(s->machine, variant, question->problem);
-    int place = 0;
-    while (place < last && values[place] < guess)
-        place++;
-    return values[place];
+static bool is_close(const search *s, const tw_plan *plan) {
+    return plan->cost.seconds < close * s->least;
 }
 
-/* The operation's guess or the middle setting, or else the first that can do the problem. */
-static tw_plan starting_plan(const search *s, const tw_variant *variant) {
+/* The first that is no less than a guess, or else the last. Without a guess, the middle one. */
+static int value_near(const tw_parameter *parameter, double guess) {
+    const int last = tw_value_count(parameter) - 1;
+    int place = guess > 0 ? 0 : last / 2;
+    while (place < last && parameter->values[place] < guess)
+        place++;
+    return parameter->values[place];
+}
+
+/* The operation's guess, or else the first setting that can do the problem. */
+static tw_plan starting_plan(search *s, const tw_variant *variant) {
+    const tw_question *question = s->question;
     const int parameters = tw_parameter_count(variant);
+    double guesses[TW_MAX_PARAMETERS] = {0};
+    if (parameters && question->operation->guess)
+        question->operation->guess(s->machine, variant, question->problem, guesses);
     tw_setting setting = {0};
     for (int p = 0; p < parameters; p++)
-        setting.values[p] = starting_value(s, variant, p);
+        setting.values[p] = is_open(question, p) ? value_near(&variant->parameters[p], guesses[p])
+                                                 : question->forced->setting.values[p];
     tw_plan plan = predict(s, variant, setting);
+    if (plan.cost.seconds < INFINITY || !parameters)
+        return plan;
     setting = tw_first_setting(variant);
-    for (bool more = parameters; more && plan.cost.seconds == INFINITY;
-         more = tw_next_setting(variant, &setting))
-        if (agrees(s->question, &setting))
+    do {
+        if (agrees(question, &setting))
             plan = predict(s, variant, setting);
+    } while (plan.cost.seconds == INFINITY && tw_next_setting(variant, &setting));
     return plan;
 }
 
-/* Moves a parameter one way until the time rises clearly, past values that are impossible. A value
- * that is too large to matter ties with all larger ones, and the smallest of them is taken. */
-static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
+/* Moves a parameter one way, past values that are impossible, while the time falls or stays close
+ * to the best. A value that is too large to matter ties with all larger ones, and the smallest of
+ * them is taken. */
+static tw_plan descend(search *s, tw_plan plan, int p, int direction) {
     const int *values = plan.variant->parameters[p].values;
     tw_setting setting = plan.setting;
     /* Ties are judged before the corrections, but for the first, which has them already. */
@@ -112,26 +122,30 @@ static tw_plan descend(const search *s, tw_plan plan, int p, int direction) {
             break;
         last = next.cost.seconds;
         next = corrected(s, next);
-        if (next.cost.seconds > close * plan.cost.seconds)
-            break;
+        const bool gains = next.cost.seconds < 0.97 * plan.cost.seconds;
         if (next.cost.seconds < plan.cost.seconds ||
             (direction < 0 && next.cost.seconds == plan.cost.seconds))
             plan = next;
+        if (!gains && !is_close(s, &next))
+            break;
     }
     return plan;
 }
 
-static tw_plan refined(const search *s, tw_plan plan) {
+/* Only a plan that has come close is moved again along a parameter that it has been. */
+static tw_plan refined(search *s, tw_plan plan) {
     const int parameters = tw_parameter_count(plan.variant);
-    for (int p = 0, settled = 0; settled < parameters; p = p + 1 < parameters ? p + 1 : 0) {
+    for (int turn = 0, settled = 0;
+         settled < parameters && (turn < parameters || is_close(s, &plan)); turn++) {
+        const int p = turn % parameters;
         settled++;
         if (!is_open(s->question, p))
             continue;
-        const tw_plan up = descend(s, plan, p, 1);
         const tw_plan down = descend(s, plan, p, -1);
-        const int before = plan.setting.values[p];
+        const tw_plan up = descend(s, plan, p, 1);
+        const double before = plan.cost.seconds;
         plan = up.cost.seconds < down.cost.seconds ? up : down;
-        settled = plan.setting.values[p] == before ? settled : 1;
+        settled = plan.cost.seconds < before ? 1 : settled;
     }
     return plan;
 }
@@ -150,17 +164,17 @@ static const tw_variant *sibling(const tw_question *question, const tw_variant *
     return NULL;
 }
 
-static tw_plan with_best_isa(const search *s, tw_plan plan) {
-    for (const tw_variant *narrower; (narrower = sibling(s->question, plan.variant, -1));) {
-        const tw_plan next = predict(s, narrower, plan.setting);
-        if (next.cost.seconds > close * plan.cost.seconds)
-            break;
-        const tw_plan best = refined(s, next);
-        if (best.cost.seconds >= plan.cost.seconds)
-            break;
-        plan = best;
+static tw_plan with_best_isa(search *s, tw_plan best) {
+    tw_plan plan = best;
+    for (const tw_variant *narrower; plan.cost.seconds < isa_gain * s->least &&
+                                     (narrower = sibling(s->question, plan.variant, -1));) {
+        plan = predict(s, narrower, plan.setting);
+        if (plan.cost.seconds < 1.1 * s->least)
+            plan = refined(s, plan);
+        if (plan.cost.seconds < best.cost.seconds)
+            best = plan;
     }
-    return plan;
+    return best;
 }
 
 int tw_insert_plan(tw_plan *list, int count, int room, const tw_plan *plan) {
@@ -192,14 +206,14 @@ tw_plan tw_choose_plan(const tw_question *question) {
             break;
     }
     tw_plan best = count ? starts[0] : (tw_plan){.cost = {INFINITY, "no variant", 0}};
-    for (int i = 0; i < count && best.cost.seconds >= good_enough &&
-                    starts[i].cost.seconds < promising * starts->cost.seconds;
+    for (int i = 0; i < count && best.cost.seconds >= question->good_enough &&
+                    starts[i].cost.seconds < promising * s.least;
          i++) {
-        tw_plan plan = refined(&s, starts[i]);
-        if (plan.cost.seconds < close * best.cost.seconds)
-            plan = with_best_isa(&s, plan);
-        if (plan.cost.seconds < best.cost.seconds)
+        const tw_plan plan = with_best_isa(&s, refined(&s, starts[i]));
+        if (plan.cost.seconds <= best.cost.seconds)
             best = plan;
+        if (best.cost.seconds < search_seconds)
+            break;
     }
     if (question->forced && question->forced->cost.threads)
         best.cost.threads = question->forced->cost.threads;

@@ -73,8 +73,9 @@ typedef struct tw_operation {
     const tw_exercises *exercises;
     /* Raise it when the variants or their models change: stored timings of them no longer apply. */
     int revision;
-    /* Optional. About the value of a variant's first parameter from which to search. */
-    double (*guess)(const tw_machine *machine, const tw_variant *variant, const void *problem);
+    /* Optional. Sets about the values from which to search, for some of a variant's parameters. */
+    void (*guess)(const tw_machine *machine, const tw_variant *variant, const void *problem,
+                  double values[TW_MAX_PARAMETERS]);
 } tw_operation;
 
 static inline int tw_parameter_count(const tw_variant *variant) {

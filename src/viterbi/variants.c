@@ -40,15 +40,15 @@ static double busy_pieces(const tw_machine *machine, const tw_variant *variant) 
         return 1;
     if (variant->device == TW_DEVICE_CPU)
         return machine->cpu.threads * (kind == tw_viterbi_predict_lanes ? 4 : 2);
-    return machine->gpu.multiprocessors * (kind == tw_viterbi_predict_thread ? 128 : 4);
+    return machine->gpu.multiprocessors * (kind == tw_viterbi_predict_thread ? 64 : 8);
 }
 
 /* Sequences stay whole unless they are too few, or too long for the caches. */
-static double guess_piece(const tw_machine *machine, const tw_variant *variant,
-                          const void *problem) {
+static void guess_piece(const tw_machine *machine, const tw_variant *variant, const void *problem,
+                        double values[TW_MAX_PARAMETERS]) {
     const tw_viterbi_job *job = problem;
     const double even = (double)tw_all_steps(job) / busy_pieces(machine, variant);
-    return TW_MIN(TW_CLAMP(even, 32, 4096), (double)job->longest);
+    values[0] = TW_MIN(TW_CLAMP(even, 32, 4096), (double)job->longest);
 }
 
 #define OPERATION(count)                                                                           \

@@ -17,7 +17,7 @@ static pass_cost predict_pass(const tw_gpu_model *gpu, const tw_edit_problem *pr
     int ends = setting->values[TW_EDIT_ENDS];
     const tw_edit_shape *shape = tw_edit_find_shape(tw_edit_wavefront_shapes, problem, words);
     const tw_edit_job *job = problem->job;
-    if (!shape || (ends == 2 && (job->mode != TW_EDIT_GLOBAL || job->swaps || job->margins)))
+    if (!shape || (ends == 2 && !tw_edit_has_two_ends(job)))
         return (pass_cost){INFINITY, false};
     double strips = tw_edit_wavefront_strips((int32_t)problem->rows, ends, words);
     double halves = (double)problem->pairs * ends;
