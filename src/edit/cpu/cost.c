@@ -163,17 +163,17 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
 }
 
 tw_cost tw_edit_predict_leftovers(const tw_machine *machine, tw_isa isa,
-                                  const tw_edit_problem *problem, bool *by_strips) {
+                                  const tw_edit_problem *problem, tw_edit_finisher *finisher) {
     const tw_setting setting = {{TW_EDIT_LEFTOVER_WORDS}};
-    *by_strips = false;
+    *finisher = TW_EDIT_BY_LANES;
     if (problem->max_rows <= 32 * TW_EDIT_MAX_WORDS)
         return tw_edit_predict_lanes(machine, isa, problem, &setting);
     const tw_cost bands = tw_edit_predict_bands(machine, isa, problem, &setting);
     const tw_cost strips = problem->pairs < tw_isa_lanes(isa)
                                ? tw_edit_predict_strips(machine, isa, problem, &setting)
                                : impossible;
-    *by_strips = strips.seconds < bands.seconds;
-    return *by_strips ? strips : bands;
+    *finisher = strips.seconds < bands.seconds ? TW_EDIT_BY_STRIPS : TW_EDIT_BY_BANDS;
+    return *finisher == TW_EDIT_BY_STRIPS ? strips : bands;
 }
 
 tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const void *untyped,
@@ -210,8 +210,8 @@ tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const v
               groups);
     if (left == 0)
         return cost;
-    bool by_strips;
-    const tw_cost rest = tw_edit_predict_leftovers(machine, isa, problem, &by_strips);
+    tw_edit_finisher finisher;
+    const tw_cost rest = tw_edit_predict_leftovers(machine, isa, problem, &finisher);
     return (tw_cost){cost.seconds + left * rest.seconds, cost.bound,
                      TW_MAX(rest.threads, cost.threads)};
 }

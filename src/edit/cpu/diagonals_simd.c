@@ -136,15 +136,14 @@ static void run_groups(const void *kernel, void *scratch, int64_t first, int64_t
     }
 }
 
-static tw_status finish(tw_context *context, const void *untyped, const tw_plan *plan) {
-    const tw_edit_problem *rest = untyped;
-    if (rest->max_rows <= 32 * TW_EDIT_MAX_WORDS)
-        return TW_SIMD_NAME(tw_edit_run_lanes)(context, rest, plan);
+static tw_status finish(tw_context *context, const void *rest, const tw_plan *plan) {
+    static tw_runner *const runners[] = {[TW_EDIT_BY_LANES] = TW_SIMD_NAME(tw_edit_run_lanes),
+                                         [TW_EDIT_BY_BANDS] = TW_SIMD_NAME(tw_edit_run_bands),
+                                         [TW_EDIT_BY_STRIPS] = TW_SIMD_NAME(tw_edit_run_strips)};
     const tw_machine machine = tw_machine_of(context);
-    bool by_strips;
-    tw_edit_predict_leftovers(&machine, plan->variant->isa, rest, &by_strips);
-    return (by_strips ? TW_SIMD_NAME(tw_edit_run_strips)
-                      : TW_SIMD_NAME(tw_edit_run_bands))(context, rest, plan);
+    tw_edit_finisher finisher;
+    tw_edit_predict_leftovers(&machine, plan->variant->isa, rest, &finisher);
+    return runners[finisher](context, rest, plan);
 }
 
 tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *untyped,

@@ -11,8 +11,14 @@ tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem 
                                      const tw_plan *plan, const tw_loop *loop, bool **decided,
                                      tw_runner *finish);
 
+typedef enum tw_edit_finisher {
+    TW_EDIT_BY_LANES,
+    TW_EDIT_BY_BANDS,
+    TW_EDIT_BY_STRIPS
+} tw_edit_finisher;
+
 /* The cost of finishing what the diagonals leave: by lanes if they can, else by bands or strips. */
 tw_cost tw_edit_predict_leftovers(const tw_machine *machine, tw_isa isa,
-                                  const tw_edit_problem *problem, bool *by_strips);
+                                  const tw_edit_problem *problem, tw_edit_finisher *finisher);
 
 #endif
