@@ -5,6 +5,7 @@
 #include "edit/variants.h"
 #include "scan/variants.h"
 #include "tune/constants.h"
+#include "tune/learning.h"
 #include "tune/planner.h"
 #include "tune/timing.h"
 
@@ -87,6 +88,25 @@ static void corrections_find_what_the_candidates_differ_by(void **state) {
     tw_drop_corrections(&all);
 }
 
+/* A setting is slower on average, but only on jobs where it was never going to be chosen. */
+static void corrections_that_would_spoil_choices_are_dropped(void **state) {
+    enum { JOBS = 100 };
+    static tw_observation seen[2 * JOBS];
+    const tw_operation *edit = &tw_edit_operation;
+    const char *usual = "portable-bands:words=1";
+    const char *rival = "portable-strips:words=1";
+    for (int job = 0; job < JOBS; job++) {
+        const double predicted = job % 2 ? 0.92e-3 : 1.5e-3;
+        seen[2 * job] = (tw_observation){plan_of(edit, usual, 1e-3), job, 1e-3};
+        seen[2 * job + 1] =
+            (tw_observation){plan_of(edit, rival, predicted), job, predicted * (job % 2 ? 1 : 1.8)};
+    }
+    tw_corrections all = {0};
+    assert_true(tw_learn_corrections(&all, edit, seen, 2 * JOBS));
+    assert_true(0.92 * factor_of(&all, edit, rival, 0.92e-3) < factor_of(&all, edit, usual, 1e-3));
+    tw_drop_corrections(&all);
+}
+
 /* The predicted time of the plan of a call's first step, over that of its best candidate. */
 static double shortfall(const tw_operation *operation) {
     int index = 0;
@@ -115,7 +135,7 @@ static void the_search_finds_nearly_the_best_prediction(void **state) {
             logs += log(shortfall(*operation));
             tw_drop_exercise(&exercise);
         }
-        if (exp(logs / JOBS) > 1.1)
+        if (exp(logs / JOBS) > 1.03)
             fail_msg("%s: its plans are predicted %.2f times the best", (*operation)->name,
                      exp(logs / JOBS));
     }
@@ -143,6 +163,8 @@ static void tuning_without_a_folder_serves_the_context_alone(void **state) {
 
     assert_ok(tw_tune(context, NULL));
     assert_string_equal(source_of("hertz"), "measured");
+    assert_string_equal(source_of("code_pace"), "measured");
+    assert_true(context->planner->tuning.machine.cpu.code_pace != 1);
     assert_null(tw_get_info(context)->cpu_profile);
     assert_ok(tw_set_profile_folder(context, NULL));
     assert_string_equal(source_of("hertz"), "assumed");
@@ -163,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_samples_of_format_1_open_whole),
         cmocka_unit_test(corrections_find_what_the_candidates_differ_by),
+        cmocka_unit_test(corrections_that_would_spoil_choices_are_dropped),
         cmocka_unit_test(the_search_finds_nearly_the_best_prediction),
         cmocka_unit_test(tuning_without_a_folder_serves_the_context_alone),
         cmocka_unit_test(bad_arguments_are_refused),

@@ -15,6 +15,23 @@ typedef struct tw_curve {
     float logs[TW_SIZE_CLASSES]; /* of the factors */
 } tw_curve;
 
+/* A place between two size classes. */
+typedef struct tw_size_class {
+    int below;
+    float beyond;
+} tw_size_class;
+
+static inline tw_size_class tw_size_class_of(double seconds) {
+    const float place = log2f((float)(seconds * 1e6)) * 0.30103F;
+    const float within = TW_CLAMP(place, 0, TW_SIZE_CLASSES - 1);
+    const int below = TW_MIN((int)within, TW_SIZE_CLASSES - 2);
+    return (tw_size_class){below, within - (float)below};
+}
+
+static inline float tw_curve_at(const tw_curve *curve, tw_size_class size) {
+    return curve->logs[size.below] * (1 - size.beyond) + curve->logs[size.below + 1] * size.beyond;
+}
+
 typedef struct tw_correction {
     tw_curve variant;
     tw_curve values[TW_MAX_PARAMETERS][TW_MAX_VALUES];
@@ -35,16 +52,5 @@ tw_correction *tw_add_corrections(tw_corrections *all, const tw_operation *opera
 void tw_drop_corrections(tw_corrections *all);
 
 double tw_corrected_seconds(const tw_correction *correction, const tw_plan *plan);
-
-/* A plan, with its uncorrected prediction, and the time that it took on one of several jobs. */
-typedef struct tw_observation {
-    tw_plan plan;
-    int job; /* counts from 0 */
-    double seconds;
-} tw_observation;
-
-/* Adds the corrections that best explain what was observed. Returns false if memory runs out. */
-bool tw_learn_corrections(tw_corrections *all, const tw_operation *operation,
-                          const tw_observation *observations, int count);
 
 #endif

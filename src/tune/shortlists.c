@@ -1,6 +1,7 @@
 /* Thorough tuning: the model names the few candidates that could win, and the clock judges them. */
 #include <stdlib.h>
 
+#include "tune/learning.h"
 #include "tune/planner.h"
 #include "tune/timing.h"
 
