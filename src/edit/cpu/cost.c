@@ -111,11 +111,13 @@ typedef struct {
 static strips_model model_strips(const tw_machine *machine, tw_isa isa,
                                  const tw_edit_problem *problem, const tw_setting *setting) {
     const int words = setting->values[TW_EDIT_WORDS];
-    const double width = pruned_width(problem);
     const int lanes = tw_isa_lanes(isa);
     const double height = 32.0 * words * lanes;
     const double skew = (double)TW_EDIT_TILE_COLUMNS * lanes;
     const double strips = tw_edit_strip_count((int32_t)problem->rows, (int32_t)height);
+    double width = pruned_width(problem);
+    if (problem->job->mode == TW_EDIT_INFIX) /* no diagonal is dead before the first strip ends */
+        width += TW_FIT(0.7) * TW_MAX(problem->columns - problem->rows - width, 0) / strips;
     const double column = tw_by_isa(isa, TW_FIT(1.14), TW_FIT(1.37), TW_FIT(1.04)) *
                               column_cycles(machine, isa, words, problem->alphabet->planes) +
                           TW_FIT(0.478);
@@ -249,7 +251,11 @@ tw_cost tw_edit_predict_pipeline(const tw_machine *machine, tw_isa isa, const vo
     const double in_turn =
         (model.strips - 1) * TW_MIN(model.lag_cycles, model.strip_cycles) * TW_FIT(0.898) +
         model.strip_cycles;
-    const double cycles = model.packing_cycles + TW_MAX(side_by_side, in_turn);
+    /* An infix pass that fails ends in its first strip, so there is nothing to share. */
+    const bool guesses =
+        problem->job->mode == TW_EDIT_INFIX && !tw_edit_takes_one_pass(problem->job);
+    const double in_vain = guesses ? TW_FIT(0.8) * model.strip_cycles : 0;
+    const double cycles = model.packing_cycles + in_vain + TW_MAX(side_by_side, in_turn);
     const double waking = tw_team_seconds(&cpu, threads);
     cpu.threads_idle = false;
     const double each = cycles / cpu.hertz + TW_FIT(0.916) * tw_team_seconds(&cpu, threads);
