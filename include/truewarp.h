@@ -616,7 +616,8 @@ typedef struct tw_tune_options {
 /* Measures the CPU, on the context's threads, and the GPU, unless there is none or the device is
  * TW_DEVICE_CPU. That takes a few seconds. The context then plans with the results, which replace
  * the profiles of those devices in its folder. After a failure the files are as they were, or
- * complete. `options` may be NULL. */
+ * complete, and the context may keep part of the results: tw_set_profile_folder drops them.
+ * `options` may be NULL. */
 TW_API tw_status tw_tune(tw_context *context, const tw_tune_options *options);
 
 /* Forgets what the context has measured or read, and reads the profiles in `folder`, where tw_tune

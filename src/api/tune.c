@@ -38,11 +38,11 @@ static tw_status calibrate(tw_context *context, int devices, bool *was_busy) {
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
         if (!constant->reported)
             tw_set_constant(&found, constant, NAN);
-    found.cpu.code_pace = 1; /* from which the exercises move it */
     TW_TRY(tw_calibrate_cpu(context, &found.cpu));
     if (devices > 1)
         TW_TRY(tw_calibrate_gpu(context, &found.gpu));
     *was_busy = tw_machine_of(context).cpu.threads > 1 && isnan(found.cpu.thread_seconds);
+    found.cpu.code_pace = *was_busy ? NAN : 1; /* from which the exercises move it */
     for (int index = 0; index < devices; index++)
         adopt(context, device_at(index), &found);
     if (devices > 1)
@@ -67,11 +67,11 @@ static tw_status time_shortlists(tw_context *context, int devices, double deadli
 
 /* The exercises are calls of their own, so the caller's progress is kept apart. */
 static tw_status exercise(tw_context *context, int devices, const tw_tune_options *options,
-                          double began) {
+                          bool was_busy, double began) {
     tw_progress progress = {.callback = context->progress.callback, .user = context->progress.user};
     tw_progress_start(&progress);
     context->progress.callback = NULL;
-    tw_status status = tw_measure_code_pace(context, tw_operations, &progress);
+    tw_status status = was_busy ? TW_OK : tw_measure_code_pace(context, tw_operations, &progress);
     const double seconds = options->seconds > 0 ? options->seconds : default_seconds;
     if (status == TW_OK && options->thorough)
         status = time_shortlists(context, devices, fmax(began + seconds, tw_now() + seconds / 2),
@@ -97,7 +97,7 @@ tw_status tw_tune(tw_context *context, const tw_tune_options *options) {
     const int devices = tw_get_info(context)->gpu_name ? 2 : 1;
     bool was_busy;
     TW_TRY(calibrate(context, devices, &was_busy));
-    TW_TRY(exercise(context, devices, &known, began));
+    TW_TRY(exercise(context, devices, &known, was_busy, began));
     for (int index = devices - 1; saves && index >= 0; index--)
         TW_TRY(tw_save_profile(context, device_at(index)));
     TW_TRY(tw_enter(context));

@@ -25,7 +25,8 @@ static void measure(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]) {
 /* Tall tiles pay once there are several for each multiprocessor. */
 static void guess(const tw_machine *machine, const tw_variant *variant, const void *problem,
                   double values[TW_MAX_PARAMETERS]) {
-    (void)variant;
+    if (variant->run != tw_maxplus_run_shared)
+        return;
     const tw_maxplus_job *job = problem;
     const double sums = (double)job->rows * (double)job->columns * (double)job->depth;
     values[0] = TW_MIN(sums / machine->gpu.multiprocessors / 4e4, (double)job->rows);

@@ -7,11 +7,12 @@
 
 #include "tune/planner.h"
 
-/* No search can gain more than a plan this cheap takes. */
+/* Trying another variant costs more than it can gain on a plan this cheap. */
 static const double search_seconds = 0.8e-6;
-/* Times the best so far: a plan whose neighbours may win, one that may with a narrower instruction
- * set, and one that may once it is moved. */
-static const double close = 1.2, isa_gain = 1.4, promising = 2.5;
+/* Times the best so far, up to which a plan is worth: moving again for a narrower instruction set;
+ * a look at its neighbours; trying such a set; and moving at all. */
+static const double rival = 1.1, close = 1.2, isa_gain = 1.4, promising = 2.5;
+static const double clear_gain = 0.97;
 
 typedef struct {
     const tw_question *question;
@@ -112,6 +113,8 @@ static tw_plan descend(search *s, tw_plan plan, int p, int direction) {
     tw_setting setting = plan.setting;
     /* Ties are judged before the corrections, but for the first, which has them already. */
     double last = plan.cost.seconds;
+    /* Where work comes in whole tiles, a bad size can lie between two good ones. */
+    int patience = p == 0 && direction > 0 && plan.cost.seconds == s->least;
     for (int place = tw_place_in(&plan, p) + direction;
          place >= 0 && place < TW_MAX_VALUES && values[place]; place += direction) {
         setting.values[p] = values[place];
@@ -122,17 +125,17 @@ static tw_plan descend(search *s, tw_plan plan, int p, int direction) {
             break;
         last = next.cost.seconds;
         next = corrected(s, next);
-        const bool gains = next.cost.seconds < 0.97 * plan.cost.seconds;
+        const bool gains = next.cost.seconds < clear_gain * plan.cost.seconds;
         if (next.cost.seconds < plan.cost.seconds ||
             (direction < 0 && next.cost.seconds == plan.cost.seconds))
             plan = next;
-        if (!gains && !is_close(s, &next))
+        if (!gains && !is_close(s, &next) && !patience--)
             break;
     }
     return plan;
 }
 
-/* Only a plan that has come close is moved again along a parameter that it has been. */
+/* After one turn for each parameter, only a plan that is close to the best is moved further. */
 static tw_plan refined(search *s, tw_plan plan) {
     const int parameters = tw_parameter_count(plan.variant);
     for (int turn = 0, settled = 0;
@@ -169,7 +172,7 @@ static tw_plan with_best_isa(search *s, tw_plan best) {
     for (const tw_variant *narrower; plan.cost.seconds < isa_gain * s->least &&
                                      (narrower = sibling(s->question, plan.variant, -1));) {
         plan = predict(s, narrower, plan.setting);
-        if (plan.cost.seconds < 1.1 * s->least)
+        if (plan.cost.seconds < rival * s->least)
             plan = refined(s, plan);
         if (plan.cost.seconds < best.cost.seconds)
             best = plan;

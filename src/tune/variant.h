@@ -71,7 +71,8 @@ typedef struct tw_operation {
     void (*measure)(const void *problem, int64_t sizes[TW_MAX_DIMENSIONS]);
     const tw_test_cases *test_cases;
     const tw_exercises *exercises;
-    /* Raise it when the variants or their models change: stored timings of them no longer apply. */
+    /* Raise it when the variants or their models change so much that stored factors would mislead.
+     */
     int revision;
     /* Optional. Sets about the values from which to search, for some of a variant's parameters. */
     void (*guess)(const tw_machine *machine, const tw_variant *variant, const void *problem,

@@ -4,7 +4,7 @@
 #include "tune/planner.h"
 #include "tune/timing.h"
 
-enum { JOBS_EACH = 10, ROUNDS = 5 };
+enum { JOBS_EACH = 10 };
 
 /* Adds the predicted over the measured time, unless the job plans nothing. */
 static tw_status time_job(tw_context *context, const tw_operation *operation, int job,
@@ -22,22 +22,24 @@ static tw_status time_job(tw_context *context, const tw_operation *operation, in
 }
 
 /* Only part of a time follows the pace, so it is found in steps. They shrink, so that the later
- * rounds average out the noise. */
+ * rounds average out a slow spell of the machine. */
 static tw_status take_rounds(tw_context *context, const tw_operation *const *operations,
                              tw_progress *progress) {
+    const double seconds = 1.5;
     double *pace = &context->planner->tuning.machine.cpu.code_pace;
-    const double deadline = tw_now() + 1.5;
-    for (int round = 0; round < ROUNDS && tw_now() < deadline; round++) {
+    const double deadline = tw_now() + seconds;
+    for (int round = 0; tw_now() < deadline; round++) {
         double ratios[TW_MAX_OPERATIONS * JOBS_EACH];
         int count = 0;
-        for (int job = 0; job < JOBS_EACH && tw_now() < deadline; job++)
+        for (int job = 0; job < JOBS_EACH && tw_now() < deadline + seconds / 2; job++) {
             for (int i = 0; operations[i]; i++)
                 TW_TRY(time_job(context, operations[i], job, ratios, &count));
+            if (!tw_progress_report(progress, 0))
+                return TW_FAIL(context, TW_CANCELLED, "cancelled");
+        }
         if (count)
-            *pace *= pow(tw_median(ratios, count), 3.0 / (round + 2));
+            *pace *= pow(tw_median(ratios, count), 2.5 / (round + 2));
         *pace = TW_CLAMP(*pace, 0.05, 4);
-        if (!tw_progress_report(progress, 0))
-            return TW_FAIL(context, TW_CANCELLED, "cancelled");
     }
     return TW_OK;
 }

@@ -50,6 +50,12 @@ static double step_cycles(const tw_scores *scores) {
                                                    : TW_FIT(5.19) + TW_FIT(10.3) * scores->features;
 }
 
+/* Sums and maxima have two of a core's ports. */
+static double sums_a_cycle(const tw_decoding *decoding) {
+    const tw_cpu_model *cpu = &decoding->machine->cpu;
+    return TW_MIN(cpu->issue_rate[decoding->isa], 2 / cpu->code_pace);
+}
+
 /* For a row of `lanes` pieces side by side. */
 static double lanes_cycles(const tw_decoding *decoding, double lanes) {
     const tw_isa isa = decoding->isa;
@@ -57,7 +63,7 @@ static double lanes_cycles(const tw_decoding *decoding, double lanes) {
     const double sums = (tw_by_isa(isa, TW_FIT(5.37), TW_FIT(4.52), TW_FIT(5.76)) * states +
                          tw_by_isa(isa, TW_FIT(17.1), TW_FIT(10.5), TW_FIT(6.4))) *
                         states;
-    return tw_overlapped(sums / TW_MIN(decoding->machine->cpu.issue_rate[isa], 2), TW_FIT(38.4)) +
+    return tw_overlapped(sums / sums_a_cycle(decoding), TW_FIT(38.4)) +
            width_of(decoding) * states *
                (tw_by_isa(isa, TW_FIT(2.45), TW_FIT(3.05), TW_FIT(0.24)) +
                 TW_FIT(0.455) * emission_cycles(decoding)) +
@@ -70,11 +76,10 @@ static double row_cycles(const tw_decoding *decoding, double team) {
     const tw_isa isa = decoding->isa;
     const double states = decoding->job->scores.states;
     const double width = width_of(decoding);
-    /* Sums and maxima have two of a core's ports. */
     const double issue =
         (decoding->narrow ? tw_by_isa(isa, TW_FIT(3.61), TW_FIT(1.64), TW_FIT(2.2))
                           : tw_by_isa(isa, TW_FIT(2.19), TW_FIT(1.85), TW_FIT(1.74))) /
-        TW_MIN(cpu->issue_rate[isa], 2);
+        sums_a_cycle(decoding);
     const double vectors = tile_vectors(decoding);
     const double bytes = 4.0 * tw_isa_lanes(isa);
     const double stripe = TW_STRIPE_VECTORS * width;
