@@ -80,9 +80,9 @@ tw_status tw_maxplus_run_tiles(tw_context *context, const void *problem, const t
 
 /* An addition and a maximum, in instructions. Fewer pipes take floats. */
 static double update_instructions(tw_type type, tw_isa isa) {
-    return type == TW_INT32     ? tw_by_isa(isa, TW_FIT(5.56), TW_FIT(2.41), TW_FIT(2.15))
-           : type == TW_FLOAT32 ? tw_by_isa(isa, TW_FIT(5.89), TW_FIT(2.87), TW_FIT(2.44))
-                                : tw_by_isa(isa, TW_FIT(5.77), TW_FIT(2.71), TW_FIT(2.27));
+    return type == TW_INT32     ? tw_by_isa(isa, TW_FIT(5.49), TW_FIT(2.3), TW_FIT(2.19))
+           : type == TW_FLOAT32 ? tw_by_isa(isa, TW_FIT(5.95), TW_FIT(2.39), TW_FIT(2.25))
+                                : tw_by_isa(isa, TW_FIT(5.85), TW_FIT(2.37), TW_FIT(2.23));
 }
 
 tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -98,24 +98,25 @@ tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const vo
     const double slabs = ceil(depth / (packs ? PACKED_DEPTH : DIRECT_DEPTH));
     const double strips = ceil(width / (double)strip_bytes(isa));
     const bool ragged = row_bytes(job) % strip_bytes(isa);
+    const bool splits_vector = row_bytes(job) % (strip_bytes(isa) / TW_STRIP_VECTORS);
     const double whole_rows = ceil(rows / TW_STRIP_TILE_ROWS) * TW_STRIP_TILE_ROWS;
     const double updates =
-        TW_STRIP_VECTORS * strips * (rows + TW_FIT(0.201) * (whole_rows - rows)) * depth;
-    const double cycles = tw_by_isa(isa, TW_FIT(324.0), TW_FIT(299.0), TW_FIT(326.0)) +
+        TW_STRIP_VECTORS * strips * (rows + TW_FIT(0.196) * (whole_rows - rows)) * depth;
+    const double cycles = tw_by_isa(isa, TW_FIT(328.0), TW_FIT(427.0), TW_FIT(535.0)) +
                           updates * update_instructions(job->type, isa) / cpu->issue_rate[isa] +
-                          slabs * (strips * (TW_FIT(56.1) * passes + TW_FIT(7.01) * rows) +
-                                   ragged * TW_FIT(13.7) * rows) +
-                          (packs ? strips : ragged) * passes * depth * TW_FIT(12.4);
+                          slabs * (strips * (TW_FIT(62.8) * passes + TW_FIT(3.66) * rows) +
+                                   splits_vector * TW_FIT(7.57) * rows) +
+                          (packs ? strips : ragged) * passes * depth * TW_FIT(9.41);
     const double of_b = depth * width;
     const double bytes = of_b + rows * (width + depth * tw_type_size(job->type));
     const double issuing = cycles / cpu->hertz;
     const double moving =
-        (TW_FIT(0.449) * bytes + TW_FIT(1.89) * (passes - 1) * of_b) * tw_byte_seconds(cpu, bytes);
+        (TW_FIT(0.546) * bytes + TW_FIT(1.55) * (passes - 1) * of_b) * tw_byte_seconds(cpu, bytes);
     const double fetching =
-        (TW_FIT(0.561) * bytes + TW_FIT(0.576) * (passes - 1) * of_b) / cpu->cache_bytes_per_second;
+        (TW_FIT(0.701) * bytes + TW_FIT(0.406) * (passes - 1) * of_b) / cpu->cache_bytes_per_second;
     const double blocks = TW_MAX(rows / BLOCK_ROWS, 1) * TW_MAX(width / BLOCK_BYTES, 1);
-    tw_cost cost = tw_share_work(cpu, (tw_work){issuing + moving, TW_FIT(1.02) * issuing + fetching,
-                                                0, blocks, TW_FIT(0.399)});
+    tw_cost cost = tw_share_work(cpu, (tw_work){issuing + moving, TW_FIT(1.0) * issuing + fetching,
+                                                0, blocks, TW_FIT(0.294)});
     if (moving > issuing)
         cost.bound = "bandwidth";
     return cost;

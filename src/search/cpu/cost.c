@@ -48,7 +48,12 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
     const double hitting = global && !laid.one_word && rows < problem->rows
                                ? whole * tw_search_lasting_groups(job, meetings, tw_isa_lanes(isa))
                                : 0;
-    return meetings * each_group + hitting;
+    /* All rows go down the group that holds a read's hit, and down those before its bound falls. */
+    const double deep_groups = !tw_search_lists_ends(&job->sink) ? 0
+                               : tw_search_is_ranked(&job->sink)
+                                   ? TW_FIT(1.0) + TW_FIT(0.5) * log2(TW_MAX(meetings, 1))
+                                   : TW_FIT(0.7) * (1 - rows / TW_MAX(problem->rows, 1));
+    return meetings * each_group + hitting + deep_groups * words * problem->rows * step;
 }
 
 /* The cycles in which a pattern's results are written. Until its bound has fallen, much is a hit.
