@@ -14,7 +14,7 @@ from planner_rows import CHOICES, Shape, read_shapes
 from report import Table, microseconds
 
 OPERATIONS = ["edit", "search", "align", "viterbi", "maxplus", "pairs", "scan", "compact", "sort"]
-SEED = 20000  # fits use seeds below 10000
+SEED = 30000  # no fit may use it
 SHAPES = 25
 UNTIMED_SPEED = 1 / 20  # the most that a setting can have if the sweep left it out
 

@@ -8,18 +8,18 @@ static bool writes(const tw_compact_job *job) {
 /* Instructions for each byte that is tested. */
 static double flagging(const tw_compact_job *job, tw_isa isa) {
     if (job->keep == TW_KEEP_MASK)
-        return tw_by_isa(isa, TW_FIT(3.05), TW_FIT(0.293), TW_FIT(0.276));
-    return tw_type_size(job->type) == 4 ? tw_by_isa(isa, TW_FIT(1.45), TW_FIT(0.341), TW_FIT(0.198))
-                                        : tw_by_isa(isa, TW_FIT(1.72), TW_FIT(0.27), TW_FIT(0.122));
+        return tw_by_isa(isa, TW_FIT(2.78), TW_FIT(0.286), TW_FIT(0.274));
+    return tw_type_size(job->type) == 4 ? tw_by_isa(isa, TW_FIT(1.34), TW_FIT(0.277), TW_FIT(0.155))
+                                        : tw_by_isa(isa, TW_FIT(1.48), TW_FIT(0.312), TW_FIT(0.12));
 }
 
 /* And for each item that might be moved. */
 static double moving(const tw_compact_job *job, tw_isa isa) {
     const double value = tw_type_size(job->type) == 4
-                             ? tw_by_isa(isa, TW_FIT(3.03), TW_FIT(1.28), TW_FIT(0.301))
-                             : tw_by_isa(isa, TW_FIT(3.18), TW_FIT(2.09), TW_FIT(0.633));
+                             ? tw_by_isa(isa, TW_FIT(3.07), TW_FIT(0.987), TW_FIT(0.295))
+                             : tw_by_isa(isa, TW_FIT(3.02), TW_FIT(1.4), TW_FIT(0.734));
     return (job->values ? value : 0) +
-           (job->indices ? tw_by_isa(isa, TW_FIT(3.34), TW_FIT(2.16), TW_FIT(0.634)) : 0);
+           (job->indices ? tw_by_isa(isa, TW_FIT(3.34), TW_FIT(1.92), TW_FIT(0.682)) : 0);
 }
 
 /* A pass that flags the items, and moves them if asked. Shared, it is slower by `crowding`. */
@@ -36,7 +36,7 @@ static tw_cost pass(const tw_machine *machine, tw_isa isa, const tw_compact_job 
     const tw_item_work work = {cycles, read, sides * moved / 2.0, false, crowding * cycles};
     tw_cost cost = tw_streaming_cost(&machine->cpu, job->count, work, setting);
     cost.seconds +=
-        tw_by_isa(isa, TW_FIT(211.0), TW_FIT(200.0), TW_FIT(215.0)) / machine->cpu.hertz;
+        tw_by_isa(isa, TW_FIT(206.0), TW_FIT(192.0), TW_FIT(227.0)) / machine->cpu.hertz;
     return cost;
 }
 
@@ -50,7 +50,7 @@ static tw_cost count_then_move(const tw_machine *machine, tw_isa isa, const tw_c
         same_threads.cpu.uses_all = true;
         same_threads.cpu.threads_idle = false;
         cost.seconds +=
-            TW_FIT(0.854) * pass(&same_threads, isa, job, setting, false, crowding).seconds;
+            TW_FIT(0.825) * pass(&same_threads, isa, job, setting, false, crowding).seconds;
     }
     return cost;
 }
@@ -58,17 +58,17 @@ static tw_cost count_then_move(const tw_machine *machine, tw_isa isa, const tw_c
 tw_cost tw_compact_predict_direct(const tw_machine *machine, tw_isa isa, const void *problem,
                                   const tw_setting *setting) {
     const tw_compact_job *job = problem;
-    tw_cost cost = job->partition ? count_then_move(machine, isa, job, setting, TW_FIT(1.07))
-                                  : pass(machine, isa, job, setting, true, TW_FIT(0.9));
-    const double waiting = TW_FIT(1.02); /* of threads for each other's counts */
+    tw_cost cost = job->partition ? count_then_move(machine, isa, job, setting, TW_FIT(1.19))
+                                  : pass(machine, isa, job, setting, true, TW_FIT(0.992));
+    const double waiting = TW_FIT(1.04); /* of threads for each other's counts */
     cost.seconds =
-        cost.seconds * (cost.threads > 1 ? waiting : 1) + TW_FIT(120.0) / machine->cpu.hertz;
+        cost.seconds * (cost.threads > 1 ? waiting : 1) + TW_FIT(107.0) / machine->cpu.hertz;
     return cost;
 }
 
 tw_cost tw_compact_predict_scanned(const tw_machine *machine, tw_isa isa, const void *problem,
                                    const tw_setting *setting) {
-    tw_cost cost = count_then_move(machine, isa, problem, setting, TW_FIT(0.805));
-    cost.seconds += TW_FIT(166.0) / machine->cpu.hertz;
+    tw_cost cost = count_then_move(machine, isa, problem, setting, TW_FIT(0.973));
+    cost.seconds += TW_FIT(171.0) / machine->cpu.hertz;
     return cost;
 }

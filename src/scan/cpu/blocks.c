@@ -145,14 +145,14 @@ tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_
 static double instructions(const tw_scan_job *job, tw_isa isa) {
     const bool wide = tw_scan_word_size(tw_scan_kind_of(job), tw_type_size(job->type)) == 8;
     if (tw_scan_kind_of(job) == TW_SCAN_ADD_FLOATS)
-        return tw_by_isa(isa, TW_FIT(21.9), TW_FIT(26.2), TW_FIT(20.4)) +
-               (tw_type_size(job->type) == 4 ? TW_FIT(8.39) : 0);
+        return tw_by_isa(isa, TW_FIT(19.8), TW_FIT(24.7), TW_FIT(19.5)) +
+               (tw_type_size(job->type) == 4 ? TW_FIT(7.73) : 0);
     if (job->op == TW_SCAN_SUM)
-        return wide ? tw_by_isa(isa, TW_FIT(13.1), TW_FIT(20.8), TW_FIT(14.5))
-                    : tw_by_isa(isa, TW_FIT(24.6), TW_FIT(20.2), TW_FIT(15.3));
-    return (wide ? tw_by_isa(isa, TW_FIT(45.2), TW_FIT(33.6), TW_FIT(20.5))
-                 : tw_by_isa(isa, TW_FIT(38.9), TW_FIT(27.9), TW_FIT(21.6))) +
-           (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(23.3), TW_FIT(16.1), TW_FIT(12.1)) : 0);
+        return wide ? tw_by_isa(isa, TW_FIT(13.1), TW_FIT(20.7), TW_FIT(16.5))
+                    : tw_by_isa(isa, TW_FIT(23.1), TW_FIT(20.2), TW_FIT(15.9));
+    return (wide ? tw_by_isa(isa, TW_FIT(42.3), TW_FIT(35.6), TW_FIT(23.6))
+                 : tw_by_isa(isa, TW_FIT(37.3), TW_FIT(26.6), TW_FIT(20.1))) +
+           (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(23.2), TW_FIT(15.5), TW_FIT(13.4)) : 0);
 }
 
 tw_cost tw_scan_predict_blocks(const tw_machine *machine, tw_isa isa, const void *problem,
@@ -164,18 +164,18 @@ tw_cost tw_scan_predict_blocks(const tw_machine *machine, tw_isa isa, const void
     const double segments = (double)job->segments.count / (double)job->count;
     const double segmented = TW_MIN(vectors, segments * TW_SCAN_TILE_VECTORS);
     const double cycles = per_vector * (vectors + TW_FIT(0.121) * segmented) +
-                          tw_by_isa(isa, TW_FIT(3.54), TW_FIT(4.12), TW_FIT(4.08)) * segmented +
-                          TW_FIT(3.88) * segments;
+                          tw_by_isa(isa, TW_FIT(3.63), TW_FIT(4.02), TW_FIT(4.14)) * segmented +
+                          TW_FIT(3.98) * segments;
     /* Threads first find the total of each block's last segment. */
-    const double totalling = TW_FIT(0.374) * per_vector * vectors / (1 + segments * TW_RELAY_BLOCK);
+    const double totalling = TW_FIT(0.402) * per_vector * vectors / (1 + segments * TW_RELAY_BLOCK);
     const int size = tw_type_size(job->type);
     const tw_item_work work = {cycles, size + 8 * segments, size, job->input == job->output,
-                               TW_FIT(0.984) * cycles + totalling};
+                               TW_FIT(0.942) * cycles + totalling};
     tw_cost cost = tw_streaming_cost(cpu, job->count, work, setting);
     /* The last tile is padded. */
     cost.seconds +=
-        (tw_by_isa(isa, TW_FIT(294.0), TW_FIT(337.0), TW_FIT(309.0)) +
-         (segments > 0 ? TW_FIT(35.1) : 0) + TW_FIT(0.554) * TW_SCAN_TILE_VECTORS * per_vector) /
+        (tw_by_isa(isa, TW_FIT(308.0), TW_FIT(310.0), TW_FIT(310.0)) +
+         (segments > 0 ? TW_FIT(35.4) : 0) + TW_FIT(0.56) * TW_SCAN_TILE_VECTORS * per_vector) /
         cpu->hertz;
     return cost;
 }
