@@ -213,7 +213,7 @@ tw_plan tw_choose_plan(const tw_question *question) {
                     starts[i].cost.seconds < promising * s.least;
          i++) {
         const tw_plan plan = with_best_isa(&s, refined(&s, starts[i]));
-        if (plan.cost.seconds <= best.cost.seconds)
+        if (i == 0 || plan.cost.seconds < best.cost.seconds)
             best = plan;
         if (best.cost.seconds < search_seconds)
             break;
