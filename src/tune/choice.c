@@ -213,6 +213,7 @@ tw_plan tw_choose_plan(const tw_question *question) {
                     starts[i].cost.seconds < promising * s.least;
          i++) {
         const tw_plan plan = with_best_isa(&s, refined(&s, starts[i]));
+        /* The first replaces its own start even on a tie, as its setting may be smaller. */
         if (i == 0 || plan.cost.seconds < best.cost.seconds)
             best = plan;
         if (best.cost.seconds < search_seconds)

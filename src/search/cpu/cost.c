@@ -25,14 +25,23 @@ typedef struct {
     bool one_word;
 } layout;
 
+/* All rows go down the group that holds a read's hit, and down those before its bound falls. */
+static double deep_groups(const tw_search_job *job, double meetings, double row_share) {
+    if (!tw_search_lists_ends(&job->sink))
+        return 0;
+    if (tw_search_is_ranked(&job->sink))
+        return TW_FIT(1.43) + TW_FIT(0.364) * log2(TW_MAX(meetings, 1));
+    return TW_FIT(0.702) * (1 - row_share);
+}
+
 /* The cycles in which a pattern meets the groups that their outlines do not rule out. */
 static double meeting_cycles(const tw_machine *machine, tw_isa isa,
                              const tw_search_problem *problem, layout laid) {
     const tw_search_job *job = problem->job;
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;
     const double rows = rows_taken(problem);
-    const double words =
-        TW_MAX(ceil(laid.length / 32 * (global ? rows / TW_MAX(problem->rows, 1) : 1)), 1);
+    const double row_share = rows / TW_MAX(problem->rows, 1);
+    const double words = TW_MAX(ceil(laid.length / 32 * (global ? row_share : 1)), 1);
     const double instructions = laid.one_word
                                     ? tw_by_isa(isa, TW_FIT(27.2), TW_FIT(19.5), TW_FIT(14.5))
                                 : global ? tw_by_isa(isa, TW_FIT(22.5), TW_FIT(23.9), TW_FIT(13.9))
@@ -49,12 +58,8 @@ static double meeting_cycles(const tw_machine *machine, tw_isa isa,
     const double hitting = global && !laid.one_word && rows < problem->rows
                                ? whole * tw_search_lasting_groups(job, meetings, tw_isa_lanes(isa))
                                : 0;
-    /* All rows go down the group that holds a read's hit, and down those before its bound falls. */
-    const double deep_groups = !tw_search_lists_ends(&job->sink) ? 0
-                               : tw_search_is_ranked(&job->sink)
-                                   ? TW_FIT(1.43) + TW_FIT(0.364) * log2(TW_MAX(meetings, 1))
-                                   : TW_FIT(0.702) * (1 - rows / TW_MAX(problem->rows, 1));
-    return meetings * each_group + hitting + deep_groups * words * problem->rows * step;
+    return meetings * each_group + hitting +
+           deep_groups(job, meetings, row_share) * words * problem->rows * step;
 }
 
 /* The cycles in which a pattern's results are written. Until its bound has fallen, much is a hit.
