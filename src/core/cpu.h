@@ -35,6 +35,11 @@ static inline int tw_isa_lanes(tw_isa isa) {
     return 4 << isa;
 }
 
+/* The bytes of a vector. */
+static inline int tw_isa_bytes(tw_isa isa) {
+    return 4 * tw_isa_lanes(isa);
+}
+
 /* Seconds from an arbitrary origin. */
 double tw_now(void);
 

@@ -13,12 +13,8 @@ typedef struct {
     int strip_bytes;
 } multiplier;
 
-static int vector_bytes(tw_isa isa) {
-    return 4 * tw_isa_lanes(isa);
-}
-
 static int strip_bytes(tw_isa isa) {
-    return TW_STRIP_VECTORS * vector_bytes(isa);
+    return TW_STRIP_VECTORS * tw_isa_bytes(isa);
 }
 
 static int64_t row_bytes(const tw_maxplus_job *job) {
@@ -102,7 +98,7 @@ tw_cost tw_maxplus_predict_tiles(const tw_machine *machine, tw_isa isa, const vo
     const double slabs = ceil(depth / (packs ? PACKED_DEPTH : DIRECT_DEPTH));
     const double strips = ceil(width / (double)strip_bytes(isa));
     const bool ragged = row_bytes(job) % strip_bytes(isa);
-    const bool splits_vector = row_bytes(job) % vector_bytes(isa);
+    const bool splits_vector = row_bytes(job) % tw_isa_bytes(isa);
     const double whole_rows = ceil(rows / TW_STRIP_TILE_ROWS) * TW_STRIP_TILE_ROWS;
     const double updates =
         TW_STRIP_VECTORS * strips * (rows + TW_FIT(0.196) * (whole_rows - rows)) * depth;

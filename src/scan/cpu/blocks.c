@@ -112,7 +112,7 @@ static void scan_in_relay(const void *shared, void *scratch, int64_t block, int6
 }
 
 static int items_per_vector(const tw_scan_job *job, tw_isa isa) {
-    return 4 * tw_isa_lanes(isa) / tw_scan_word_size(tw_scan_kind_of(job), tw_type_size(job->type));
+    return tw_isa_bytes(isa) / tw_scan_word_size(tw_scan_kind_of(job), tw_type_size(job->type));
 }
 
 tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_plan *plan) {

@@ -87,7 +87,7 @@ tw_cost tw_search_predict_sweep(const tw_machine *machine, tw_isa isa, const voi
     const double vectors =
         (double)most_words * (double)(tw_search_table_rows(job, most_words, lanes) + 2) +
         3.0 * problem->max_rows;
-    if (vectors * 4 * lanes > MOST_SCRATCH)
+    if (vectors * tw_isa_bytes(isa) > MOST_SCRATCH)
         return (tw_cost){INFINITY, "", 0};
 
     const bool global = job->sink.mode == TW_EDIT_GLOBAL;

@@ -7,7 +7,7 @@
 /* For each key. */
 static double quicksort_cycles(const tw_cpu_model *cpu, tw_isa isa, double length, int word_size) {
     const bool wide = word_size == 8;
-    const double lanes = isa == TW_ISA_PORTABLE ? 1 : 4.0 * tw_isa_lanes(isa) / word_size;
+    const double lanes = isa == TW_ISA_PORTABLE ? 1 : (double)tw_isa_bytes(isa) / word_size;
     const double level = (wide ? tw_by_isa(isa, TW_FIT(16.8), TW_FIT(12.0), TW_FIT(9.9))
                                : tw_by_isa(isa, TW_FIT(20.6), TW_FIT(12.4), TW_FIT(6.96))) /
                          cpu->issue_rate[isa];

@@ -81,7 +81,7 @@ static double row_cycles(const tw_decoding *decoding, double team) {
                           : tw_by_isa(isa, TW_FIT(2.19), TW_FIT(1.85), TW_FIT(1.74))) /
         sums_a_cycle(decoding);
     const double vectors = tile_vectors(decoding);
-    const double bytes = 4.0 * tw_isa_lanes(isa);
+    const double bytes = tw_isa_bytes(isa);
     const double stripe = TW_STRIPE_VECTORS * width;
     const double stripes = ceil(states / stripe);
     const bool prunes = decoding->engine->kind != TW_ROWS_KIND;
