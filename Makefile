@@ -1,5 +1,5 @@
 # A front for CMake.
-#   make         build/truewarp and the libraries
+#   make         build/truewarp, the libraries, and the Python package in build/python
 #   make demo    compare two mitochondrial genomes, and measure the clustering of mock galaxies
 #   make test    run the tests; TRUEWARP_DATA=FOLDER adds those on real genomes
 #   make bench   time truewarp beside its peers and rewrite the tables in docs/
@@ -9,6 +9,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 NVCC ?= $(shell PATH="$$PATH:/usr/local/cuda/bin" command -v nvcc)
 BENCH_ARCH ?= native
+# The one that the package was built for.
+PYTHON = $(shell cmake -L -N $(BUILD) | sed -n 's/^TRUEWARP_PYTHON:FILEPATH=//p')
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo test bench clean
@@ -28,7 +30,7 @@ test: all
 
 bench: all
 	@scripts/install-packages venv peers
-	python3 -m venv $(BUILD)/bench
+	$(PYTHON) -m venv $(BUILD)/bench
 	$(BUILD)/bench/bin/pip install --quiet $(addprefix -r ,$(wildcard bench/requirements*.txt))
 	$(BUILD)/bench/bin/python bench/highway.py $(BUILD)
 	$(if $(NVCC),$(MAKE) $(BUILD)/libbench.so)

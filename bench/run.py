@@ -15,6 +15,8 @@ import planner
 import planner_commands
 import primitives_cpu
 import primitives_gpu
+import python_bulk
+import python_peers
 import search_cpu
 import search_gpu
 import studies
@@ -59,6 +61,11 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "compact-study": (studies.compactions, True),
     "bitonic-study": (studies.bitonic, True),
     "copies": (copies, True),
+    "python-small": (python_peers.small_calls, False),
+    "python-import": (python_peers.importing, False),
+    "python-peers": (python_peers.one_thread, False),
+    "python-cpu": (python_bulk.cpu, False),
+    "python-gpu": (python_bulk.gpu, True),
     "planner-gpu": (partial(planner.choices, "cuda"), True),
     "planner-cpu": (partial(planner.choices, "cpu"), False),
     "planner-fixed": (planner.fixed_settings, False),
@@ -77,6 +84,7 @@ def main() -> None:
     parser.add_argument("--page", type=Path, nargs="+", default=PAGES)
     arguments = parser.parse_args()
     machine = inspect(arguments.build)
+    sys.path.insert(0, str(arguments.build / "python"))
     failed = []
     for key in arguments.only:
         fill, needs_gpu = TABLES[key]

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "failure.h"
+#include "formats/catalogue.h"
 #include "formats/output.h"
 #include "formats/table.h"
 #include "library.h"
@@ -23,6 +24,7 @@ static void write_machine(FILE *table, const tw_info *info) {
     fprintf(table, "instruction_set\t%s\n", info->instruction_set);
     fprintf(table, "threads\t%d\n", info->threads);
     write_profile(table, "cpu", info->cpu_profile, info->cpu_profile_problem);
+    fprintf(table, "fits\t%s\n", reads_fits ? "yes" : "no: this build was made without cfitsio");
     fprintf(table, "gpu_kernels\t%s\n",
             info->gpu_architectures[0] ? info->gpu_architectures : "none");
     if (!info->gpu_name) {

@@ -177,7 +177,7 @@ TW_API tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_s
                                const tw_edit_results *results);
 
 /* The same for one pair in host memory. Lengths count symbols. `options`, `start` and `end` may be
- * NULL. */
+ * NULL. The plain global distance of two words needs no plan, and then leaves no steps. */
 TW_API tw_status tw_edit(tw_context *context, const void *query, int64_t query_length,
                          const void *target, int64_t target_length, const tw_edit_options *options,
                          int64_t *distance, int64_t *start, int64_t *end);

@@ -47,10 +47,8 @@ foreach(name sweep_planner small_calls)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
+set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
 if(TRUEWARP_COMMAND)
-  # The tests need NumPy, which scripts/install-packages gives to the system's Python.
-  find_program(TRUEWARP_PYTHON python3 HINTS /usr/bin REQUIRED)
-  set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
   foreach(name command formats number_formats catalogues linking wtheta_options saved_counts
                search_options viterbi_models viterbi_observations viterbi_options profiles)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
@@ -62,6 +60,11 @@ if(TRUEWARP_COMMAND)
     endforeach()
   endforeach()
 endif()
+
+if(NOT TRUEWARP_SANITIZE) # whose libraries ordinary programs cannot link
+  add_test(NAME install COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_install.py)
+endif()
+include(../python/tests/tests.cmake)
 
 # No test reads or writes the user's tuning profiles.
 get_directory_property(tests TESTS)

@@ -171,8 +171,36 @@ static void a_batch_of_mixed_divergence(void **state) {
     check_batch(lengths, 45, true);
 }
 
+/* No variant is forced, so the CPU takes these without a plan, up to 64 rows. */
+static void short_pairs(void **state) {
+    enum { LONGEST = 70 };
+    static const uint32_t alphabet[] = {0, 1, 0x100, 0xFF, 0x10000, 0x1000000, 0x101, UINT32_MAX};
+    uint64_t random = 13;
+    for (int round = 0; round < 2 * (LONGEST + 1) * (LONGEST + 1); round++) {
+        const int size = round % 2 ? 4 : 1;
+        const int m = round / 2 % (LONGEST + 1);
+        const int n = round / 2 / (LONGEST + 1);
+        const int letters = 1 + tw_random_below(&random, 8);
+        uint32_t words[2 * LONGEST];
+        for (int i = 0; i < m + n; i++)
+            memcpy((char *)words + i * size, &alphabet[tw_random_below(&random, letters)],
+                   (size_t)size);
+        const tw_edit_string query = {(uint8_t *)words, m, size, false};
+        const tw_edit_string target = {(uint8_t *)words + m * size, n, size, false};
+        int64_t columns[TW_EDIT_REFERENCE_COLUMNS * (LONGEST + 1)];
+        const tw_edit_match expected =
+            tw_edit_reference(query, target, (tw_edit_rule){0}, columns, NULL);
+        tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+        options.symbols = size == 1 ? TW_SYMBOLS_BYTES : TW_SYMBOLS_UINT32;
+        options.limit = TW_MAX(0, expected.distance + round % 3 - 1);
+        check_limited("no variant", (const char *)query.symbols, m, (const char *)target.symbols, n,
+                      options, expected);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(short_pairs),
         cmocka_unit_test(bands_hold_at_their_edges),
         cmocka_unit_test(shifted_copies),
         cmocka_unit_test(a_large_batch_of_mixed_lengths),

@@ -85,7 +85,7 @@ static void a_started_gpu_gets_only_the_jobs_it_wins(void **state) {
     int64_t distance;
     assert_ok(tw_set_device(context, TW_DEVICE_AUTO, 0));
     assert_ok(tw_set_threads(context, 1));
-    assert_ok(tw_edit(context, bases, 50, bases + LENGTH, 50, NULL, &distance, NULL, NULL));
+    assert_ok(tw_edit(context, bases, 100, bases + LENGTH, 100, NULL, &distance, NULL, NULL));
     assert_int_equal(tw_get_step(context, 0)->device, TW_DEVICE_CPU);
     assert_ok(tw_edit(context, bases, LENGTH, bases + LENGTH, LENGTH, NULL, &distance, NULL, NULL));
     assert_int_equal(tw_get_step(context, 0)->device, TW_DEVICE_CUDA);

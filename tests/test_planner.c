@@ -70,7 +70,9 @@ static void forcing_leaves_the_rest_to_the_planner(void **state) {
 
 static void a_small_job_leaves_the_gpu_closed(void **state) {
     int64_t distance;
-    assert_ok(tw_edit(context, "kitten", 6, "sitting", 7, NULL, &distance, NULL, NULL));
+    tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX; /* which is always planned */
+    assert_ok(tw_edit(context, "kitten", 6, "sitting", 7, &options, &distance, NULL, NULL));
     assert_null(context->gpu);
     assert_string_equal(context->gpu_problem, "");
 }

@@ -25,6 +25,9 @@ typedef struct {
 catalogue read_catalogue(const char *path, const catalogue_columns *columns);
 void free_catalogue(catalogue *points);
 
+/* False in a build without cfitsio. */
+extern const bool reads_fits;
+
 /* The degrees in a unit of angle such as "deg", "Radians" or "arcsec", or 0 if it is none. */
 double degrees_per_unit(const char *unit);
 

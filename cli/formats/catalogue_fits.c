@@ -7,8 +7,11 @@
 #include <sys/param.h>
 
 #include "failure.h"
+#include "formats/catalogue.h"
 #include "formats/catalogue_formats.h"
 #include "formats/pattern.h"
+
+const bool reads_fits = true;
 
 enum { MOST_COLUMNS = 999 }; /* by the standard */
 

@@ -6,6 +6,7 @@
 
 #include "edit/cpu/batch.h"
 #include "edit/gpu/batch.h"
+#include "edit/short_pair.h"
 #include "edit/variants.h"
 
 tw_status tw_edit_read_options(tw_context *context, const tw_edit_options *given,
@@ -105,9 +106,36 @@ tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings 
     return tw_edit_gpu_batch(context, &job, memory);
 }
 
+/* Whether the call is one for tw_short_distance. Anything odd is left to the full checks. */
+static bool needs_no_plan(const tw_context *context, const tw_edit_options *options) {
+    if (!context || context->device == TW_DEVICE_CUDA || tw_explains(context) ||
+        tw_forced_plan(context, &tw_edit_operation))
+        return false;
+    return !options || (options->size == sizeof *options && options->mode == TW_EDIT_GLOBAL &&
+                        (unsigned)options->symbols <= TW_SYMBOLS_UINT32 && options->limit >= 0 &&
+                        !options->swaps && !options->iupac);
+}
+
 tw_status tw_edit(tw_context *context, const void *query, int64_t query_length, const void *target,
                   int64_t target_length, const tw_edit_options *options, int64_t *distance,
                   int64_t *start, int64_t *end) {
+    const int64_t m = TW_MIN(query_length, target_length);
+    const int64_t n = TW_MAX(query_length, target_length);
+    if (tw_is_short_pair(m, n) && query && target && distance && needs_no_plan(context, options)) {
+        const void *pattern = m == query_length ? query : target;
+        const void *text = m == query_length ? target : query;
+        const int found = options && options->symbols == TW_SYMBOLS_UINT32
+                              ? tw_short_distance(pattern, (int)m, text, (int)n, 4)
+                              : tw_short_distance(pattern, (int)m, text, (int)n, 1);
+        const bool over = options && found > options->limit;
+        *distance = over ? TW_OVER_LIMIT : found;
+        if (start)
+            *start = over ? TW_OVER_LIMIT : 0;
+        if (end)
+            *end = over ? TW_OVER_LIMIT : target_length;
+        context->planner->record_count = 0;
+        return tw_enter(context);
+    }
     const int64_t query_offsets[] = {0, query_length};
     const int64_t target_offsets[] = {0, target_length};
     return tw_edit_batch(context, TW_MEMORY_HOST, &(tw_strings){query, query_offsets, 1},

@@ -1,0 +1,37 @@
+/* Finds the memory of an array in a DLPack capsule. The capsule is not consumed, so it keeps the
+ * array alive, and lets it go when it is itself dropped. */
+#include "native.h"
+
+/* The layout of DLTensor, with which the struct in a capsule named "dltensor" starts. */
+typedef struct {
+    char *data;
+    int32_t device_type, device_id;
+    int32_t dimensions;
+    uint8_t type_code, type_bits;
+    uint16_t type_lanes;
+    const int64_t *shape, *strides;
+    uint64_t byte_offset;
+} tensor;
+
+static bool has_gaps(const tensor *array) {
+    int64_t items = 1;
+    bool gaps = false;
+    for (int axis = array->dimensions - 1; array->strides && axis >= 0; axis--) {
+        gaps |= array->shape[axis] > 1 && array->strides[axis] != items;
+        items *= array->shape[axis];
+    }
+    return gaps && items;
+}
+
+static PyObject *py_address_of(PyObject *module, PyObject *arguments) {
+    PyObject *capsule;
+    const tensor *array;
+    if (!PyArg_ParseTuple(arguments, "O", &capsule) ||
+        !(array = PyCapsule_GetPointer(capsule, "dltensor")))
+        return NULL;
+    if (has_gaps(array))
+        return PyErr_Format(PyExc_ValueError, "an array on the GPU is not in row-major order");
+    return PyLong_FromUnsignedLongLong((uintptr_t)array->data + array->byte_offset);
+}
+
+PyMethodDef dlpack_functions[] = {FUNCTION(address_of), {0}};

@@ -1,0 +1,104 @@
+/* Edit distance, alignment and search. All four calls start with the same arguments. */
+#include "native.h"
+
+typedef struct {
+    binding *bound;
+    tw_strings queries, targets;
+    tw_edit_options options;
+} comparison;
+
+#define COMPARISON_FORMAT "O&O&O&LO&O&LiiLpp"
+#define STRINGS(strings) ADDRESS((strings).symbols), ADDRESS((strings).offsets), &(strings).count
+#define COMPARISON(c)                                                                              \
+    to_binding, &(c).bound, STRINGS((c).queries), STRINGS((c).targets), &(c).options.symbols,      \
+        &(c).options.mode, &(c).options.limit, &(c).options.swaps, &(c).options.iupac
+
+static bool append_cigars(PyObject *list, const tw_strings *cigars) {
+    for (int64_t i = 0; i < cigars->count; i++) {
+        const int64_t length = cigars->offsets[i + 1] - cigars->offsets[i];
+        const char *text = length ? (const char *)cigars->symbols + cigars->offsets[i] : "";
+        if (!append_new(list, PyUnicode_FromStringAndSize(text, length)))
+            return false;
+    }
+    return true;
+}
+
+/* The last argument is a list for the CIGARs, or None. */
+static PyObject *py_edit(PyObject *module, PyObject *arguments) {
+    comparison c = {.options = TW_EDIT_OPTIONS_INIT};
+    tw_edit_results results = TW_EDIT_RESULTS_INIT;
+    PyObject *list;
+    if (!PyArg_ParseTuple(arguments, COMPARISON_FORMAT "O&O&O&O", COMPARISON(c),
+                          ADDRESS(results.distances), ADDRESS(results.starts),
+                          ADDRESS(results.ends), &list))
+        return NULL;
+    if (list == Py_None)
+        return none_if(RUN(c.bound, tw_edit_batch(c.bound->context, c.bound->memory, &c.queries,
+                                                  &c.targets, &c.options, &results)));
+    tw_strings cigars = {0};
+    return none_if(RUN(c.bound, tw_align(c.bound->context, c.bound->memory, &c.queries, &c.targets,
+                                         &c.options, &results, &cigars)) &&
+                   append_cigars(list, &cigars));
+}
+
+static PyObject *py_matrix(PyObject *module, PyObject *arguments) {
+    comparison c = {.options = TW_EDIT_OPTIONS_INIT};
+    Py_ssize_t size;
+    void *distances;
+    return none_if(PyArg_ParseTuple(arguments, COMPARISON_FORMAT "nO&", COMPARISON(c), &size,
+                                    ADDRESS(distances)) &&
+                   RUN(c.bound, tw_edit_matrix(c.bound->context, c.bound->memory, &c.queries,
+                                               &c.targets, &c.options, (size_t)size, distances)));
+}
+
+enum { HIT_COLUMNS = 6 };
+
+typedef struct {
+    binding *bound;
+    PyObject *columns; /* a tuple with a bytearray for each array of tw_hits */
+    PyObject *cigars;
+} collection;
+
+static bool extend(PyObject *column, const void *items, int64_t bytes) {
+    const Py_ssize_t used = PyByteArray_GET_SIZE(column);
+    if (PyByteArray_Resize(column, used + bytes))
+        return false;
+    memcpy(PyByteArray_AS_STRING(column) + used, items, (size_t)bytes);
+    return true;
+}
+
+static int collect(void *user, const tw_hits *hits) {
+    const collection *all = user;
+    const void *const arrays[HIT_COLUMNS] = {hits->queries,  hits->targets, hits->distances,
+                                             hits->reversed, hits->starts,  hits->ends};
+    take_gil(all->bound);
+    bool kept = !PyErr_Occurred() && append_cigars(all->cigars, &hits->cigars);
+    for (int i = 0; kept && i < HIT_COLUMNS; i++)
+        kept = !arrays[i] || extend(PyTuple_GET_ITEM(all->columns, i), arrays[i],
+                                    hits->count * (arrays[i] == hits->reversed ? 1 : 8));
+    release_gil(all->bound);
+    return !kept;
+}
+
+/* A negative count of targets compares the queries with each other. */
+static PyObject *py_search(PyObject *module, PyObject *arguments) {
+    comparison c = {.options = TW_EDIT_OPTIONS_INIT};
+    tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+    collection all;
+    if (!PyArg_ParseTuple(arguments, COMPARISON_FORMAT "dLppppO!O!", COMPARISON(c),
+                          &options.least_similarity, &options.top, &options.best,
+                          &options.both_strands, &options.starts, &options.cigars, &PyTuple_Type,
+                          &all.columns, &PyList_Type, &all.cigars))
+        return NULL;
+    all.bound = c.bound;
+    options.mode = c.options.mode;
+    options.symbols = c.options.symbols;
+    options.limit = c.options.limit;
+    options.swaps = c.options.swaps;
+    options.iupac = c.options.iupac;
+    return none_if(
+        RUN(c.bound, tw_search(c.bound->context, c.bound->memory, &c.queries,
+                               c.targets.count < 0 ? NULL : &c.targets, &options, collect, &all)));
+}
+
+PyMethodDef string_functions[] = {FUNCTION(edit), FUNCTION(matrix), FUNCTION(search), {0}};

@@ -1,0 +1,181 @@
+"""The GPU arrays of PyTorch, CuPy and JAX, which reach the library through DLPack.
+
+Their own library allocates the results, so its pool and its streams manage those as any others. It
+is never imported here: whoever has one of its arrays has done that.
+"""
+
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._spaces import HOST, Array, Space, type_of
+
+DLPACK_GPUS = (2, 13)  # CUDA's device memory and its managed memory
+LEGACY_STREAM = 1  # DLPack's number for the default stream
+NO_WAIT = -1  # DLPack's number for a stream that needs no ordering
+PLAIN = (str, bytes, np.ndarray, type(None))
+
+
+def gpu_of(value: Any) -> int | None:
+    if isinstance(value, PLAIN) or not hasattr(value, "__dlpack_device__"):
+        return None
+    try:
+        kind, index = value.__dlpack_device__()
+    except TypeError:  # as from an Arrow array of strings
+        return None
+    return int(index) if kind in DLPACK_GPUS else None
+
+
+class Framework(Space):
+    array_type: Any
+    # The work joins the library's current stream, where its arrays are already in order.
+    ordering = NO_WAIT
+
+    def adopt(self, value: Any) -> Array:
+        if isinstance(value, self.array_type) and gpu_of(value) == self.gpu:
+            return value
+        if gpu_of(value) is None:
+            array = HOST.numbers("an array that goes to the GPU", value)
+            return self.upload(HOST.cast(array, type_of(array)))
+        if gpu_of(value) != self.gpu:
+            raise ValueError(f"the arrays are on different GPUs: {self.gpu} and {gpu_of(value)}")
+        raise TypeError("the GPU arrays of a call must all be of one library")
+
+    def upload(self, array: Array) -> Array:
+        return self.library.asarray(array)
+
+    def call(self, function: Any, context: object, arguments: tuple[Any, ...]) -> Any:
+        capsules = {
+            place: argument.__dlpack__(stream=self.ordering)
+            for place, argument in enumerate(arguments)
+            if isinstance(argument, self.array_type)
+        }
+        addresses = list(arguments)
+        for place, capsule in capsules.items():
+            addresses[place] = _native.address_of(capsule)
+        result = function(context, *addresses)
+        self.settle(context, [addresses[place] for place in capsules])
+        return result
+
+    def settle(self, context: object, addresses: list[int]) -> None:
+        """Follows a call, while its arrays are still held."""
+
+
+class Torch(Framework):
+    def __init__(self, gpu: int) -> None:
+        self.gpu, self.library = gpu, sys.modules["torch"]
+        self.array_type = self.library.Tensor
+        self.stream = self.library.cuda.current_stream(gpu).cuda_stream
+
+    def scope(self) -> AbstractContextManager[object]:
+        scope: AbstractContextManager[object] = self.library.cuda.device(self.gpu)
+        return scope
+
+    def adopt(self, value: Any) -> Array:
+        if isinstance(value, self.array_type) and value.requires_grad:
+            value = value.detach()
+        return super().adopt(value)
+
+    def upload(self, array: Array) -> Array:
+        return self.library.tensor(array, device=self.gpu)
+
+    def cast(self, array: Array, name: str) -> Array:
+        # DLPack cannot express the lazy negation that a view of a conjugate's imaginary part has.
+        return array.to(getattr(self.library, name)).resolve_neg().contiguous()
+
+    def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
+        return self.library.empty(shape, dtype=getattr(self.library, name), device=self.gpu)
+
+    def steps(self, count: int, step: int) -> Array:
+        return self.library.arange(count, device=self.gpu) * step
+
+    def to_host(self, array: Array) -> Array:
+        return array.cpu().numpy()
+
+    def can_write(self, array: Array) -> bool:
+        return self.adopt(array) is array and array.is_contiguous() and not array.is_neg()
+
+
+class CuPy(Framework):
+    def __init__(self, gpu: int) -> None:
+        self.gpu, self.library = gpu, sys.modules["cupy"]
+        self.array_type = self.library.ndarray
+        self.stream = self.library.cuda.get_current_stream(gpu).ptr
+
+    def scope(self) -> AbstractContextManager[object]:
+        scope: AbstractContextManager[object] = self.library.cuda.Device(self.gpu)
+        return scope
+
+    def cast(self, array: Array, name: str) -> Array:
+        return array.astype(name, order="C", copy=False)
+
+    def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
+        return self.library.empty(shape, name)
+
+    def to_host(self, array: Array) -> Array:
+        return array.get()
+
+    def can_write(self, array: Array) -> bool:
+        return self.adopt(array) is array and array.flags.c_contiguous
+
+
+class Jax(Framework):
+    """JAX hides its streams. So the default stream waits for the arrays, and the host for that."""
+
+    ordering = LEGACY_STREAM
+
+    def __init__(self, gpu: int, example: Array) -> None:
+        self.gpu, self.jax = gpu, sys.modules["jax"]
+        self.library, self.array_type = self.jax.numpy, self.jax.Array
+        (self.device,) = example.devices()
+        self.has_64_bits = self.jax.config.jax_enable_x64
+
+    def scope(self) -> AbstractContextManager[object]:
+        stack = ExitStack()
+        stack.enter_context(self.jax.enable_x64(True))
+        stack.enter_context(self.jax.default_device(self.device))
+        return stack
+
+    def cast(self, array: Array, name: str) -> Array:
+        return array if type_of(array) == name else array.astype(name)
+
+    def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
+        return self.library.empty(shape, name, device=self.device)
+
+    def to_host(self, array: Array) -> Array:
+        return np.asarray(array)
+
+    def deliver(self, array: Array) -> Array:
+        fits = array.size < 2**31
+        return array.astype("int32") if fits and not self.has_64_bits else array
+
+    def can_write(self, array: Array) -> bool:
+        raise ValueError("JAX arrays cannot be written to, so leave out `out`")
+
+    def settle(self, context: object, addresses: list[int]) -> None:
+        if any(addresses):
+            _native.wait(context, max(addresses))
+
+
+def space_of(values: Iterable[Any]) -> Space:
+    """That of the first value that is on a GPU."""
+    for value in values:
+        gpu = gpu_of(value)
+        if gpu is None:
+            continue
+        packages = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+        if "torch" in packages:
+            return Torch(gpu)
+        if "cupy" in packages:
+            return CuPy(gpu)
+        if packages & {"jax", "jaxlib"}:
+            return Jax(gpu, value)
+        raise TypeError(
+            f"a {type(value).__name__} is on the GPU, but is not of PyTorch, CuPy or JAX: "
+            "pass it through the from_dlpack of one of those"
+        )
+    return HOST

@@ -1,0 +1,125 @@
+"""Near matches among many strings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import whole
+from ._job import Job, Progress
+from ._strings import NO_TARGETS, Mode, Rule, arrays_in, read_sides
+
+COLUMNS = ("query", "target", "distance", "reversed", "start", "end", "cigar")
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Columns with an entry for each hit, in host memory. Those that were not asked for are None.
+
+    `query` and `target` are positions in the batches, whose sizes are `shape`. Where `reversed` is
+    set, it is the query's reverse complement that matches `target[start:end]`.
+    """
+
+    query: NDArray[np.int64]
+    target: NDArray[np.int64]
+    distance: NDArray[np.int64]
+    reversed: NDArray[np.bool_] | None
+    start: NDArray[np.int64] | None
+    end: NDArray[np.int64] | None
+    cigar: list[str] | None
+    shape: tuple[int, int]
+
+    def __len__(self) -> int:
+        return len(self.query)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The columns that there are, as `pandas.DataFrame` and `pyarrow.table` take them."""
+        return {name: getattr(self, name) for name in COLUMNS if getattr(self, name) is not None}
+
+    def to_scipy(self, *, symmetric: bool = False) -> Any:
+        """A `scipy.sparse.csr_array` of distances, with a row for each query.
+
+        A distance of 0 is a stored zero, which `scipy.sparse.csgraph` and scikit-learn take for an
+        edge, but which arithmetic on the array drops. A pair with several hits gets the least.
+        `symmetric` adds the mirror image, for a search without targets.
+        """
+        from scipy.sparse import csr_array
+
+        rows, columns, distances = self.query, self.target, self.distance
+        if symmetric:
+            if self.shape[0] != self.shape[1]:
+                raise ValueError(f"an array of shape {self.shape} cannot be symmetric")
+            rows, columns = np.concatenate([rows, columns]), np.concatenate([columns, rows])
+            distances = np.tile(distances, 2)
+        cells = rows * self.shape[1] + columns
+        if not np.all(cells[1:] > cells[:-1]):
+            order = np.argsort(cells)
+            cells, firsts = np.unique(cells[order], return_index=True)
+            distances = np.minimum.reduceat(distances[order], firsts)
+            rows, columns = np.divmod(cells, self.shape[1])
+        return csr_array((distances, (rows, columns)), shape=self.shape)
+
+
+def search(
+    queries: Any,
+    targets: Any = None,
+    *,
+    mode: Mode = "global",
+    max_distance: int | None = None,
+    min_similarity: float = 0.0,
+    top: int | None = None,
+    best: bool = False,
+    both_strands: bool = False,
+    positions: bool = False,
+    cigar: bool = False,
+    swaps: bool = False,
+    iupac: bool = False,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Hits:
+    """Compare every query with every target, and keep the hits. None is missed.
+
+    A hit is a query, a target and a strand, and in infix mode also an end in the target. Hits come
+    in the order of the query; then, with `top` or `best`, the distance; then the target, the strand
+    and the end. Without targets the queries meet each other: in global mode without `top` or
+    `best`, each pair once, with its earlier string as the query.
+
+    max_distance    keep hits within this distance
+    min_similarity  keep hits whose 1 - distance / length is at least this. The length is the
+                    query's, or in global mode the greater of the two
+    best, top       of those, keep all that tie for a query's lowest distance, or its `top` nearest
+    both_strands    also try each query's reverse complement
+    positions       report starts and ends. Infix ends are always reported
+    cigar           report those, and CIGARs
+
+    `mode`, `swaps` and `iupac` are those of `edit_distance`.
+
+    >>> hits = truewarp.search(["wrod", "caft"], ["word", "cart", "cast"], best=True)
+    >>> hits.query, hits.target, hits.distance
+    (array([0, 1, 1]), array([0, 1, 2]), array([2, 1, 1]))
+    """
+    rule = Rule(mode, max_distance, swaps, iupac)
+    filters = min_similarity, 0 if top is None else whole("top", top, 1), best, both_strands
+    arrays = tuple(bytearray() for _ in COLUMNS[:-1])
+    cigars: list[str] = []
+    with Job("search", arrays_in(queries, targets), device, threads, progress) as job:
+        given = NO_TARGETS if targets is None else targets
+        sides = read_sides(job.space, queries, given, iupac or both_strands)
+        strings = rule.arguments(sides[0], None if targets is None else sides[1])
+        job.run(_native.search, *strings, *filters, positions, cigar, arrays, cigars)
+    query, target, distance, start, end = (
+        np.frombuffer(arrays[i], np.int64) for i in (0, 1, 2, 4, 5)
+    )
+    return Hits(
+        query,
+        target,
+        distance,
+        np.frombuffer(arrays[3], np.bool_) if both_strands else None,
+        start if positions or cigar else None,
+        end if positions or cigar or mode == "infix" else None,
+        cigars if cigar else None,
+        (sides[0].count, sides[-1].count),
+    )

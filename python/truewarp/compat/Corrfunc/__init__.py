@@ -1,0 +1,5 @@
+"""Corrfunc's `mocks.DDtheta_mocks`."""
+
+from . import mocks
+
+__all__ = ["mocks"]

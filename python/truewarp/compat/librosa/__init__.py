@@ -1,0 +1,5 @@
+"""librosa's `sequence.viterbi`."""
+
+from . import sequence
+
+__all__ = ["sequence"]
