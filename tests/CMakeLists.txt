@@ -61,7 +61,7 @@ if(TRUEWARP_COMMAND)
   endforeach()
 endif()
 
-if(NOT TRUEWARP_SANITIZE) # whose libraries ordinary programs cannot link
+if(TRUEWARP_COMMAND AND NOT TRUEWARP_SANITIZE) # ordinary programs cannot link a sanitized library
   add_test(NAME install COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_install.py)
 endif()
 include(../python/tests/tests.cmake)

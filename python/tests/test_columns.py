@@ -1,9 +1,9 @@
 """Columns of pandas, Arrow and astropy on the way in, and SciPy on the way out."""
 
 import numpy as np
-from support import Test, distance, main, need, sky, words
 
 import truewarp
+from support import Test, distance, main, need, sky, words
 
 pd, pa, units = need("pandas"), need("pyarrow"), need("astropy.units")
 csgraph = need("scipy.sparse.csgraph")

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from support import Test, main, need, sky
 
+from support import Test, main, need, sky
 from truewarp.compat.Corrfunc.mocks import DDtheta_mocks
 
 peer = need("Corrfunc.mocks").DDtheta_mocks

@@ -3,8 +3,8 @@
 import itertools
 
 import numpy as np
-from support import Test, main, need, words
 
+from support import Test, main, need, words
 from truewarp.compat import edlib
 
 peer = need("edlib")
@@ -38,8 +38,9 @@ class Edlib(Test):
             self.compare("A" * length, "CCC")
 
     def test_other_sequences(self):
+        self.assertEqual(edlib.align("ab", b"cb"), peer.align("ab", b"cb"))
         self.compare(b"\xff\x00ab", b"xx\xffab\x00")
-        self.compare("to be or not".split(), "or to be and not to be".split())
+        self.compare(["to", "be", "or", "not"], ["or", "to", "be", "and", "not", "to", "be"])
         self.compare([1, -2, 300], np.array([7, 1, 300]).tolist())
 
     def test_a_unique_alignment_is_the_same(self):

@@ -5,9 +5,8 @@ import re
 import subprocess
 import sys
 
-from support import ROOT, Test, main
-
 import truewarp
+from support import ROOT, Test, main
 
 
 def output(name):

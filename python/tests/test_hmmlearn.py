@@ -3,8 +3,8 @@
 import logging
 
 import numpy as np
-from support import Test, main, need
 
+from support import Test, main, need
 from truewarp.compat.hmmlearn import decode, predict
 
 hmm, vhmm = need("hmmlearn.hmm"), need("hmmlearn.vhmm")

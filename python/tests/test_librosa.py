@@ -4,8 +4,8 @@ import inspect
 import unittest
 
 import numpy as np
-from support import Test, distributions, main, need
 
+from support import Test, distributions, main, need
 from truewarp.compat.librosa.sequence import viterbi
 
 peer = need("librosa.sequence")

@@ -3,9 +3,9 @@
 import operator
 
 import numpy as np
-from support import ON, Test, disguises, main
 
 import truewarp
+from support import ON, Test, disguises, main
 
 WIDE = ["int32", "uint32", "float32", "int64", "uint64", "float64"]
 NARROW = ["bool", "int8", "uint8", "int16", "uint16", "float16"]

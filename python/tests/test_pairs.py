@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import numpy as np
-from support import DEVICE, ON, ROOT, Test, disguises, main, sky
 
 import truewarp
+from support import DEVICE, ON, ROOT, Test, disguises, main, sky
 
 BINS = np.geomspace(0.1, 8, 7)
 DATA, RANDOMS = sky(1, 300), sky(2, 700)

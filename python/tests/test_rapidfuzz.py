@@ -1,8 +1,8 @@
 """The drop-ins against RapidFuzz."""
 
 import numpy as np
-from support import Test, main, need, words
 
+from support import Test, main, need, words
 from truewarp.compat.rapidfuzz import process
 from truewarp.compat.rapidfuzz.distance import Levenshtein
 

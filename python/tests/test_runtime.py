@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import numpy as np
-from support import DEVICE, ON, Test, main, sky, words
 
 import truewarp
+from support import DEVICE, ON, Test, main, sky, words
 
 RANDOM = np.random.default_rng(0)
 KEYS = RANDOM.integers(2**31, size=2_000_000)

@@ -4,9 +4,9 @@ import gzip
 import pickle
 
 import numpy as np
-from support import ON, Test, distance, last_row, main, reference_data, words
 
 import truewarp
+from support import ON, Test, distance, last_row, main, reference_data, words
 
 QUERIES, TARGETS = words(1, 25, longest=6), words(2, 40, longest=8)
 MATRIX = np.array([[distance(query, target) for target in TARGETS] for query in QUERIES])
@@ -27,7 +27,7 @@ class Search(Test):
         top = truewarp.search(QUERIES, TARGETS, top=3, **ON)
         self.assert_same(top.target.reshape(-1, 3), MATRIX.argsort(kind="stable")[:, :3])
         best = truewarp.search(QUERIES, TARGETS, best=True, **ON)
-        self.assert_same([best.query, best.target], np.nonzero(MATRIX == MATRIX.min(1)[:, None]))
+        self.assert_same([best.query, best.target], np.nonzero(MATRIX.min(1)[:, None] == MATRIX))
 
     def test_a_similarity_at_the_cutoff_passes(self):
         hits = truewarp.search("abcde", ["abcdx", "abcxx"], min_similarity=0.8, **ON)

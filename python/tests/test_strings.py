@@ -4,9 +4,9 @@ import inspect
 import pickle
 
 import numpy as np
-from support import ON, Test, disguises, distance, main, words
 
 import truewarp
+from support import ON, Test, disguises, distance, main, words
 
 ALPHABETS = ["ab", "ACGT", "a\xe9\xff", "aāȁ", "a\U0001f600\ud800"]
 MODES = ["global", "prefix", "infix"]
@@ -85,7 +85,7 @@ class Pairs(Test):
         self.assertEqual(truewarp.cdist([], ["a"], **ON).shape, (0, 1))
 
     def test_tokens(self):
-        said, heard = "the cat sat on the mat".split(), "a cat sat on mat".split()
+        said, heard = ["the", "cat", "sat", "on", "the", "mat"], ["a", "cat", "sat", "on", "mat"]
         self.assert_same(truewarp.edit_distance([said], [heard], **ON), [2])
         rows = np.array([[1, 2**32 - 1, 3], [1, 255, 3]])
         for name, form in disguises(rows):

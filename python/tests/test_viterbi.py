@@ -5,9 +5,9 @@ import json
 import pickle
 
 import numpy as np
-from support import ON, Test, disguises, distributions, main, reference_data
 
 import truewarp
+from support import ON, Test, disguises, distributions, main, reference_data
 
 RANDOM = np.random.default_rng(0)
 START, TRANSMAT, EMISSIONS = (distributions(RANDOM, *shape) for shape in ([3], [3, 3], [3, 4]))

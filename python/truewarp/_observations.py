@@ -70,7 +70,7 @@ class Alphabet:
         first = value[0]
         if isinstance(first, str | bytes):
             return self.is_text and any(len(item) != 1 for item in value)
-        return isinstance(first, list) or hasattr(first, "__array__") and np.ndim(first) > 0
+        return isinstance(first, list) or (hasattr(first, "__array__") and np.ndim(first) > 0)
 
 
 def depth_of(value: Any) -> int:

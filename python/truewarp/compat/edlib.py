@@ -15,11 +15,16 @@ __all__ = ["align"]
 WORD = 64
 
 
+def as_sequences(*given: Any) -> list[Any]:
+    """Bytes, if all can be."""
+    if all(isinstance(text, bytes) or (isinstance(text, str) and text.isascii()) for text in given):
+        return [text.encode() if isinstance(text, str) else text for text in given]
+    return [each if isinstance(each, str | bytes) else list(each) for each in given]
+
+
 def dense_codes(query: Any, target: Any) -> tuple[Array, Array, int]:
     """Both as arrays of one type, and a symbol of that type which neither has."""
     vocabulary = Vocabulary()
-    if all(isinstance(text, str) and text.isascii() for text in (query, target)):
-        query, target = query.encode(), target.encode()
     arrays = [tokens_of("sequence", i, each, vocabulary) for i, each in enumerate((query, target))]
     foreign = 1 + max(int(array.max()) for array in arrays)
     first, second = (a.astype(np.uint8 if foreign < 256 else np.uint32, copy=False) for a in arrays)
@@ -99,13 +104,9 @@ def compare(query: Any, target: Any, task: str, k: int | None) -> tuple[int, lis
 
 
 def count_symbols(query: Any, target: Any) -> int:
-    if len(query) + len(target) < 500:
-        return len(set(query) | set(target))
-    if all(isinstance(text, str) and text.isascii() for text in (query, target)):
-        query, target = query.encode(), target.encode()
     if not (isinstance(query, bytes) and isinstance(target, bytes)):
-        return len(set(query) | set(target))
-    common = set(query[:200] + target[:200])  # deleting these is far faster than hashing them
+        return len({*query, *target})
+    common = set(query[:16] + target[:16])  # deleting these is far faster than hashing them
     return len(common.union(*(text.translate(None, bytes(common)) for text in (query, target))))
 
 
@@ -125,9 +126,7 @@ def align(
     choice("task", task, ("distance", "locations", "path"))
     if additionalEqualities:
         raise NotImplementedError("additionalEqualities: see the keyword iupac of truewarp.align")
-    first, second = (
-        each if isinstance(each, str | bytes) else list(each) for each in (query, target)
-    )
+    first, second = as_sequences(query, target)
     limit = None if k is None or k < 0 else k
     if not (first and second):  # edlib then heeds neither k nor the task
         distance = max(len(first), len(second)) if mode == "NW" else len(first)

@@ -22,7 +22,7 @@ def read_cutoff(score_cutoff: Any, score_hint: Any) -> int | None:
     """A hint changes no result, and truewarp's planner needs none."""
     if score_hint is not None:
         whole("score_hint", score_hint)
-    return None if score_cutoff is None else whole("score_cutoff", score_cutoff)
+    return None if score_cutoff is None else whole("score_cutoff", score_cutoff, 0, 2**64)
 
 
 @with_shortcut("score_cutoff")
