@@ -55,27 +55,32 @@ enum { HIT_COLUMNS = 6 };
 
 typedef struct {
     binding *bound;
-    PyObject *columns; /* a tuple with a bytearray for each array of tw_hits */
+    /* Is given the count of some hits and their last query. Returns, for each array of tw_hits, the
+     * place for them or None. */
+    PyObject *make_room;
     PyObject *cigars;
 } collection;
 
-static bool extend(PyObject *column, const void *items, int64_t bytes) {
-    const Py_ssize_t used = PyByteArray_GET_SIZE(column);
-    if (PyByteArray_Resize(column, used + bytes))
-        return false;
-    memcpy(PyByteArray_AS_STRING(column) + used, items, (size_t)bytes);
-    return true;
+static bool keep(const collection *all, const tw_hits *hits) {
+    const void *const arrays[HIT_COLUMNS] = {hits->reversed,  hits->queries, hits->targets,
+                                             hits->distances, hits->starts,  hits->ends};
+    void *to[HIT_COLUMNS];
+    PyObject *places =
+        PyObject_CallFunction(all->make_room, "LL", hits->count, hits->queries[hits->count - 1]);
+    const bool made =
+        places && PyArg_ParseTuple(places, "O&O&O&O&O&O&", ADDRESS(to[0]), ADDRESS(to[1]),
+                                   ADDRESS(to[2]), ADDRESS(to[3]), ADDRESS(to[4]), ADDRESS(to[5]));
+    for (int i = 0; made && i < HIT_COLUMNS; i++)
+        if (to[i] && arrays[i])
+            memcpy(to[i], arrays[i], (size_t)hits->count * (i ? sizeof(int64_t) : 1));
+    Py_XDECREF(places);
+    return made && append_cigars(all->cigars, &hits->cigars);
 }
 
 static int collect(void *user, const tw_hits *hits) {
     const collection *all = user;
-    const void *const arrays[HIT_COLUMNS] = {hits->queries,  hits->targets, hits->distances,
-                                             hits->reversed, hits->starts,  hits->ends};
     take_gil(all->bound);
-    bool kept = !PyErr_Occurred() && append_cigars(all->cigars, &hits->cigars);
-    for (int i = 0; kept && i < HIT_COLUMNS; i++)
-        kept = !arrays[i] || extend(PyTuple_GET_ITEM(all->columns, i), arrays[i],
-                                    hits->count * (arrays[i] == hits->reversed ? 1 : 8));
+    const bool kept = !PyErr_Occurred() && keep(all, hits);
     release_gil(all->bound);
     return !kept;
 }
@@ -85,10 +90,10 @@ static PyObject *py_search(PyObject *module, PyObject *arguments) {
     comparison c = {.options = TW_EDIT_OPTIONS_INIT};
     tw_search_options options = TW_SEARCH_OPTIONS_INIT;
     collection all;
-    if (!PyArg_ParseTuple(arguments, COMPARISON_FORMAT "dLppppO!O!", COMPARISON(c),
+    if (!PyArg_ParseTuple(arguments, COMPARISON_FORMAT "dLppppOO!", COMPARISON(c),
                           &options.least_similarity, &options.top, &options.best,
-                          &options.both_strands, &options.starts, &options.cigars, &PyTuple_Type,
-                          &all.columns, &PyList_Type, &all.cigars))
+                          &options.both_strands, &options.starts, &options.cigars, &all.make_room,
+                          &PyList_Type, &all.cigars))
         return NULL;
     all.bound = c.bound;
     options.mode = c.options.mode;

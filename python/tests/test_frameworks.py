@@ -112,7 +112,7 @@ class Frameworks(Test):
     def test_the_order_of_a_stream(self):
         """The input is not ready when the call is made, and the result is used at once."""
         keys, zeros = gpu(KEYS), gpu(np.zeros((8192, 8192), np.float32))
-        host(truewarp.scan(truewarp.sort(keys + slow_zero(zeros))) * 2)  # loads the kernels
+        host(truewarp.scan(truewarp.sort(keys + (slow_zero(zeros) + 1))) * 2)  # loads the kernels
         for turn, stream in enumerate([Stream(), Stream()], 1):
             with using(stream):
                 found = truewarp.scan(truewarp.sort(keys + (slow_zero(zeros) + turn))) * 2

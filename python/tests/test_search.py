@@ -37,6 +37,13 @@ class Search(Test):
         hits = truewarp.search(["a"] * 1500, **ON)
         self.assert_same([hits.query, hits.target], np.triu_indices(1500, 1))
 
+    def test_more_hits_than_the_first_foretell(self):
+        hits = truewarp.search(
+            "A", "AT" * 200_000, mode="infix", max_distance=0, both_strands=True, **ON
+        )
+        self.assert_same(hits.reversed, np.repeat([False, True], 200_000))
+        self.assert_same(hits.end, np.arange(1, 400_001).reshape(-1, 2).T.ravel())
+
     def test_every_end_on_both_strands(self):
         read, genome = "ACGGT", words(3, 9, "ACGT", 400)[0]
         hits = truewarp.search(

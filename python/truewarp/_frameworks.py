@@ -4,6 +4,7 @@ Their own library allocates the results, so its pool and its streams manage thos
 is never imported here: whoever has one of its arrays has done that.
 """
 
+import functools
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
@@ -32,11 +33,17 @@ def gpu_of(value: Any) -> int | None:
 
 class Framework(Space):
     array_type: Any
-    # The work joins the library's current stream, where its arrays are already in order.
-    ordering = NO_WAIT
+
+    def holds(self, array: Array) -> bool:
+        """Whether an array of the library is on this GPU."""
+        return gpu_of(array) == self.gpu
+
+    def export(self, array: Array) -> object:
+        """The work joins the library's current stream, where its arrays are already in order."""
+        return array.__dlpack__(stream=NO_WAIT)
 
     def adopt(self, value: Any) -> Array:
-        if isinstance(value, self.array_type) and gpu_of(value) == self.gpu:
+        if isinstance(value, self.array_type) and self.holds(value):
             return value
         if gpu_of(value) is None:
             array = HOST.numbers("an array that goes to the GPU", value)
@@ -50,7 +57,7 @@ class Framework(Space):
 
     def call(self, function: Any, context: object, arguments: tuple[Any, ...]) -> Any:
         capsules = {
-            place: argument.__dlpack__(stream=self.ordering)
+            place: self.export(argument)
             for place, argument in enumerate(arguments)
             if isinstance(argument, self.array_type)
         }
@@ -71,9 +78,11 @@ class Torch(Framework):
         self.array_type = self.library.Tensor
         self.stream = self.library.cuda.current_stream(gpu).cuda_stream
 
-    def scope(self) -> AbstractContextManager[object]:
-        scope: AbstractContextManager[object] = self.library.cuda.device(self.gpu)
-        return scope
+    def holds(self, array: Array) -> bool:
+        return bool(array.is_cuda and array.get_device() == self.gpu)
+
+    def export(self, array: Array) -> object:
+        return self.library.to_dlpack(array)  # several times faster than the method
 
     def adopt(self, value: Any) -> Array:
         if isinstance(value, self.array_type) and value.requires_grad:
@@ -84,14 +93,18 @@ class Torch(Framework):
         return self.library.tensor(array, device=self.gpu)
 
     def cast(self, array: Array, name: str) -> Array:
+        if type_of(array) != name:
+            array = array.to(getattr(self.library, name))
         # DLPack cannot express the lazy negation that a view of a conjugate's imaginary part has.
-        return array.to(getattr(self.library, name)).resolve_neg().contiguous()
+        return array.resolve_neg().contiguous()
 
     def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
         return self.library.empty(shape, dtype=getattr(self.library, name), device=self.gpu)
 
     def steps(self, count: int, step: int) -> Array:
-        return self.library.arange(count, device=self.gpu) * step
+        if step == 0:
+            return self.library.zeros(count, dtype=self.library.int64, device=self.gpu)
+        return self.library.arange(0, count * step, step, device=self.gpu)
 
     def to_host(self, array: Array) -> Array:
         return array.cpu().numpy()
@@ -126,8 +139,6 @@ class CuPy(Framework):
 class Jax(Framework):
     """JAX hides its streams. So the default stream waits for the arrays, and the host for that."""
 
-    ordering = LEGACY_STREAM
-
     def __init__(self, gpu: int, example: Array) -> None:
         self.gpu, self.jax = gpu, sys.modules["jax"]
         self.library, self.array_type = self.jax.numpy, self.jax.Array
@@ -139,6 +150,9 @@ class Jax(Framework):
         stack.enter_context(self.jax.enable_x64(True))
         stack.enter_context(self.jax.default_device(self.device))
         return stack
+
+    def export(self, array: Array) -> object:
+        return array.__dlpack__(stream=LEGACY_STREAM)
 
     def cast(self, array: Array, name: str) -> Array:
         return array if type_of(array) == name else array.astype(name)
@@ -161,13 +175,18 @@ class Jax(Framework):
             _native.wait(context, max(addresses))
 
 
+@functools.cache
+def packages_of(kind: type) -> set[str]:
+    return {base.__module__.partition(".")[0] for base in kind.__mro__}
+
+
 def space_of(values: Iterable[Any]) -> Space:
     """That of the first value that is on a GPU."""
     for value in values:
         gpu = gpu_of(value)
         if gpu is None:
             continue
-        packages = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+        packages = packages_of(type(value))
         if "torch" in packages:
             return Torch(gpu)
         if "cupy" in packages:

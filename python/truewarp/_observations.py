@@ -91,7 +91,7 @@ class Sequences:
     """Observations end to end, with what it takes to give the paths the shape that they came in."""
 
     values: Array
-    offsets: Array  # in host memory
+    offsets: Array  # in host memory, unless the sequences were one array
     batch_shape: tuple[int, ...] | None  # None for a list, and () for one sequence
     length: int = 0  # of each, in an array
     is_flat: bool = False  # they came end to end, with their lengths
@@ -130,7 +130,7 @@ def joined(space: Space, parts: list[Array]) -> Sequences:
     return Sequences(values, offsets_of([len(part) for part in parts]), None)
 
 
-def from_array(array: Array, step_axes: int) -> Sequences:
+def from_array(space: Space, array: Array, step_axes: int) -> Sequences:
     """The last `step_axes` axes belong to a step, and the one before them is time."""
     if array.ndim <= step_axes:
         raise ValueError(f"observations need {step_axes + 1} axes or more, not {array.ndim}")
@@ -138,7 +138,12 @@ def from_array(array: Array, step_axes: int) -> Sequences:
     time = len(shape) - step_axes - 1
     count = math.prod(shape[:time])
     values = array.reshape((count * shape[time], *shape[time + 1 :]))
-    return Sequences(values, HOST.steps(count + 1, shape[time]), shape[:time], shape[time])
+    return Sequences(
+        values,
+        (HOST if count == 1 else space).steps(count + 1, shape[time]),
+        shape[:time],
+        shape[time],
+    )
 
 
 def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int) -> Sequences:
@@ -157,7 +162,7 @@ def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int
         parts = [alphabet.encode(sequence, number) for number, sequence in enumerate(value)]
         found = joined(HOST, parts)
     elif alphabet:
-        found = from_array(alphabet.encode(value, 0), 0)
+        found = from_array(space, alphabet.encode(value, 0), 0)
     elif isinstance(value, list | tuple) and depth_of(value) > 1:
         parts = [indexes(sequence) for sequence in value]
         if len({type_of(part) for part in parts}) > 1:
@@ -171,7 +176,7 @@ def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int
             check_shape("each sequence", part, None)
         found = joined(space, parts)
     else:
-        found = from_array(indexes(value), 0)
+        found = from_array(space, indexes(value), 0)
     found.values = space.adopt(found.values)
     return found
 
@@ -195,7 +200,7 @@ def read_numbers(space: Space, value: Any, width: int) -> Sequences:
             check_shape("each sequence", part, None, width)
         found = joined(space, parts)
     else:
-        found = from_array(rows(value), 1)
+        found = from_array(space, rows(value), 1)
     is_coarse = type_of(found.values) in ("float32", *NARROW_FLOATS)
     found.values = space.cast(found.values, "float32" if is_coarse else "float64")
     return found

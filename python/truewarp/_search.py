@@ -12,6 +12,7 @@ from ._job import Job, Progress
 from ._strings import NO_TARGETS, Mode, Rule, arrays_in, read_sides
 
 COLUMNS = ("query", "target", "distance", "reversed", "start", "end", "cigar")
+MOST_GROWTH = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,38 @@ class Hits:
         return csr_array((distances, (rows, columns)), shape=self.shape)
 
 
+class Table:
+    """Hits as they come. The integers share one array, which NumPy gives huge pages if it is large.
+
+    Small pages would cost a search on the GPU a fifth of its time.
+    """
+
+    def __init__(self, queries: int, names: list[str], has_strands: bool) -> None:
+        self.queries, self.names, self.has_strands, self.count = queries, names, has_strands, 0
+        self.integers, self.strands = np.empty((len(names), 0), np.int64), np.empty(0, np.bool_)
+
+    def make_room(self, more: int, last_query: int) -> tuple[Any, ...]:
+        """Room grows to what the hits so far foretell for all the queries, within bounds."""
+        used, self.count = self.count, self.count + more
+        if self.count > len(self.strands):
+            foretold = self.count * self.queries // (last_query + 1)
+            room = min(max(foretold + foretold // 8, 2 * used), MOST_GROWTH * self.count)
+            integers, strands = self.integers[:, :used], self.strands[:used]
+            self.integers = np.empty((len(self.names), room), np.int64)
+            self.integers[:, :used] = integers
+            self.strands = np.empty(room, np.bool_)
+            if self.has_strands:
+                self.strands[:used] = strands
+        return tuple(self.columns(used).values())
+
+    def columns(self, first: int) -> dict[str, Any]:
+        """In the order in which the extension fills them."""
+        rows = dict(zip(self.names, self.integers[:, first : self.count], strict=True))
+        strands = self.strands[first : self.count] if self.has_strands else None
+        order = "query", "target", "distance", "start", "end"
+        return {"reversed": strands} | {name: rows.get(name) for name in order}
+
+
 def search(
     queries: Any,
     targets: Any = None,
@@ -103,23 +136,13 @@ def search(
     """
     rule = Rule(mode, max_distance, swaps, iupac)
     filters = min_similarity, 0 if top is None else whole("top", top, 1), best, both_strands
-    arrays = tuple(bytearray() for _ in COLUMNS[:-1])
-    cigars: list[str] = []
     with Job("search", arrays_in(queries, targets), device, threads, progress) as job:
         given = NO_TARGETS if targets is None else targets
         sides = read_sides(job.space, queries, given, iupac or both_strands)
         strings = rule.arguments(sides[0], None if targets is None else sides[1])
-        job.run(_native.search, *strings, *filters, positions, cigar, arrays, cigars)
-    query, target, distance, start, end = (
-        np.frombuffer(arrays[i], np.int64) for i in (0, 1, 2, 4, 5)
-    )
-    return Hits(
-        query,
-        target,
-        distance,
-        np.frombuffer(arrays[3], np.bool_) if both_strands else None,
-        start if positions or cigar else None,
-        end if positions or cigar or mode == "infix" else None,
-        cigars if cigar else None,
-        (sides[0].count, sides[-1].count),
-    )
+        names = ["start", "end"] if positions or cigar else ["end"] if mode == "infix" else []
+        table = Table(sides[0].count, ["query", "target", "distance", *names], both_strands)
+        cigars: list[str] = []
+        job.run(_native.search, *strings, *filters, positions, cigar, table.make_room, cigars)
+    shape = sides[0].count, sides[-1].count
+    return Hits(**table.columns(0), cigar=cigars if cigar else None, shape=shape)

@@ -11,6 +11,8 @@ Array: TypeAlias = Any
 """A NumPy array, or one of PyTorch, CuPy or JAX on a GPU."""
 
 NARROW_FLOATS = ("float16", "bfloat16")
+INTEGERS = {f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+NUMBERS = {"bool", "float32", "float64", *NARROW_FLOATS, *INTEGERS}
 
 
 @functools.cache
@@ -24,7 +26,7 @@ def type_of(array: Array) -> str:
 
 
 def is_integer(array: Array) -> bool:
-    return type_of(array).startswith(("int", "uint"))
+    return name_of(array.dtype) in INTEGERS
 
 
 class Space:
@@ -84,7 +86,7 @@ class Space:
     def numbers(self, name: str, value: Any) -> Array:
         array = self.adopt(value)
         kind = type_of(array)
-        if not (is_integer(array) or kind in ("bool", "float32", "float64", *NARROW_FLOATS)):
+        if kind not in NUMBERS:
             raise TypeError(f"{name} must hold real numbers of up to 64 bits, not {kind}")
         return array
 
@@ -108,6 +110,8 @@ HOST = Space()
 def check_shape(name: str, array: Array, *sizes: int | None) -> None:
     """None stands for any size."""
     shape = tuple(array.shape)
+    if shape == sizes or (sizes == (None,) and len(shape) == 1):
+        return
     if len(shape) != len(sizes) or any(
         s not in (None, n) for s, n in zip(sizes, shape, strict=True)
     ):
