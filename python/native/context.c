@@ -70,8 +70,11 @@ static int report(void *user, double fraction) {
 /* A forked child must not touch the GPU state of its parent's contexts. */
 static void destroy(PyObject *capsule) {
     binding *bound = PyCapsule_GetPointer(capsule, capsule_name);
-    if (bound->process == getpid())
+    if (bound->process == getpid()) {
+        release_gil(bound); /* since this may wait for the GPU */
         tw_destroy(bound->context);
+        take_gil(bound);
+    }
     free(bound);
 }
 

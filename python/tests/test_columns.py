@@ -89,6 +89,7 @@ class Columns(Test):
 
     def test_several_hits_of_a_pair_are_not_added(self):
         hits = truewarp.search(["ACGA", "ACCC"], ["TTACGTT", "ACGA"], mode="infix", max_distance=2)
+        self.assertRaisesRegex(ValueError, "without targets", hits.to_scipy, symmetric=True)
         self.assert_same(hits.to_scipy().toarray(), [[1, 0], [2, 2]])
         self.assertEqual(truewarp.search("a", "b", max_distance=0).to_scipy().nnz, 0)
 

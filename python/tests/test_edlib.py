@@ -48,6 +48,14 @@ class Edlib(Test):
             *(each.align("elephant", "telephone", task="path") for each in (edlib, peer))
         )
 
+    def test_the_picture(self):
+        for pair in zip(words(1, 20, "AC", 9), words(2, 20, "AC", 20), strict=True):
+            result = edlib.align(*pair, mode="HW", task="path")
+            if result["cigar"]:
+                self.assertEqual(
+                    *(each.getNiceAlignment(result, *pair, "_") for each in (edlib, peer))
+                )
+
     def test_refusals(self):
         with self.assertRaisesRegex(NotImplementedError, "additionalEqualities"):
             edlib.align("A", "R", additionalEqualities=[("A", "R")])

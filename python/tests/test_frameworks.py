@@ -175,7 +175,7 @@ class Frameworks(Test):
         expected = truewarp.wtheta(data, randoms, **options, device="cpu")
         self.assert_same(found.covariance, expected.covariance)
         centres = truewarp.find_patches(tuple(map(gpu, data)), 3)
-        labels = truewarp.assign_patches(tuple(map(gpu, data)), centres)
+        labels = truewarp.assign_patches(tuple(map(gpu, data)), (gpu(centres.ra), centres.dec))
         self.assert_on_gpu(labels, truewarp.assign_patches(data, centres))
         counts = truewarp.pair_counts((*data, None, labels), bins=gpu(np.array([0.1, 1, 3])))
         self.assert_same(counts.pairs, expected.dd.pairs)

@@ -106,6 +106,15 @@ class Numbers(Test):
         for kind in ("float16", "float32", "float64"):
             self.assertEqual(len(truewarp.compact(np.array([0.1], kind), "==", 0.1, **ON)), 1)
 
+    def test_a_wider_value_of_numpy_is_not(self):
+        values = np.array(
+            [np.nan, np.inf, 0.1, 0.7, *np.nextafter(np.float32(0.1), [0, 1], dtype="f4")], "f4"
+        )
+        for value in np.array([0.1, 0.7, np.inf, 1e300, np.nan]):
+            for test, name in TESTS.items():
+                expected = values[getattr(operator, name)(values.astype(float), value)]
+                self.assert_same(truewarp.compact(values, test, value, **ON), expected)
+
     def test_max_plus(self):
         for kind, result in [("int32", "int32"), ("float32", "float32"), ("int64", "float64")]:
             a, b = drawn(kind, 7, 9), drawn(kind, 5, 9).T

@@ -79,6 +79,8 @@ class Pairs(Test):
         centres = truewarp.find_patches(RANDOMS, 5)
         cut = [(*each, None, truewarp.assign_patches(each, centres)) for each in (DATA, RANDOMS)]
         again = truewarp.wtheta(*cut, bins=BINS, rr=whole.rr, **ON)
+        with self.assertRaisesRegex(ValueError, "other patches"):
+            truewarp.wtheta(DATA, RANDOMS, bins=BINS, patches=5, seed=1, rr=whole.rr, **ON)
         self.assertIs(again.rr, whole.rr)
         self.assert_same(again.covariance, whole.covariance)
         self.assert_same(again.jackknife_w, whole.jackknife_w)

@@ -29,6 +29,7 @@ def endless_calls():
     points = RANDOM.uniform(0, 80, 6_000_000), RANDOM.uniform(-80, 80, 6_000_000)
     transmat = RANDOM.random((2000, 2000))
     return {
+        "selftest": truewarp.selftest,
         "edit": lambda **on: truewarp.edit_distance(*genomes, **on),
         "align": lambda **on: truewarp.align(*genomes, **on),
         "search": lambda **on: truewarp.search(
@@ -164,7 +165,9 @@ print("libcuda" in open("/proc/self/maps").read())"""
 
     @unittest.skipIf("LD_PRELOAD" in os.environ, "it is slow under a sanitizer, and C runs it")
     def test_the_selftest(self):
-        verdicts = truewarp.selftest(device="cpu")
+        seen = []
+        verdicts = truewarp.selftest(device="cpu", progress=seen.append)
+        self.assertEqual((seen, seen[0] < 1), (sorted(seen), True))
         self.assertEqual({verdict.outcome for verdict in verdicts}, {"passed", "skipped"})
 
     def test_refusals(self):

@@ -2,6 +2,8 @@
 
 import inspect
 import pickle
+from collections import UserString
+from unittest import mock
 
 import numpy as np
 
@@ -77,6 +79,29 @@ class Pairs(Test):
                 self.assert_same(truewarp.edit_distance(one, batch, **options), expected)
                 self.assert_same(truewarp.align(one, batch, **options).distance, expected)
 
+    def test_one_query_is_aligned_in_blocks(self):
+        targets = words(5, 50)
+        with mock.patch("truewarp._edit.MOST_REPEATED", 1):
+            found = truewarp.align("abca", targets, mode="infix", **ON)
+        expected = truewarp.align(["abca"] * 50, targets, mode="infix", **ON)
+        self.assertEqual((found.cigar, list(found.end)), (expected.cigar, list(expected.end)))
+
+    def test_what_stands_for_a_text_is_one_string(self):
+        class Sequence(tuple):
+            def __bytes__(self):
+                return "".join(self).encode()
+
+        for kind in (Sequence, UserString):
+            self.assertEqual(truewarp.edit_distance(kind("ACGT"), kind("CGTA"), **ON), 2)
+            self.assert_same(truewarp.edit_distance([kind("ACGT")], "CGTA", **ON), [2])
+
+    def test_packed_offsets_cannot_change(self):
+        offsets = np.array([0, 1, 3])
+        packed = truewarp.Strings(b"abc", offsets)
+        offsets += 10**8
+        self.assert_same(truewarp.edit_distance(packed, "a", **ON), [0, 2])
+        self.assertFalse(packed.offsets.flags.writeable)
+
     def test_empty_batches_and_strings(self):
         self.assert_same(truewarp.edit_distance([], [], **ON), [])
         self.assert_same(truewarp.edit_distance("a", [], mode="infix", **ON), [])
@@ -87,6 +112,7 @@ class Pairs(Test):
     def test_tokens(self):
         said, heard = ["the", "cat", "sat", "on", "the", "mat"], ["a", "cat", "sat", "on", "mat"]
         self.assert_same(truewarp.edit_distance([said], [heard], **ON), [2])
+        self.assert_same(truewarp.edit_distance([[1.0, 2.5]], np.array([1, 2]), **ON), [1])
         rows = np.array([[1, 2**32 - 1, 3], [1, 255, 3]])
         for name, form in disguises(rows):
             with self.subTest(name):
@@ -130,6 +156,8 @@ class Pairs(Test):
             (TypeError, r"queries\[1\] is None", lambda: edit(["a", None], "a")),
             (TypeError, r"targets\[0\] is nan", lambda: edit("a", [float("nan")])),
             (TypeError, "targets must be a string", lambda: edit("a", None)),
+            (TypeError, "not set", lambda: edit({"a", "b"}, "a")),
+            (ValueError, "entry 1 .* masked", lambda: cdist(np.ma.array(["a", "b"], mask=[0, 1]))),
             (TypeError, "not dict", lambda: edit({"a": "b"}, "a")),
             (TypeError, r"shape \(1, 1\)", lambda: edit(np.array([["a"]]), "a")),
             (

@@ -61,6 +61,9 @@ class Viterbi(Test):
         for observations, options in [
             ([0, -1, 3], {}),
             (np.array([0, 255, 3], np.uint8), {}),
+            (["A", None, "T"], {"symbols": "ACGT", "missing": [None]}),
+            (np.array([1, np.nan, 4]), {"symbols": [1, 2, 3, 4], "missing": np.nan}),
+            (b"ANT", {"symbols": b"ACGT", "missing": b"N"}),
             ("ANT", {"symbols": "ACGT", "missing": "N-"}),
             (["A", "NA", "T"], {"symbols": list("ACGT"), "missing": "NA"}),
         ]:
@@ -87,6 +90,8 @@ class Viterbi(Test):
             self.assertEqual([len(path) for path in found.path], [7, 0, 30])
             self.assert_decoded((found.path[2], found.log_probability[2]), EMISSIONS.T[ragged[2]])
         flat = decode(np.concatenate(ragged), emissionprob=EMISSIONS, lengths=[7, 0, 30])
+        column = decode(np.concatenate(ragged)[:, None], emissionprob=EMISSIONS, lengths=[7, 0, 30])
+        self.assert_same(column.path, flat.path)
         self.assert_same(flat.path, np.concatenate(found.path))
         self.assert_same(flat.log_probability, found.log_probability)
         paths, totals = decode(EMISSIONS.T[SYMBOLS.reshape(2, 2, 30)])
@@ -117,6 +122,8 @@ class Viterbi(Test):
             self.assert_decoded(decode(features, means=means, covars=covars), densities.prod(-1))
         found = decode(features[:, 0], means=means[:, 0], covars=spread)
         self.assert_decoded(found, densities[..., 0])
+        batch = decode([features[:9, 0], features[:, 0]], means=means[:, 0], covars=spread)
+        self.assert_same(batch.path[1], found.path)
 
     def test_the_grid(self):
         scores = np.array([[0, 2.0**-25]])
@@ -159,7 +166,10 @@ class Viterbi(Test):
             (TypeError, "need `symbols`", "ACGT", symbols),
             (TypeError, "integers", [0.0, 1.0], symbols),
             (ValueError, "sum to the 2", [0, 1], {**symbols, "lengths": [1, 2]}),
-            (ValueError, "not with a batch", [[0], [1]], {**symbols, "lengths": [1, 1]}),
+            (ValueError, "not with a batch", [[0, 1]], {**symbols, "lengths": [1, 1]}),
+            (ValueError, "one sequence or many", [[0], [1]], symbols),
+            (ValueError, "one sequence or many", np.zeros((5, 1), int), symbols),
+            (TypeError, "in the order", "A", {**symbols, "symbols": set("ACGT")}),
             (ValueError, r"\(steps, 3\)", np.ones((3, 5)), {}),
             (ValueError, "step 0", [[1, np.nan, 1]], {}),
             (ValueError, "endprob", [[1, 1, 1]], {"endprob": [1, 1]}),

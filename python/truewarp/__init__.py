@@ -6,7 +6,7 @@ The sky   pair_counts, wtheta, find_patches, assign_patches
 Numbers   scan, compact, partition, sort, argsort, sort_pairs
 Machines  info, explain, tune, selftest, release_memory
 
-Results are the same bits on every device. Every computation takes these keywords:
+Results are the same bits on every device. The computations take these keywords:
 
 device    "auto", "cpu", "cuda" or "cuda:N". "auto" starts the GPU only for a job that repays it
 threads   the most CPU threads; None follows OMP_NUM_THREADS

@@ -10,7 +10,7 @@ from . import _native
 from ._arguments import whole
 from ._frameworks import space_of
 from ._job import Job, Progress
-from ._spaces import HOST, Array, Space, check_shape
+from ._spaces import Array, Space, check_shape
 
 
 class Catalogue(NamedTuple):
@@ -63,7 +63,8 @@ def read_catalogue(space: Space, name: str, value: Any) -> Catalogue:
 
 def positions(space: Space, catalogue: Catalogue) -> tuple[Any, ...]:
     """In host memory, as the extension takes a catalogue."""
-    return len(catalogue.ra), space.to_host(catalogue.ra), space.to_host(catalogue.dec), None, None
+    ra, dec = (c if isinstance(c, np.ndarray) else space.to_host(c) for c in catalogue[:2])
+    return len(ra), ra, dec, None, None
 
 
 def run_k_means(job: Job, catalogue: Catalogue, patches: int, seed: int) -> Catalogue:
@@ -77,7 +78,7 @@ def run_k_means(job: Job, catalogue: Catalogue, patches: int, seed: int) -> Cata
 
 def label(job: Job, catalogue: Catalogue, centres: Catalogue) -> NDArray[np.int32]:
     labels = np.empty(len(catalogue.ra), np.int32)
-    arguments = *positions(job.space, catalogue), len(centres.ra), centres.ra, centres.dec, labels
+    arguments = *positions(job.space, catalogue), *positions(job.space, centres)[:3], labels
     job.run(_native.assign_patches, *arguments, plans=False)
     return labels
 
@@ -121,6 +122,6 @@ def assign_patches(
     >>> truewarp.assign_patches(([1, 58, 359], [0, 0, 0]), centres=([0, 60], [0, 0]))
     array([0, 1, 0], dtype=int32)
     """
-    with Job("assign_patches", columns_in(catalogue), "auto", threads, progress) as job:
+    with Job("assign_patches", columns_in(catalogue, centres), "auto", threads, progress) as job:
         points = read_catalogue(job.space, "catalogue", catalogue)
-        return job.space.adopt(label(job, points, read_catalogue(HOST, "centres", centres)))
+        return job.space.adopt(label(job, points, read_catalogue(job.space, "centres", centres)))

@@ -39,8 +39,19 @@ def integer_test(test: str, value: float, kind: str) -> tuple[str, int]:
     return "<=" if test[0] == "<" else ">", math.floor(value)
 
 
+def float_test(test: str, value: float, kind: str) -> tuple[str, float]:
+    """The same for floats."""
+    nearest = float(np.array(value, kind))
+    if nearest == value or math.isnan(value):
+        return test, nearest
+    if test in ("!=", "=="):
+        return test, math.nan
+    passes = nearest < value if test[0] == "<" else nearest > value
+    return test[0] + "=" * passes, nearest
+
+
 def read_test(test: str, value: Any, given: Array, array: Array) -> tuple[int, bytes]:
-    """As NumPy does, a Python number is rounded to the type of an array of floats."""
+    """As NumPy does, this rounds a Python number, and no other, to the type of floats."""
     choice("keep", test, TESTS)
     number = value.item() if hasattr(value, "item") else value
     if not isinstance(number, int | float):
@@ -48,6 +59,8 @@ def read_test(test: str, value: Any, given: Array, array: Array) -> tuple[int, b
     with np.errstate(over="ignore"):
         if is_integer(array):
             test, number = integer_test(test, number, type_of(array))
+        elif type(value) not in (int, float):
+            test, number = float_test(test, number, type_of(array))
         elif type_of(given) == "float16":
             number = float(np.float16(number))
         return TESTS.index(test), np.array(number, type_of(array)).tobytes().ljust(8, b"\0")

@@ -1,7 +1,7 @@
 """The edit distance of pairs, their alignments, and the matrix of all distances."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast, overload
 
@@ -10,12 +10,13 @@ import numpy as np
 from . import _native
 from ._arguments import choice
 from ._job import Job, Progress
-from ._spaces import Array, name_of
+from ._spaces import Array, Space, name_of
 from ._strings import NO_TARGETS, Mode, Rule, Side, arrays_in, read_sides
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MATRIX_TYPES = ("uint8", "uint16", "uint32", "uint64", "int32", "int64")
+MOST_REPEATED = 2**25  # symbols
 
 
 def with_shortcut(limit_keyword: str) -> Callable[[Function], Function]:
@@ -104,7 +105,8 @@ def edit_distance(
     """The Levenshtein distance of two strings, or an array with that of each pair of two batches.
 
     One string, or a batch of one, meets every string of the other side. Text is compared by code
-    point, as it is: no case is folded, and nothing is normalised.
+    point, as it is: no case is folded, and nothing is normalised. A list is always a batch, so to
+    count the edits of words, give a list of lists: `[sentence.split()]`.
 
     mode          "global", or the query against the target's best "prefix" or best "infix"
     max_distance  a greater distance is given as max_distance + 1. A low limit saves time
@@ -129,9 +131,17 @@ def edit_distance(
         return finish(job, mark_over_limit(job, distances, rule), first, second)
 
 
-def repeated(job: Job, side: Side, times: int) -> Side:
-    symbols = side.symbols[int(side.offsets[0]) : int(side.offsets[1])]
-    return Side(job.space.library.tile(symbols, (times,)), job.space.steps(times + 1, len(symbols)))
+def blocks(space: Space, queries: Side, targets: Side) -> Iterator[tuple[Side, Side]]:
+    """The library takes one target for all, but one query has to be repeated."""
+    if queries.count == count_pairs(queries, targets):
+        yield queries, targets
+        return
+    query = queries.symbols[int(queries.offsets[0]) : int(queries.offsets[1])]
+    most = max(MOST_REPEATED // max(len(query), 1), 16)
+    for first in range(0, max(targets.count, 1), most):
+        some = Side(targets.symbols, targets.offsets[first : first + most + 1])
+        copies = space.library.tile(query, (some.count,))
+        yield Side(copies, space.steps(some.count + 1, len(query))), some
 
 
 def align(
@@ -159,12 +169,15 @@ def align(
     rule = Rule(mode, max_distance, swaps, iupac)
     with Job("align", arrays_in(queries, targets), device, threads, progress) as job:
         first, second = read_sides(job.space, queries, targets, iupac)
-        count = count_pairs(first, second)
-        if first.count != count:
-            first = repeated(job, first, count)
-        columns = [job.space.empty(count, "int64") for _ in range(3)]
         cigars: list[str] | None = [] if cigar else None
-        job.run(_native.edit, *rule.arguments(first, second), *columns, cigars)
+        count, done, parts = max(count_pairs(first, second), 1), 0, []
+        for block in blocks(job.space, first, second):
+            parts.append([job.space.empty(block[0].count, "int64") for _ in range(3)])
+            job.span = done / count, block[0].count / count
+            job.run(_native.edit, *rule.arguments(*block), *parts[-1], cigars)
+            done += block[0].count
+        join = job.space.library.concatenate
+        columns = [join(c) for c in zip(*parts, strict=True)] if parts[1:] else parts[0]
         columns[0] = mark_over_limit(job, columns[0], rule)
         distance, start, end = (finish(job, column, first, second) for column in columns)
         return Alignment(distance, start, end, cigars[0] if cigars and type(end) is int else cigars)

@@ -176,7 +176,7 @@ class Jax(Framework):
 
 
 @functools.cache
-def packages_of(kind: type) -> set[str]:
+def packages_of(kind: Any) -> set[str]:
     return {base.__module__.partition(".")[0] for base in kind.__mro__}
 
 
@@ -186,7 +186,7 @@ def space_of(values: Iterable[Any]) -> Space:
         gpu = gpu_of(value)
         if gpu is None:
             continue
-        packages = packages_of(type(value))
+        packages = packages_of(value.__class__)
         if "torch" in packages:
             return Torch(gpu)
         if "cupy" in packages:

@@ -2,75 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from ._alphabet import MISSING, MISSING_BYTE, Alphabet, as_python
 from ._frameworks import space_of
 from ._spaces import HOST, NARROW_FLOATS, Array, Space, check_shape, offsets_of, type_of
-
-MISSING = -1
-UNKNOWN = -2
-MISSING_BYTE = 255
-
-
-class Alphabet:
-    """Turns the names of symbols into their indexes."""
-
-    def __init__(
-        self, symbols: Iterable[Hashable], missing: Iterable[Hashable], count: int
-    ) -> None:
-        self.is_text = isinstance(symbols, str)
-        names = list(symbols)
-        if len(names) != count or len(set(names)) != count:
-            raise ValueError(
-                f"symbols must be {count} distinct names, for the columns of emissionprob"
-            )
-        self.indexes = {name: index for index, name in enumerate(names)}
-        if isinstance(missing, str) and not self.is_text:
-            missing = [missing]
-        for name in missing:
-            if self.indexes.setdefault(name, MISSING) != MISSING:
-                raise ValueError(f"{name!r} is both a symbol and missing")
-        # For ASCII text: a byte for each byte, where all but those that have a symbol become 254.
-        self.table = bytearray([UNKNOWN % 256] * 256) if count < UNKNOWN % 256 else None
-        for name, index in self.indexes.items():
-            if self.table and isinstance(name, str) and len(name) == 1 and ord(name) < 256:
-                self.table[ord(name)] = index % 256
-
-    def encode(self, sequence: Any, number: int) -> Array:
-        """Bytes stand for the characters with those code points."""
-        if isinstance(sequence, str) and self.table and sequence.isascii():
-            sequence = sequence.encode()
-        if isinstance(sequence, bytes | bytearray) and self.table:
-            translated = sequence.translate(self.table)
-            if (step := translated.find(UNKNOWN % 256)) < 0:
-                return np.frombuffer(translated, np.uint8)
-            raise self.refusal(chr(sequence[step]), number, step)
-        if isinstance(sequence, bytes | bytearray):
-            sequence = sequence.decode("latin-1")
-        names = sequence.tolist() if hasattr(sequence, "tolist") else sequence
-        found = np.fromiter(map(self.indexes.get, names, itertools.repeat(UNKNOWN)), np.int32)
-        if found.min(initial=0) == UNKNOWN:
-            step = int(found.argmin())
-            raise self.refusal(names[step], number, step)
-        return found.astype(np.uint8) if self.table else found
-
-    def refusal(self, name: object, number: int, step: int) -> ValueError:
-        return ValueError(
-            f"sequence {number}, step {step}: {name!r:.40} is in neither symbols nor missing"
-        )
-
-    def holds_sequences(self, value: Any) -> bool:
-        """Texts in a list are names, unless the symbols are one str and they cannot be."""
-        if isinstance(value, str | bytes | bytearray) or len(value) == 0:
-            return False
-        first = value[0]
-        if isinstance(first, str | bytes):
-            return self.is_text and any(len(item) != 1 for item in value)
-        return isinstance(first, list) or (hasattr(first, "__array__") and np.ndim(first) > 0)
 
 
 def depth_of(value: Any) -> int:
@@ -146,6 +85,22 @@ def from_array(space: Space, array: Array, step_axes: int) -> Sequences:
     )
 
 
+def without_column_axis(value: Any, has_lengths: bool) -> Any:
+    """hmmlearn has a sequence of symbols as a column, which here would be many of one step."""
+    is_nested = isinstance(value, list) and all(
+        type(row) is list and len(row) == 1 for row in value
+    )
+    shape = (len(value), 1) if is_nested else tuple(getattr(value, "shape", ()))
+    if len(shape) != 2 or shape[1] != 1 or (shape[0] < 2 and not has_lengths):
+        return value
+    if not has_lengths:
+        raise ValueError(
+            f"observations of the shape {shape} may be one sequence or many of one step: "
+            "flatten them, or give lengths"
+        )
+    return (value if hasattr(value, "reshape") else np.asarray(value)).reshape(-1)
+
+
 def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int) -> Sequences:
     def indexes(sequence: Any) -> Array:
         if isinstance(sequence, str):
@@ -156,13 +111,12 @@ def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int
             return space.integers("observations", array, "int32")
         return space.cast(array, "uint8")
 
-    if alphabet and hasattr(value, "tolist"):
-        value = value.tolist()
-    if alphabet and alphabet.holds_sequences(value):
-        parts = [alphabet.encode(sequence, number) for number, sequence in enumerate(value)]
-        found = joined(HOST, parts)
-    elif alphabet:
-        found = from_array(space, alphabet.encode(value, 0), 0)
+    if alphabet is not None:
+        value = as_python(value)
+        if alphabet.holds_sequences(value):
+            found = joined(HOST, [alphabet.encode(each, i) for i, each in enumerate(value)])
+        else:
+            found = from_array(space, alphabet.encode(value, 0), 0)
     elif isinstance(value, list | tuple) and depth_of(value) > 1:
         parts = [indexes(sequence) for sequence in value]
         if len({type_of(part) for part in parts}) > 1:
@@ -194,7 +148,8 @@ def read_numbers(space: Space, value: Any, width: int) -> Sequences:
             )
         return array
 
-    if isinstance(value, list | tuple) and depth_of(value) > 2:
+    depth = depth_of(value) if isinstance(value, list | tuple) else 0
+    if depth > 2 or (depth == 2 and width == 1 and any(len(item) != 1 for item in value)):
         parts = [rows(sequence) for sequence in value]
         for part in parts:
             check_shape("each sequence", part, None, width)

@@ -1,16 +1,17 @@
 """Lays batches of strings end to end in host memory, as symbols and offsets."""
 
 import sys
+from collections import UserString
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._spaces import HOST, Array, offsets_of
+from ._spaces import HOST, Array, offsets_of, refuse_masked
 
 FIRST_WORD = 2**31
+REALS = (int, float, np.integer, np.floating)
 
 
 class Vocabulary(dict[Hashable, int]):
@@ -21,7 +22,7 @@ class Vocabulary(dict[Hashable, int]):
     def __missing__(self, token: Hashable) -> int:
         if isinstance(token, str | bytes) and len(token) == 1:
             number = ord(token)
-        elif isinstance(token, Integral) and 0 <= int(token) < FIRST_WORD:
+        elif isinstance(token, REALS) and 0 <= token < FIRST_WORD and token % 1 == 0:
             number = int(token)
         else:
             number, self.has_words = FIRST_WORD + len(self), True
@@ -29,17 +30,26 @@ class Vocabulary(dict[Hashable, int]):
         return number
 
 
+def as_text(value: Any) -> Any:
+    """What stands for a text, as Biopython's Seq does, would else pass for a batch of letters."""
+    if isinstance(value, UserString):
+        return str(value)
+    return bytes(value) if hasattr(type(value), "__bytes__") else value
+
+
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def tokens_of(name: str, place: int, item: Any, vocabulary: Vocabulary) -> Array:
+    item = as_text(item)
     if isinstance(item, str):
         return code_points(item)
     if isinstance(item, bytes | bytearray):
         return np.frombuffer(item, np.uint8)
     if isinstance(item, Mapping | set | frozenset) or not isinstance(item, Iterable):
         raise TypeError(f"{name}[{place}] is {item!r:.40}, which is not a string")
+    refuse_masked(item)
     tokens = item.tolist() if hasattr(item, "tolist") else item
     return np.fromiter(map(vocabulary.__getitem__, tokens), np.uint32)
 
@@ -123,12 +133,13 @@ def from_arrow(name: str, array: Any) -> tuple[Array, Array]:
 def pack_batch(name: str, value: Any, vocabulary: Vocabulary) -> tuple[Array, Array]:
     if isinstance(value, list):
         return from_list(name, value, vocabulary)
+    refuse_masked(value)
     if isinstance(value, np.ndarray) and value.dtype.kind in "SU" and value.ndim == 1:
         return from_fixed_width(value)
     if (array := as_arrow(value)) is not None:
         return from_arrow(name, array)
     is_table = len(getattr(value, "shape", (0,))) != 1
-    if is_table or isinstance(value, Mapping) or not isinstance(value, Iterable):
+    if is_table or isinstance(value, Mapping | set | frozenset) or not isinstance(value, Iterable):
         raise TypeError(
             f"{name} must be a string, or a list or a column of them, not {type(value).__name__}"
             + (f" of shape {value.shape}" if is_table else "")

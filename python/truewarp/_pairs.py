@@ -36,8 +36,8 @@ class PairCounts:
     """The pairs in each bin, in host memory.
 
     `weighted` sums the products of their weights, and `norm` is that sum over all pairs, in a bin
-    or not. `points` has the sizes of the catalogues. Row p of each `jackknife_` array leaves out
-    patch p, in the order of the labels.
+    or not. `points` has the sizes of the catalogues, and `patch_points` those of their patches. Row
+    p of each `jackknife_` array leaves out patch p, in the order of the labels.
     """
 
     edges: Floats
@@ -45,6 +45,7 @@ class PairCounts:
     weighted: Floats
     norm: float
     points: tuple[int, ...]
+    patch_points: NDArray[np.int64]
     jackknife_pairs: NDArray[np.int64]
     jackknife_weighted: Floats
     jackknife_norm: Floats
@@ -89,6 +90,12 @@ def check_size(edges: Floats, patches: int) -> None:
         )
 
 
+def patch_sizes(sides: list[Catalogue], patches: int) -> NDArray[np.int64]:
+    if not patches:
+        return np.zeros((len(sides), 0), np.int64)
+    return np.array([np.bincount(side.patches, minlength=patches) for side in sides])
+
+
 def count(job: Job, sides: list[Catalogue], edges: Floats, patches: int) -> PairCounts:
     arguments: list[Any] = []
     for ra, dec, weights, labels in sides:
@@ -98,10 +105,9 @@ def count(job: Job, sides: list[Catalogue], edges: Floats, patches: int) -> Pair
     shape = 1 + patches, len(edges) - 1
     pairs, weighted, norms = np.empty(shape, np.int64), np.empty(shape), np.empty(shape[0])
     job.run(_native.count_pairs, *arguments, edges, shape[1], patches, pairs, weighted, norms)
-    points = tuple(len(side.ra) for side in sides)
-    return PairCounts(
-        edges, pairs[0], weighted[0], float(norms[0]), points, pairs[1:], weighted[1:], norms[1:]
-    )
+    sizes = tuple(len(side.ra) for side in sides), patch_sizes(sides, patches)
+    whole = pairs[0], weighted[0], float(norms[0])
+    return PairCounts(edges, *whole, *sizes, pairs[1:], weighted[1:], norms[1:])
 
 
 def read_catalogues(job: Job, given: dict[str, Any], needed: int) -> dict[str, Catalogue]:
@@ -170,7 +176,8 @@ def check_reuse(rr: PairCounts, sides: list[Catalogue], edges: Floats, patches: 
     for what, agrees in {
         "bins": np.array_equal(rr.edges, edges),
         "randoms": tuple(rr.points) == tuple(len(side.ra) for side in sides),
-        "patches": shapes == ((bins,), (patches, bins), (patches,)),
+        "patches": shapes == ((bins,), (patches, bins), (patches,))
+        and np.array_equal(rr.patch_points, patch_sizes(sides, patches)),
     }.items():
         if not agrees:
             raise ValueError(f"rr was counted with other {what}")
@@ -219,7 +226,7 @@ def wtheta(
     patches  make so many jackknife patches, by k-means on the randoms with `seed`. Without it, the
              catalogues' own are used if they have any
     rr       the `rr` of an earlier result with the same randoms, bins and patches, to save counting
-             it again. Of the randoms only the number is checked
+             it again. Of the randoms, only their number in each patch is checked
     """
     if (data2 is None) != (randoms2 is None):
         raise ValueError("a cross-correlation needs both data2 and randoms2")

@@ -31,6 +31,7 @@ class Hits:
     end: NDArray[np.int64] | None
     cigar: list[str] | None
     shape: tuple[int, int]
+    is_self_join: bool
 
     def __len__(self) -> int:
         return len(self.query)
@@ -50,8 +51,8 @@ class Hits:
 
         rows, columns, distances = self.query, self.target, self.distance
         if symmetric:
-            if self.shape[0] != self.shape[1]:
-                raise ValueError(f"an array of shape {self.shape} cannot be symmetric")
+            if not self.is_self_join:
+                raise ValueError("only a search without targets can be made symmetric")
             rows, columns = np.concatenate([rows, columns]), np.concatenate([columns, rows])
             distances = np.tile(distances, 2)
         cells = rows * self.shape[1] + columns
@@ -145,4 +146,9 @@ def search(
         cigars: list[str] = []
         job.run(_native.search, *strings, *filters, positions, cigar, table.make_room, cigars)
     shape = sides[0].count, sides[-1].count
-    return Hits(**table.columns(0), cigar=cigars if cigar else None, shape=shape)
+    return Hits(
+        **table.columns(0),
+        cigar=cigars if cigar else None,
+        shape=shape,
+        is_self_join=targets is None,
+    )

@@ -1,7 +1,6 @@
 """Where the arrays of a call live, and how they are made and converted there."""
 
 import functools
-import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
 
@@ -29,6 +28,13 @@ def is_integer(array: Array) -> bool:
     return name_of(array.dtype) in INTEGERS
 
 
+def refuse_masked(value: Any) -> None:
+    """NumPy's masked arrays, and astropy's, would lose their masks."""
+    mask = getattr(value, "mask", None)
+    if isinstance(mask, np.ndarray | np.bool_) and mask.any():
+        raise ValueError(f"entry {mask.argmax()} of an array is masked: fill it, or leave it out")
+
+
 class Space:
     """Host memory, with NumPy's arrays. A subclass is a GPU, with those of another library."""
 
@@ -42,9 +48,7 @@ class Space:
 
     def adopt(self, value: Any) -> Array:
         """The value as an array of this space, without a copy where that can be."""
-        masked = sys.modules.get("numpy.ma")
-        if masked and isinstance(value, masked.MaskedArray) and masked.is_masked(value):
-            raise ValueError("an array has masked entries: fill them, or leave them out")
+        refuse_masked(value)
         return np.asarray(value)
 
     def cast(self, array: Array, name: str) -> Array:

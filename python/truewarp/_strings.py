@@ -9,7 +9,7 @@ import numpy as np
 from . import _native
 from ._arguments import choice, whole
 from ._frameworks import gpu_of, space_of
-from ._packing import FIRST_WORD, Vocabulary, code_points, pack_batch
+from ._packing import FIRST_WORD, Vocabulary, as_text, code_points, pack_batch
 from ._spaces import HOST, Array, Space, check_shape, is_integer, type_of
 
 Mode: TypeAlias = Literal["global", "prefix", "infix"]
@@ -29,8 +29,8 @@ class Strings:
     """A batch of strings, laid end to end. Calls take it as it is, so pack once what they share.
 
     String i is `symbols[offsets[i]:offsets[i + 1]]`. Symbols are bytes, or integers below 2**32.
-    Both arrays may be on a GPU, and are not copied if they are contiguous uint8 or uint32, and
-    int64. Do not change the offsets afterwards.
+    They are not copied if they are contiguous uint8 or uint32. Both arrays may be on a GPU, where
+    the offsets are not copied either, and must not change.
 
     >>> words = truewarp.Strings.pack(["cat", "horse"])
     >>> len(words), words.offsets
@@ -44,6 +44,9 @@ class Strings:
         with space.scope():
             self._symbols = as_symbols(space, "symbols", symbols)
             self._offsets = space.integers("offsets", offsets, "int64")
+            if space is HOST:
+                self._offsets = self._offsets.copy()
+                self._offsets.flags.writeable = False
             check_shape("symbols", self._symbols, None)
             check_shape("offsets", self._offsets, None)
             ends = self._offsets
@@ -114,6 +117,7 @@ def from_integers(space: Space, name: str, value: Any) -> Side:
 def read_side(space: Space, name: str, value: Any, vocabulary: Vocabulary) -> Side:
     if isinstance(value, Strings):
         return Side(value.symbols, value.offsets)
+    value = as_text(value)
     if isinstance(value, str) and not value.isascii():
         return single(code_points(value))
     if isinstance(value, str | bytes | bytearray):

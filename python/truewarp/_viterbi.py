@@ -6,9 +6,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from . import _native
+from ._alphabet import Alphabet
 from ._arguments import TYPES, choice, whole
 from ._job import Job, Progress
-from ._observations import Alphabet, Sequences, first_of, read_numbers, read_symbols
+from ._observations import Sequences, first_of, read_numbers, read_symbols, without_column_axis
 from ._spaces import NARROW_FLOATS, Array, Space, check_shape, type_of
 
 GRIDS = ("auto", "fine", "coarse")
@@ -85,8 +86,7 @@ def read_observations(
         raise ValueError("missing goes with symbols; among indexes, -1 is missing")
     if "emissionprob" in model:
         count = model["emissionprob"].shape[1]
-        absent = () if missing is None else missing
-        alphabet = None if symbols is None else Alphabet(symbols, absent, count)
+        alphabet = None if symbols is None else Alphabet(symbols, missing, count)
         found = read_symbols(space, value, alphabet, count)
         return BYTES if type_of(found.values) == "uint8" else SYMBOLS, found
     if symbols is not None:
@@ -116,7 +116,7 @@ def viterbi(
     covars: Any = None,
     endprob: Any = None,
     symbols: Iterable[Hashable] | None = None,
-    missing: Iterable[Hashable] | None = None,
+    missing: Iterable[Hashable] | Hashable = None,
     lengths: Any = None,
     log: bool = False,
     grid: Literal["auto", "fine", "coarse"] = "auto",
@@ -161,6 +161,8 @@ def viterbi(
     ) as job:
         space = job.space
         model = read_model(space, given)
+        if emissionprob is not None:
+            observations = without_column_axis(observations, lengths is not None)
         kind, sequences = read_observations(space, observations, model, symbols, missing, log)
         if lengths is not None:
             sequences.cut(lengths)

@@ -48,28 +48,32 @@ static void check_variant(tw_context *context, const tw_operation *operation,
 }
 
 static tw_status run_cases(tw_context *context, const tw_operation *operation, uint64_t seed,
-                           tally *results) {
+                           tw_progress *progress, tally *results) {
     const tw_test_cases *cases = operation->test_cases;
     for (int c = 0; c < cases->count; c++) {
         void *test_case = cases->create(c, seed);
         if (!test_case)
             return TW_OUT_OF_MEMORY(context);
         for (int v = 0; v < operation->variant_count; v++)
-            if (!results[v].failure[0] && !tw_variant_obstacle(context, &operation->variants[v]))
+            if (tw_progress_report(progress, (double)c / cases->count) && !results[v].failure[0] &&
+                !tw_variant_obstacle(context, &operation->variants[v]))
                 check_variant(context, operation, &operation->variants[v], test_case, c,
                               &results[v]);
         cases->destroy(test_case);
+        if (tw_progress_cancelled(progress))
+            return TW_FAIL(context, TW_CANCELLED, "cancelled");
     }
     return TW_OK;
 }
 
 static tw_status test_operation(tw_context *context, const tw_operation *operation, uint64_t seed,
-                                tw_selftest_callback callback, void *user, int *failures) {
+                                tw_progress *progress, tw_selftest_callback callback, void *user,
+                                int *failures) {
     tally *results = calloc((size_t)operation->variant_count, sizeof *results);
     if (!results)
         return TW_OUT_OF_MEMORY(context);
     context->planner->forced = (tw_forcings){0}; /* for the operations that this one uses */
-    tw_status status = run_cases(context, operation, seed, results);
+    tw_status status = run_cases(context, operation, seed, progress, results);
     for (int v = 0; status == TW_OK && v < operation->variant_count; v++) {
         const tw_variant *variant = &operation->variants[v];
         const char *detail = tw_variant_obstacle(context, variant);
@@ -92,16 +96,24 @@ tw_status tw_selftest(tw_context *context, uint64_t seed, tw_selftest_callback c
                       void *user) {
     TW_TRY(tw_enter(context));
     tw_forcings forced = context->planner->forced;
-    tw_progress_callback progress = context->progress.callback;
+    /* The calls under test would each start the context's own progress anew. */
+    tw_progress progress = {.callback = context->progress.callback, .user = context->progress.user};
     context->progress.callback = NULL;
+    tw_progress_start(&progress);
 
     tw_status status = TW_OK;
     int failures = 0;
-    for (const tw_operation *const *operation = tw_operations; *operation && !status; operation++)
-        status = test_operation(context, *operation, seed, callback, user, &failures);
+    int count = 0;
+    while (tw_operations[count])
+        count++;
+    for (int i = 0; i < count && !status; i++) {
+        tw_progress_next_span(&progress, 1.0 / count);
+        status =
+            test_operation(context, tw_operations[i], seed, &progress, callback, user, &failures);
+    }
 
     context->planner->forced = forced;
-    context->progress.callback = progress;
+    context->progress.callback = progress.callback;
     TW_TRY(status);
     if (failures)
         return TW_FAIL(context, TW_ERROR_MISMATCH, "%d variants failed the self-test", failures);

@@ -1,22 +1,24 @@
-"""edlib's `align`."""
+"""edlib's `align`, and its picture of an alignment."""
 
+import re
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 import truewarp
-from truewarp._arguments import choice
-from truewarp._packing import Vocabulary, tokens_of
+from truewarp._arguments import choice, whole
+from truewarp._packing import Vocabulary, as_text, tokens_of
 from truewarp._spaces import Array, offsets_of
 
-__all__ = ["align"]
+__all__ = ["align", "getNiceAlignment"]
 
 WORD = 64
 
 
 def as_sequences(*given: Any) -> list[Any]:
     """Bytes, if all can be."""
+    given = tuple(map(as_text, given))
     if all(isinstance(text, bytes) or (isinstance(text, str) and text.isascii()) for text in given):
         return [text.encode() if isinstance(text, str) else text for text in given]
     return [each if isinstance(each, str | bytes) else list(each) for each in given]
@@ -127,7 +129,7 @@ def align(
     if additionalEqualities:
         raise NotImplementedError("additionalEqualities: see the keyword iupac of truewarp.align")
     first, second = as_sequences(query, target)
-    limit = None if k is None or k < 0 else k
+    limit = None if k is None or k < 0 else whole("k", k)
     if not (first and second):  # edlib then heeds neither k nor the task
         distance = max(len(first), len(second)) if mode == "NW" else len(first)
         found: tuple[int, list[Any], Any] = (
@@ -144,4 +146,21 @@ def align(
         "alphabetLength": count_symbols(first, second),
         "locations": found[1],
         "cigar": found[2],
+    }
+
+
+def getNiceAlignment(
+    alignResult: dict[str, Any], query: str, target: str, gapSymbol: str = "-"
+) -> dict[str, str]:
+    """As edlib's: three rows of text, from a result of the task "path"."""
+    if not alignResult.get("cigar"):
+        raise ValueError("the result has no CIGAR: align with task='path'")
+    columns = "".join(
+        kind * int(run) for run, kind in re.findall(r"(\d+)(.)", alignResult["cigar"])
+    )
+    rest = iter(query), iter(target[alignResult["locations"][0][0] :])
+    return {
+        "query_aligned": "".join(gapSymbol if kind == "D" else next(rest[0]) for kind in columns),
+        "matched_aligned": "".join({"=": "|", "X": "."}.get(kind, gapSymbol) for kind in columns),
+        "target_aligned": "".join(gapSymbol if kind == "I" else next(rest[1]) for kind in columns),
     }

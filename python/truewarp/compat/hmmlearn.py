@@ -18,8 +18,8 @@ def emissions_of(model: Any, X: NDArray[Any], lengths: Any) -> tuple[Any, dict[s
     from hmmlearn import hmm
 
     if type(model) is hmm.CategoricalHMM:
-        if X.shape[1] != 1 or X.min() < 0:
-            raise ValueError("X must be one column of symbols, from 0")
+        if X.shape[1] != 1 or not 0 <= X.min() <= X.max() < np.shape(model.emissionprob_)[1]:
+            raise ValueError("X must be one column of the model's symbols, from 0")
         return X[:, 0], {"emissionprob": model.emissionprob_}
     if type(model) is hmm.GaussianHMM and model.covariance_type in ("diag", "spherical"):
         # The public covars_ has the wrong shape after a spherical fit.
