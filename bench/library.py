@@ -233,8 +233,8 @@ class EditCall:
         self, context: Context, queries: Strings, targets: Strings, mode: str, on_gpu: bool
     ) -> None:
         place = context.to_gpu if on_gpu else address
-        self.context = context
-        self.on_gpu = on_gpu
+        self.context, self.on_gpu = context, on_gpu
+        self.strings = queries, targets  # the structs have only their addresses
         self.host_distances = np.full(len(queries), -2, np.int64)
         self.output = place(self.host_distances)
         self.structs = [

@@ -16,8 +16,11 @@ typedef struct {
 static bool append_cigars(PyObject *list, const tw_strings *cigars) {
     for (int64_t i = 0; i < cigars->count; i++) {
         const int64_t length = cigars->offsets[i + 1] - cigars->offsets[i];
-        const char *text = length ? (const char *)cigars->symbols + cigars->offsets[i] : "";
-        if (!append_new(list, PyUnicode_FromStringAndSize(text, length)))
+        PyObject *cigar = PyUnicode_New(length, 127); /* it is ASCII, so needs no decoding */
+        if (cigar && length)
+            memcpy(PyUnicode_DATA(cigar), (const char *)cigars->symbols + cigars->offsets[i],
+                   (size_t)length);
+        if (!append_new(list, cigar))
             return false;
     }
     return true;

@@ -1,7 +1,6 @@
 """Keeping the numbers that pass a test."""
 
 import math
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +31,7 @@ def integer_test(test: str, value: float, kind: str) -> tuple[str, int]:
             test == "!=" or (test[0] == "<" and value > most) or (test[0] == ">" and value < least)
         )
         return always if passes else never
-    if Fraction(value).denominator == 1:
+    if value == int(value):
         return test, int(value)
     if test in ("!=", "=="):
         return always if test == "!=" else never
