@@ -10,7 +10,7 @@ from ._alphabet import Alphabet
 from ._arguments import TYPES, choice, whole
 from ._job import Job, Progress
 from ._observations import Sequences, first_of, read_numbers, read_symbols, without_column_axis
-from ._spaces import NARROW_FLOATS, Array, Space, check_shape, type_of
+from ._spaces import NARROW_FLOATS, Array, Space, check_shape, name_of, type_of
 
 GRIDS = ("auto", "fine", "coarse")
 PATH_TYPES = ("int32", "int16", "uint8")
@@ -154,7 +154,8 @@ def viterbi(
     given = {"transmat": transmat, "startprob": startprob, "endprob": endprob}
     given |= {"emissionprob": emissionprob, "means": means, "covars": covars}
     path_type = np.dtype(dtype)
-    choice("dtype", path_type.name, PATH_TYPES)
+    path_name = name_of(path_type)
+    choice("dtype", path_name, PATH_TYPES)
     budget = 0 if memory_budget is None else whole("memory_budget", memory_budget, 1)
     with Job(
         "viterbi", (first_of(observations), *given.values()), device, threads, progress
@@ -169,7 +170,7 @@ def viterbi(
         values, count = sequences.values, sequences.count
         number = TYPES.index("float32" if type_of(values) == "float32" else "float64")
         offsets = (None, 0) if count == 1 else (space.adopt(sequences.offsets), count)
-        paths = space.empty(len(values), path_type.name)
+        paths = space.empty(len(values), path_name)
         totals, dead_ends = space.empty(count, "float64"), space.empty(count, "int64")
         complaint = job.run(
             _native.viterbi,
