@@ -41,6 +41,8 @@ class Corrfunc(Test):
             self.compare(1, str(path))
             path.write_text("0.1 0.5\n0.6 2\n")
             self.assertRaisesRegex(ValueError, "two edges", DDtheta_mocks, 1, 1, path, *FIRST)
+            path.write_text("# low high\n")
+            self.assertRaisesRegex(ValueError, "no bins", DDtheta_mocks, 1, 1, path, *FIRST)
 
     def test_the_same_arguments(self):
         ours, theirs = (inspect.signature(f).parameters.values() for f in (DDtheta_mocks, peer))

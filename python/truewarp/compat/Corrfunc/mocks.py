@@ -29,6 +29,8 @@ def read_edges(binfile: Any) -> NDArray[np.float64]:
         rows = np.loadtxt(binfile, ndmin=2, encoding="utf-8-sig")
     except ValueError as error:
         raise ValueError(f"{binfile}: {error}") from None
+    if len(rows) == 0:
+        raise ValueError(f"{binfile} has no bins")
     if rows.shape[1] != 2 or not np.array_equal(rows[1:, 0], rows[:-1, 1]):
         raise ValueError(
             f"{binfile}: each row must be a bin's two edges, starting at the last's end"
