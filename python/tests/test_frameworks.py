@@ -126,6 +126,8 @@ class Frameworks(Test):
             self.compare(truewarp.edit_distance, *reads, **options)
             self.compare(truewarp.edit_distance, reads[0, 0], reads[1].astype(np.int32), **options)
         self.compare(truewarp.cdist, *reads, dtype="uint8")
+        rows = [gpu(row.astype(np.int32)) for row in reads[0, :3]]
+        self.assert_same(truewarp.cdist(rows), truewarp.cdist(reads[0, :3]))
         self.assertEqual(
             truewarp.edit_distance(*map(gpu, reads[:, 0])), truewarp.edit_distance(*reads[:, 0])
         )
@@ -168,6 +170,9 @@ class Frameworks(Test):
         expected = truewarp.viterbi(ragged[1], transmat, emissionprob=emissions, device="cpu")
         self.assert_on_gpu(found.path[1], expected.path)
         self.assertEqual(alone.log_probability, expected.log_probability)
+        named = {"emissionprob": emissions, "symbols": [10, 11, 12, 13]}
+        found = truewarp.viterbi([gpu(each + 10) for each in ragged], transmat, **named)
+        self.assert_on_gpu(found.path[1], expected.path)
 
     def test_the_sky(self):
         data, randoms, options = sky(1, 2000), sky(2, 5000), {"bins": [0.1, 1, 3], "patches": 4}

@@ -95,6 +95,15 @@ class Pairs(Test):
             self.assertEqual(truewarp.edit_distance(kind("ACGT"), kind("CGTA"), **ON), 2)
             self.assert_same(truewarp.edit_distance([kind("ACGT")], "CGTA", **ON), [2])
 
+    def test_an_array_with_bytes_is_still_an_array(self):
+        class Raw(np.ndarray):
+            def __bytes__(self):
+                return self.tobytes()
+
+        rows = np.array([[1, 2, 3], [1, 258, 4]]).view(Raw)
+        for batch in (rows, list(rows)):
+            self.assert_same(truewarp.edit_distance(batch, rows[0], **ON), [0, 2])
+
     def test_packed_offsets_cannot_change(self):
         offsets = np.array([0, 1, 3])
         packed = truewarp.Strings(b"abc", offsets)

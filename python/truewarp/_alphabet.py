@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._packing import as_text
+from ._packing import as_text, stands_for_bytes
 from ._spaces import Array
 
 MISSING, MISSING_BYTE = -1, 255
@@ -84,6 +84,6 @@ class Alphabet(dict[Hashable, int]):
             return first not in self
         return (
             isinstance(first, list)
-            or hasattr(first, "__bytes__")
+            or stands_for_bytes(first)
             or (hasattr(first, "__array__") and np.ndim(first) > 0)
         )

@@ -30,11 +30,16 @@ class Vocabulary(dict[Hashable, int]):
         return number
 
 
+def stands_for_bytes(value: Any) -> bool:
+    """The `__bytes__` of an array, such as CuPy's, is its raw memory."""
+    return hasattr(type(value), "__bytes__") and not hasattr(value, "__dlpack__")
+
+
 def as_text(value: Any) -> Any:
     """What stands for a text, as Biopython's Seq does, would else pass for a batch of letters."""
     if isinstance(value, UserString):
         return str(value)
-    return bytes(value) if hasattr(type(value), "__bytes__") else value
+    return bytes(value) if stands_for_bytes(value) else value
 
 
 def code_points(text: str) -> Array:
