@@ -11,6 +11,9 @@ int to_address(PyObject *object, void *result) {
     void *address = NULL;
     if (PyLong_Check(object)) {
         address = PyLong_AsVoidPtr(object);
+    } else if (PyCapsule_CheckExact(object)) {
+        if (!find_gpu_array(object, &address))
+            return 0;
     } else if (object != Py_None) {
         Py_buffer view;
         if (PyObject_GetBuffer(object, &view, PyBUF_C_CONTIGUOUS))

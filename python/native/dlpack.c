@@ -2,6 +2,8 @@
  * array alive, and lets it go when it is itself dropped. */
 #include "native.h"
 
+enum { CUDA_MEMORY = 2, CUDA_MANAGED_MEMORY = 13 };
+
 /* The layout of DLTensor, with which the struct in a capsule named "dltensor" starts. */
 typedef struct {
     char *data;
@@ -23,15 +25,15 @@ static bool has_gaps(const tensor *array) {
     return gaps && items;
 }
 
-static PyObject *py_address_of(PyObject *module, PyObject *arguments) {
-    PyObject *capsule;
-    const tensor *array;
-    if (!PyArg_ParseTuple(arguments, "O", &capsule) ||
-        !(array = PyCapsule_GetPointer(capsule, "dltensor")))
-        return NULL;
-    if (has_gaps(array))
-        return PyErr_Format(PyExc_ValueError, "an array on the GPU is not in row-major order");
-    return PyLong_FromUnsignedLongLong((uintptr_t)array->data + array->byte_offset);
+bool find_gpu_array(PyObject *capsule, void **address) {
+    const tensor *array = PyCapsule_GetPointer(capsule, "dltensor");
+    if (!array)
+        return false;
+    if (array->device_type != CUDA_MEMORY && array->device_type != CUDA_MANAGED_MEMORY)
+        PyErr_SetString(PyExc_ValueError, "an array is on a GPU that is not NVIDIA's");
+    else if (has_gaps(array))
+        PyErr_SetString(PyExc_ValueError, "an array on the GPU is not in row-major order");
+    else
+        *address = array->data + array->byte_offset;
+    return !PyErr_Occurred();
 }
-
-PyMethodDef dlpack_functions[] = {FUNCTION(address_of), {0}};

@@ -15,7 +15,7 @@ static void end_idle_threads(void) {
 static bool fill(PyObject *module) {
     PyMethodDef *const tables[] = {context_functions, machine_functions, string_functions,
                                    number_functions,  sky_functions,     viterbi_functions,
-                                   packing_functions, dlpack_functions};
+                                   packing_functions};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(tables); i++)
         if (PyModule_AddFunctions(module, tables[i]))
             return false;

@@ -23,11 +23,14 @@ typedef struct {
 
 extern PyObject *gpu_error;
 
-/* Converters for "O&". An address is None, an integer, or a contiguous buffer that the caller's
- * arguments keep alive. */
+/* Converters for "O&". An address is None, an integer, a DLPack capsule, or a contiguous buffer.
+ * The caller's arguments keep its memory alive. */
 int to_binding(PyObject *capsule, void *result);
 int to_address(PyObject *object, void *result);
 #define ADDRESS(field) to_address, &(field)
+
+/* Returns false, with an exception set, unless the capsule has a contiguous array on a GPU. */
+bool find_gpu_array(PyObject *capsule, void **address);
 
 void release_gil(binding *bound);
 void take_gil(binding *bound);
@@ -53,7 +56,7 @@ static inline bool append_new(PyObject *list, PyObject *item) {
     { #name, py_##name, METH_VARARGS, NULL }
 
 extern PyMethodDef context_functions[], machine_functions[], string_functions[], number_functions[],
-    sky_functions[], viterbi_functions[], packing_functions[], dlpack_functions[];
+    sky_functions[], viterbi_functions[], packing_functions[];
 extern PyTypeObject shortcut_type;
 
 #endif

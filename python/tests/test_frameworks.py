@@ -1,6 +1,7 @@
 """Arrays on the GPU, of the library that the argument names: torch, cupy or jax."""
 
 import contextlib
+import ctypes
 import os
 import sys
 import unittest
@@ -42,6 +43,13 @@ def host(array):
         if NAME == "cupy"
         else np.asarray(array)
     )
+
+
+def address_in(capsule):
+    """A DLTensor has its data at byte 0, and their offset at byte 40."""
+    pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_uint64), ctypes.py_object, ctypes.c_char_p)
+    words = pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+    return words[0] + words[5]
 
 
 def slow_zero(matrix):
@@ -98,10 +106,22 @@ class Frameworks(Test):
             truewarp.explain() as steps,
         ):
             sums = truewarp.scan(keys)
-        self.assertEqual(
-            (call.call_args.args[3], call.call_args.args[-1]), (address(keys), address(sums))
-        )
+        passed = call.call_args.args[3], call.call_args.args[-1]
+        self.assertEqual([*map(address_in, passed)], [address(keys), address(sums)])
         self.assertEqual([step.name for step in steps if "copy" in step.name], [])
+
+    def test_no_array_is_copied_to_change_its_shape(self):
+        reads, likelihoods = gpu(np.ones((3, 9), np.uint8)), gpu(np.ones((3, 9, 2), np.float32))
+        for name, function, batch, other in (
+            ("edit", truewarp.edit_distance, reads, reads),
+            ("viterbi", truewarp.viterbi, likelihoods, np.eye(2)),
+            ("viterbi", truewarp.viterbi, gpu(np.ones(9, np.float32)), np.eye(1)),
+        ):
+            native = getattr(truewarp._native, name)
+            with mock.patch.object(truewarp._native, name, wraps=native) as call:
+                function(batch, other)
+            capsules = [each for each in call.call_args.args[1:] if "dltensor" in repr(each)]
+            self.assertIn(address(batch), [*map(address_in, capsules)])
 
     def test_results_are_arrays_of_their_own(self):
         first, second = (truewarp.argsort(gpu(np.array(keys))) for keys in ([2, 1], [1, 2]))

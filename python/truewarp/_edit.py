@@ -136,7 +136,7 @@ def blocks(space: Space, queries: Side, targets: Side) -> Iterator[tuple[Side, S
     if queries.count == count_pairs(queries, targets):
         yield queries, targets
         return
-    query = queries.symbols[int(queries.offsets[0]) : int(queries.offsets[1])]
+    query = queries.symbols.reshape(-1)[int(queries.offsets[0]) : int(queries.offsets[1])]
     most = max(MOST_REPEATED // max(len(query), 1), 16)
     for first in range(0, max(targets.count, 1), most):
         some = Side(targets.symbols, targets.offsets[first : first + most + 1])

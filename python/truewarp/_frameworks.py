@@ -18,12 +18,20 @@ from ._spaces import HOST, Array, Space, type_of
 DLPACK_GPUS = (2, 13)  # CUDA's device memory and its managed memory
 LEGACY_STREAM = 1  # DLPack's number for the default stream
 NO_WAIT = -1  # DLPack's number for a stream that needs no ordering
-PLAIN = (str, bytes, np.ndarray, type(None))
+PLAIN = (type(None), np.ndarray, str, bytes)
+SCALARS = {type(None), bool, int}  # found sooner than an array type's metaclass can refuse them
+
+
+@functools.cache
+def packages_of(kind: Any) -> set[str]:
+    return {base.__module__.partition(".")[0] for base in kind.__mro__}
 
 
 def gpu_of(value: Any) -> int | None:
     if isinstance(value, PLAIN) or not hasattr(value, "__dlpack_device__"):
         return None
+    if "torch" in packages_of(value.__class__):  # whose __dlpack_device__ is slow
+        return value.get_device() if value.is_cuda else None
     try:
         kind, index = value.__dlpack_device__()
     except TypeError:  # as from an Arrow array of strings
@@ -34,77 +42,68 @@ def gpu_of(value: Any) -> int | None:
 class Framework(Space):
     array_type: Any
 
-    def holds(self, array: Array) -> bool:
-        """Whether an array of the library is on this GPU."""
-        return gpu_of(array) == self.gpu
-
     def export(self, array: Array) -> object:
         """The work joins the library's current stream, where its arrays are already in order."""
         return array.__dlpack__(stream=NO_WAIT)
 
     def adopt(self, value: Any) -> Array:
-        if isinstance(value, self.array_type) and self.holds(value):
+        gpu = gpu_of(value)
+        if gpu == self.gpu and isinstance(value, self.array_type):
             return value
-        if gpu_of(value) is None:
+        if gpu is None:
             array = HOST.numbers("an array that goes to the GPU", value)
             return self.upload(HOST.cast(array, type_of(array)))
-        if gpu_of(value) != self.gpu:
-            raise ValueError(f"the arrays are on different GPUs: {self.gpu} and {gpu_of(value)}")
+        if gpu != self.gpu:
+            raise ValueError(f"the arrays are on different GPUs: {self.gpu} and {gpu}")
         raise TypeError("the GPU arrays of a call must all be of one library")
 
     def upload(self, array: Array) -> Array:
         return self.library.asarray(array)
 
     def call(self, function: Any, context: object, arguments: tuple[Any, ...]) -> Any:
-        capsules = {
-            place: self.export(argument)
-            for place, argument in enumerate(arguments)
-            if isinstance(argument, self.array_type)
-        }
-        addresses = list(arguments)
-        for place, capsule in capsules.items():
-            addresses[place] = _native.address_of(capsule)
-        result = function(context, *addresses)
-        self.settle(context, [addresses[place] for place in capsules])
-        return result
-
-    def settle(self, context: object, addresses: list[int]) -> None:
-        """Follows a call, while its arrays are still held."""
+        kind = self.array_type
+        exported = [
+            self.export(each) if type(each) not in SCALARS and isinstance(each, kind) else each
+            for each in arguments
+        ]
+        return function(context, *exported)
 
 
 class Torch(Framework):
-    def __init__(self, gpu: int) -> None:
+    def __init__(self, gpu: int, example: Array) -> None:
         self.gpu, self.library = gpu, sys.modules["torch"]
-        self.array_type = self.library.Tensor
+        self.array_type, self.device = self.library.Tensor, example.device
         self.stream = self.library.cuda.current_stream(gpu).cuda_stream
-
-    def holds(self, array: Array) -> bool:
-        return bool(array.is_cuda and array.get_device() == self.gpu)
 
     def export(self, array: Array) -> object:
         return self.library.to_dlpack(array)  # several times faster than the method
 
     def adopt(self, value: Any) -> Array:
-        if isinstance(value, self.array_type) and value.requires_grad:
-            value = value.detach()
+        if isinstance(value, self.array_type):
+            if value.requires_grad:
+                value = value.detach()
+            if value.is_cuda and value.get_device() == self.gpu:
+                return value
         return super().adopt(value)
 
     def upload(self, array: Array) -> Array:
-        return self.library.tensor(array, device=self.gpu)
+        return self.library.tensor(array, device=self.device)
 
     def cast(self, array: Array, name: str) -> Array:
         if type_of(array) != name:
             array = array.to(getattr(self.library, name))
         # DLPack cannot express the lazy negation that a view of a conjugate's imaginary part has.
-        return array.resolve_neg().contiguous()
+        return (array.resolve_neg() if array.is_neg() else array).contiguous()
 
     def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
-        return self.library.empty(shape, dtype=getattr(self.library, name), device=self.gpu)
+        size = shape if isinstance(shape, tuple) else (shape,)
+        # This is slower with a device's number, and with the size as a positional argument.
+        return self.library.empty(size=size, dtype=getattr(self.library, name), device=self.device)
 
     def steps(self, count: int, step: int) -> Array:
         if step == 0:
-            return self.library.zeros(count, dtype=self.library.int64, device=self.gpu)
-        return self.library.arange(0, count * step, step, device=self.gpu)
+            return self.library.zeros(count, dtype=self.library.int64, device=self.device)
+        return self.library.arange(0, count * step, step, device=self.device)
 
     def to_host(self, array: Array) -> Array:
         return array.cpu().numpy()
@@ -170,25 +169,24 @@ class Jax(Framework):
     def can_write(self, array: Array) -> bool:
         raise ValueError("JAX arrays cannot be written to, so leave out `out`")
 
-    def settle(self, context: object, addresses: list[int]) -> None:
-        if any(addresses):
-            _native.wait(context, max(addresses))
-
-
-@functools.cache
-def packages_of(kind: Any) -> set[str]:
-    return {base.__module__.partition(".")[0] for base in kind.__mro__}
+    def call(self, function: Any, context: object, arguments: tuple[Any, ...]) -> Any:
+        result = super().call(function, context, arguments)
+        for each in arguments:
+            if isinstance(each, self.array_type) and each.size:
+                _native.wait(context, self.export(each))
+                break
+        return result
 
 
 def space_of(values: Iterable[Any]) -> Space:
     """That of the first value that is on a GPU."""
     for value in values:
-        gpu = gpu_of(value)
+        gpu = None if isinstance(value, PLAIN) else gpu_of(value)
         if gpu is None:
             continue
         packages = packages_of(value.__class__)
         if "torch" in packages:
-            return Torch(gpu)
+            return Torch(gpu, value)
         if "cupy" in packages:
             return CuPy(gpu)
         if packages & {"jax", "jaxlib"}:

@@ -29,60 +29,47 @@ def first_of(value: Any) -> Any:
 class Sequences:
     """Observations end to end, with what it takes to give the paths the shape that they came in."""
 
-    values: Array
+    values: Array  # in the shape that they came in, since JAX would copy them to change it
     offsets: Array  # in host memory, unless the sequences were one array
-    batch_shape: tuple[int, ...] | None  # None for a list, and () for one sequence
-    length: int = 0  # of each, in an array
-    is_flat: bool = False  # they came end to end, with their lengths
-
-    @property
-    def count(self) -> int:
-        return len(self.offsets) - 1
+    path_shape: tuple[int, ...]
+    total_shape: tuple[int, ...]  # () for one sequence
+    is_list: bool = False
 
     def cut(self, lengths: Any) -> None:
-        if self.batch_shape != ():
+        if self.total_shape:
             raise ValueError("lengths go with observations that lie end to end, not with a batch")
         space = space_of([lengths])
         lengths = space.to_host(space.integers("lengths", lengths, "int64"))
         check_shape("lengths", lengths, None)
-        steps = len(self.values)
+        (steps,) = self.path_shape
         if np.any(lengths < 0) or np.any(lengths > steps) or lengths.sum() != steps:
             raise ValueError(f"lengths must be 0 or more, and sum to the {steps} observations")
-        self.offsets, self.batch_shape, self.is_flat = offsets_of(lengths), None, True
+        self.offsets, self.total_shape = offsets_of(lengths), lengths.shape
 
     def shape_paths(self, paths: Array) -> Any:
-        if self.is_flat or self.batch_shape == ():
+        if not self.is_list:
             return paths
-        if self.batch_shape is None:
-            return [paths[start:end] for start, end in itertools.pairwise(self.offsets.tolist())]
-        return paths.reshape((*self.batch_shape, self.length))
+        return [paths[start:end] for start, end in itertools.pairwise(self.offsets.tolist())]
 
     def shape_totals(self, totals: Array) -> Any:
-        if self.batch_shape == ():
-            return totals[0].item()
-        return totals if self.batch_shape is None else totals.reshape(self.batch_shape)
+        return totals if self.total_shape else totals.item()
 
 
 def joined(space: Space, parts: list[Array]) -> Sequences:
     filled = [part for part in parts if len(part)] or parts[:1]
     values = filled[0] if len(filled) == 1 else space.library.concatenate(filled)
-    return Sequences(values, offsets_of([len(part) for part in parts]), None)
+    offsets = offsets_of([len(part) for part in parts])
+    return Sequences(values, offsets, (len(values),), (len(parts),), is_list=True)
 
 
 def from_array(space: Space, array: Array, step_axes: int) -> Sequences:
     """The last `step_axes` axes belong to a step, and the one before them is time."""
     if array.ndim <= step_axes:
         raise ValueError(f"observations need {step_axes + 1} axes or more, not {array.ndim}")
-    shape = tuple(array.shape)
-    time = len(shape) - step_axes - 1
-    count = math.prod(shape[:time])
-    values = array.reshape((count * shape[time], *shape[time + 1 :]))
-    return Sequences(
-        values,
-        (HOST if count == 1 else space).steps(count + 1, shape[time]),
-        shape[:time],
-        shape[time],
-    )
+    shape = tuple(array.shape)[: array.ndim - step_axes]
+    count = math.prod(shape[:-1])
+    offsets = (HOST if count == 1 else space).steps(count + 1, shape[-1])
+    return Sequences(array, offsets, shape, shape[:-1])
 
 
 def without_column_axis(value: Any, has_lengths: bool) -> Any:
@@ -154,6 +141,8 @@ def read_numbers(space: Space, value: Any, width: int) -> Sequences:
         for part in parts:
             check_shape("each sequence", part, None, width)
         found = joined(space, parts)
+    elif width == 1 and depth_of(value) == 1:
+        found = from_array(space, space.numbers("observations", value), 0)
     else:
         found = from_array(space, rows(value), 1)
     is_coarse = type_of(found.values) in ("float32", *NARROW_FLOATS)

@@ -9,6 +9,7 @@ import numpy as np
 Array: TypeAlias = Any
 """A NumPy array, or one of PyTorch, CuPy or JAX on a GPU."""
 
+NO_SCOPE = nullcontext()
 NARROW_FLOATS = ("float16", "bfloat16")
 INTEGERS = {f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 NUMBERS = {"bool", "float32", "float64", *NARROW_FLOATS, *INTEGERS}
@@ -44,10 +45,12 @@ class Space:
 
     def scope(self) -> AbstractContextManager[object]:
         """Surrounds a call."""
-        return nullcontext()
+        return NO_SCOPE
 
     def adopt(self, value: Any) -> Array:
         """The value as an array of this space, without a copy where that can be."""
+        if type(value) is np.ndarray:
+            return value
         refuse_masked(value)
         return np.asarray(value)
 
@@ -114,7 +117,7 @@ HOST = Space()
 def check_shape(name: str, array: Array, *sizes: int | None) -> None:
     """None stands for any size."""
     shape = tuple(array.shape)
-    if shape == sizes or (sizes == (None,) and len(shape) == 1):
+    if shape == sizes or (len(shape) == len(sizes) == sizes.count(None)):
         return
     if len(shape) != len(sizes) or any(
         s not in (None, n) for s, n in zip(sizes, shape, strict=True)

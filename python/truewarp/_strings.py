@@ -62,7 +62,7 @@ class Strings:
         side = read_side(space_of(arrays_in(strings)), "strings", strings, vocabulary)
         if vocabulary.has_words:
             raise TypeError("tokens can be packed ahead only if they are characters or integers")
-        return cls(side.symbols, side.offsets)
+        return cls(side.symbols.reshape(-1), side.offsets)
 
     @property
     def symbols(self) -> Array:
@@ -88,13 +88,13 @@ def arrays_in(*values: Any) -> Iterator[Any]:
 class Side:
     """The queries or the targets of a call."""
 
-    symbols: Array
+    symbols: Array  # in the shape that they came in, since JAX would copy them to change it
     offsets: Array
     is_single: bool = False
 
     @property
     def count(self) -> int:
-        return len(self.offsets) - 1
+        return int(self.offsets.shape[0]) - 1
 
     @property
     def is_wide(self) -> bool:
@@ -111,7 +111,7 @@ def from_integers(space: Space, name: str, value: Any) -> Side:
     if array.ndim == 1:
         return single(array)
     check_shape(name, array, None, None)
-    return Side(array.reshape(-1), space.steps(array.shape[0] + 1, array.shape[1]))
+    return Side(array, space.steps(array.shape[0] + 1, array.shape[1]))
 
 
 def read_side(space: Space, name: str, value: Any, vocabulary: Vocabulary) -> Side:
@@ -147,7 +147,8 @@ def read_sides(space: Space, queries: Any, targets: Any, wants_bytes: bool = Fal
             is_numbered = (
                 isinstance(value, Strings) or side.is_single or getattr(value, "ndim", 1) > 1
             )
-            if is_numbered and len(side.symbols) and int(side.symbols.max()) >= FIRST_WORD:
+            is_filled = 0 not in side.symbols.shape
+            if is_numbered and is_filled and int(side.symbols.max()) >= FIRST_WORD:
                 raise TypeError(
                     "lists of words cannot meet an array with integers of 2**31 or more"
                 )

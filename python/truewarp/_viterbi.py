@@ -1,5 +1,6 @@
 """The best path through a hidden Markov model."""
 
+import math
 from collections.abc import Hashable, Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -42,7 +43,7 @@ def read_model(space: Space, given: dict[str, Any]) -> dict[str, Array]:
     if "transmat" not in model:
         raise TypeError("transmat must be a matrix, not None")
     check_shape("transmat", model["transmat"], None, None)
-    states = len(model["transmat"])
+    states = model["transmat"].shape[0]
     if ("means" in model) != ("covars" in model) or {"means", "emissionprob"} <= model.keys():
         raise ValueError(
             "give emissionprob; or means and covars; or, for likelihoods, none of them"
@@ -93,13 +94,13 @@ def read_observations(
         raise ValueError("symbols name the columns of emissionprob, and there is none")
     if "means" in model:
         return FEATURES, read_numbers(space, value, model["means"].shape[1])
-    return SCORES if log else LIKELIHOODS, read_numbers(space, value, len(model["transmat"]))
+    return SCORES if log else LIKELIHOODS, read_numbers(space, value, model["transmat"].shape[0])
 
 
 def model_arguments(model: dict[str, Array], log: bool) -> tuple[Any, ...]:
     transitions, emissions, means = map(model.get, ("transmat", "emissionprob", "means"))
     return (
-        *(len(model["transmat"]), TYPES.index(type_of(transitions)), log),
+        *(model["transmat"].shape[0], TYPES.index(type_of(transitions)), log),
         *(model.get("startprob"), transitions, model.get("endprob")),
         *(0 if emissions is None else emissions.shape[1], emissions),
         *(0 if means is None else means.shape[1], means, model.get("covars")),
@@ -167,15 +168,16 @@ def viterbi(
         kind, sequences = read_observations(space, observations, model, symbols, missing, log)
         if lengths is not None:
             sequences.cut(lengths)
-        values, count = sequences.values, sequences.count
+        values, count = sequences.values, math.prod(sequences.total_shape)
         number = TYPES.index("float32" if type_of(values) == "float32" else "float64")
         offsets = (None, 0) if count == 1 else (space.adopt(sequences.offsets), count)
-        paths = space.empty(len(values), path_name)
-        totals, dead_ends = space.empty(count, "float64"), space.empty(count, "int64")
+        paths = space.empty(sequences.path_shape, path_name)
+        totals = space.empty(sequences.total_shape or 1, "float64")
+        dead_ends = space.empty(sequences.total_shape or 1, "int64")
         complaint = job.run(
             _native.viterbi,
             *model_arguments(model, log),
-            *(kind, number, len(values), values, *offsets),
+            *(kind, number, math.prod(sequences.path_shape), values, *offsets),
             *(choice("grid", grid, GRIDS), budget),
             *(paths, path_type.itemsize, totals, dead_ends),
         )
