@@ -45,6 +45,15 @@ def host(array):
     )
 
 
+def column_major(array):
+    if NAME != "jax":
+        return gpu(array.T.copy()).T
+    from jax.experimental.layout import Format, Layout
+
+    placed = gpu(array)
+    return library.device_put(placed, Format(Layout((1, 0)), placed.sharding))
+
+
 def address_in(capsule):
     """A DLTensor has its data at byte 0, and their offset at byte 40."""
     pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_uint64), ctypes.py_object, ctypes.c_char_p)
@@ -98,6 +107,11 @@ class Frameworks(Test):
         self.assert_on_gpu(truewarp.scan(keys[1:]), KEYS[1:].cumsum())
         self.assert_on_gpu(truewarp.sort(keys[::3]), np.sort(KEYS[::3]))
         self.assert_on_gpu(truewarp.sort(keys.reshape(100, -1).T), np.sort(KEYS.reshape(100, -1).T))
+
+    def test_columns_first_in_memory(self):
+        reads = RANDOM.integers(4, size=(50, 30), dtype=np.uint8)
+        for function, array in ((truewarp.sort, KEYS.reshape(100, -1)), (truewarp.cdist, reads)):
+            self.assert_on_gpu(function(column_major(array)), function(array, device="cpu"))
 
     def test_nothing_is_copied(self):
         keys = gpu(KEYS)

@@ -1,5 +1,6 @@
 """viterbi against the textbook, in every form that models and observations come in."""
 
+import array
 import gzip
 import json
 import pickle
@@ -122,6 +123,8 @@ class Viterbi(Test):
             self.assert_decoded(decode(features, means=means, covars=covars), densities.prod(-1))
         found = decode(features[:, 0], means=means[:, 0], covars=spread)
         self.assert_decoded(found, densities[..., 0])
+        rows = [array.array("d", row) for row in features[:, :1]]
+        self.assert_decoded(decode(rows, means=means[:, 0], covars=spread), densities[..., 0])
         batch = decode([features[:9, 0], features[:, 0]], means=means[:, 0], covars=spread)
         self.assert_same(batch.path[1], found.path)
 

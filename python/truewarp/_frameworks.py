@@ -154,7 +154,12 @@ class Jax(Framework):
         return array.__dlpack__(stream=LEGACY_STREAM)
 
     def cast(self, array: Array, name: str) -> Array:
-        return array if type_of(array) == name else array.astype(name)
+        if type_of(array) != name:
+            array = array.astype(name)
+        # One that came from another library may have kept another order of its axes.
+        if array.ndim > 1 and array.format.layout.major_to_minor != tuple(range(array.ndim)):
+            return array.reshape(-1).reshape(array.shape)
+        return array
 
     def empty(self, shape: int | tuple[int, ...], name: str) -> Array:
         return self.library.empty(shape, name, device=self.device)

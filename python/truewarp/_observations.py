@@ -141,10 +141,10 @@ def read_numbers(space: Space, value: Any, width: int) -> Sequences:
         for part in parts:
             check_shape("each sequence", part, None, width)
         found = joined(space, parts)
-    elif width == 1 and depth_of(value) == 1:
-        found = from_array(space, space.numbers("observations", value), 0)
     else:
-        found = from_array(space, rows(value), 1)
+        array = space.numbers("observations", value)
+        is_bare = width == 1 and array.ndim == 1
+        found = from_array(space, array, 0) if is_bare else from_array(space, rows(array), 1)
     is_coarse = type_of(found.values) in ("float32", *NARROW_FLOATS)
     found.values = space.cast(found.values, "float32" if is_coarse else "float64")
     return found
