@@ -79,11 +79,8 @@ class Torch(Framework):
         return self.library.to_dlpack(array)  # several times faster than the method
 
     def adopt(self, value: Any) -> Array:
-        if isinstance(value, self.array_type):
-            if value.requires_grad:
-                value = value.detach()
-            if value.is_cuda and value.get_device() == self.gpu:
-                return value
+        if isinstance(value, self.array_type) and value.requires_grad:
+            value = value.detach()
         return super().adopt(value)
 
     def upload(self, array: Array) -> Array:
@@ -186,7 +183,7 @@ class Jax(Framework):
 def space_of(values: Iterable[Any]) -> Space:
     """That of the first value that is on a GPU."""
     for value in values:
-        gpu = None if isinstance(value, PLAIN) else gpu_of(value)
+        gpu = gpu_of(value)
         if gpu is None:
             continue
         packages = packages_of(value.__class__)

@@ -125,8 +125,7 @@ def read_symbols(space: Space, value: Any, alphabet: Alphabet | None, count: int
 def read_numbers(space: Space, value: Any, width: int) -> Sequences:
     """Features, likelihoods or scores, of which a step has `width`."""
 
-    def rows(sequence: Any) -> Array:
-        array = space.numbers("observations", sequence)
+    def rows(array: Array) -> Array:
         if array.ndim == 1 and (width == 1 or len(array) == 0):
             return array.reshape((len(array), width))
         if array.ndim < 2 or array.shape[-1] != width:
@@ -137,7 +136,7 @@ def read_numbers(space: Space, value: Any, width: int) -> Sequences:
 
     depth = depth_of(value) if isinstance(value, list | tuple) else 0
     if depth > 2 or (depth == 2 and width == 1 and any(len(item) != 1 for item in value)):
-        parts = [rows(sequence) for sequence in value]
+        parts = [rows(space.numbers("observations", sequence)) for sequence in value]
         for part in parts:
             check_shape("each sequence", part, None, width)
         found = joined(space, parts)
