@@ -6,6 +6,7 @@
 #include "edit/sides.h"
 #include "failure.h"
 #include "formats/output.h"
+#include "formats/paths.h"
 #include "formats/table.h"
 #include "library.h"
 
@@ -28,6 +29,8 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
         else if (!options->literal && !strcmp(options->operands[0], "-") &&
                  !strcmp(options->operands[1], "-"))
             argp_error(state, "only one of A and B can be standard input");
+        for (int side = 0; side < 2 && !options->literal; side++)
+            check_rereadable(state, options->operands[side]);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;

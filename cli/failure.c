@@ -4,25 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_line(const char *prefix, const char *format, va_list arguments) {
-    fputs(prefix, stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
+#include "team/team.h"
 
 void fail(const char *format, ...) {
+    char message[LONGEST_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
-    print_line("truewarp: ", format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    exit(EXIT_FAILURE);
+    team_fail(message);
 }
 
 void warn_user(const char *format, ...) {
+    char message[LONGEST_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
-    print_line("truewarp: warning: ", format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    fprintf(stderr, "truewarp: warning: %s\n", message);
 }
 
 void *resize(void *memory, size_t count, size_t item_size) {

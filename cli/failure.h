@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, LONGEST_MESSAGE = 1 << 14 };
 
-/* Prints "truewarp: MESSAGE" and exits with status 1. */
+/* Prints "truewarp: MESSAGE" and exits with status 1, on every rank. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Prints "truewarp: warning: MESSAGE". */

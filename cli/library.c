@@ -1,9 +1,11 @@
 #include "library.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "failure.h"
+#include "team/team.h"
 
 enum { QUIET_CALLS = 5 }; /* work that ends within a blink needs no display */
 
@@ -42,11 +44,16 @@ void keep_progress_from_results(tw_context *context, const common_options *optio
     }
 }
 
+static int threads_of_rank(const common_options *options) {
+    return options->threads || getenv("OMP_NUM_THREADS") ? options->threads : team_threads();
+}
+
 tw_context *open_context(const common_options *options) {
     tw_context *context = tw_create();
     if (!context)
         fail("out of memory");
-    if (tw_set_threads(context, options->threads) || tw_set_explain(context, options->explain) ||
+    if (tw_set_threads(context, threads_of_rank(options)) ||
+        tw_set_explain(context, options->explain) ||
         tw_set_device(context, options->device, options->gpu))
         fail("%s", tw_message(context));
     progress.wanted = isatty(STDERR_FILENO);
@@ -98,11 +105,11 @@ void conclude_quietly(tw_context *context, tw_status status) {
     if (status != TW_OK)
         fail("%s", tw_message(context));
     if (tw_message(context)[0])
-        warn_user("%s", tw_message(context));
+        team_warn(tw_message(context));
 }
 
 void conclude(tw_context *context, tw_status status, const common_options *options) {
     conclude_quietly(context, status);
-    if (options->explain)
+    if (options->explain && team_rank() == 0)
         explain(context);
 }

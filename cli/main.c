@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "failure.h"
+#include "team/team.h"
 #include "truewarp.h"
 
 __attribute__((visibility("default"))) const char *argp_program_version = "truewarp " TW_VERSION;
@@ -11,11 +12,12 @@ __attribute__((visibility("default"))) const char *argp_program_version = "truew
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} commands[] = {{"edit", edit_command},         {"search", search_command},
-                {"viterbi", viterbi_command},   {"wtheta", wtheta_command},
-                {"scan", scan_command},         {"compact", compact_command},
-                {"sort", sort_command},         {"info", info_command},
-                {"selftest", selftest_command}, {"tune", tune_command}};
+    bool shared; /* among ranks */
+} commands[] = {{"edit", edit_command, true},          {"search", search_command, true},
+                {"viterbi", viterbi_command, true},    {"wtheta", wtheta_command, true},
+                {"scan", scan_command, false},         {"compact", compact_command, false},
+                {"sort", sort_command, false},         {"info", info_command, false},
+                {"selftest", selftest_command, false}, {"tune", tune_command, false}};
 
 static const char help[] =
     "Exact parallel algorithms for NVIDIA GPUs and SIMD CPUs.\v"
@@ -30,7 +32,7 @@ static const char help[] =
     "  info       what this build and this machine can run\n"
     "  selftest   check every variant against the plain reference\n"
     "  tune       measure this machine, so that the planner chooses better\n\n"
-    "Each has its own --help.";
+    "Each has its own --help. Under mpirun, truewarp-mpi shares the first four among its ranks.";
 
 /* Hands everything from the first argument on to the command that it names. */
 static error_t parse(int key, char *argument, struct argp_state *state) {
@@ -41,6 +43,11 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
         return ARGP_ERR_UNKNOWN;
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(argument, commands[i].name) == 0) {
+            if (team_uses_mpi && !commands[i].shared)
+                argp_error(state,
+                           "only edit, search, viterbi and wtheta run under MPI; use "
+                           "'truewarp %s'",
+                           argument);
             char title[32];
             snprintf(title, sizeof title, "truewarp %s", commands[i].name);
             char **rest = state->argv + state->next - 1;
@@ -56,8 +63,11 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
 }
 
 int main(int argc, char **argv) {
+    team_start();
     argp_err_exit_status = EXIT_USAGE;
     int status = 0;
     const struct argp parser = {.parser = parse, .args_doc = "COMMAND [ARGUMENT...]", .doc = help};
-    return argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &status) ? EXIT_FAILURE : status;
+    if (argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &status))
+        fail("out of memory");
+    return team_finish(status);
 }

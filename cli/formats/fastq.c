@@ -12,7 +12,7 @@ static const char *hint(const records *all) {
 static void next_line_of_record(input *in, const records *all, const char *missing) {
     if (!input_next(in))
         input_fail(in, "FASTQ record %" PRId64 " is truncated: the file ends before %s%s",
-                   all->count + 1, missing, all->count ? "" : hint(all));
+                   records_seen(all) + 1, missing, records_seen(all) ? "" : hint(all));
 }
 
 static size_t count_qualities(const input *in) {
@@ -27,14 +27,15 @@ static void read_record(input *in, records *all) {
         input_fail(in,
                    "FASTQ record %" PRId64 " does not start with @, or the one before it has the "
                    "wrong number of qualities",
-                   all->count + 1);
+                   records_seen(all) + 1);
     append_name(in, all);
     for (;;) {
         next_line_of_record(in, all, "its + line");
         if (line_marker(in) == '+')
             break;
         if (line_marker(in) == '@')
-            input_fail(in, "FASTQ record %" PRId64 " has no + line%s", all->count + 1, hint(all));
+            input_fail(in, "FASTQ record %" PRId64 " has no + line%s", records_seen(all) + 1,
+                       hint(all));
         append_sequence(in, all);
     }
     size_t bases = records_open_size(all);
@@ -43,14 +44,15 @@ static void read_record(input *in, records *all) {
         qualities += count_qualities(in);
         if (qualities > bases)
             input_fail(in, "FASTQ record %" PRId64 " has %zu bases and another number of qualities",
-                       all->count + 1, bases);
+                       records_seen(all) + 1, bases);
     }
     records_end(all);
 }
 
-void read_fastq(input *in, records *all) {
-    do {
+bool read_fastq_record(input *in, records *all) {
+    read_record(in, all);
+    while (input_next(in))
         if (!input_blank(in) && !is_comment(in))
-            read_record(in, all);
-    } while (input_next(in));
+            return true;
+    return false;
 }

@@ -2,14 +2,25 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "failure.h"
 #include "formats/output.h"
 #include "formats/pattern.h"
+#include "team/team.h"
 
 static bool is_standard(const char *path) {
     return path && strcmp(path, "-") == 0;
+}
+
+void check_rereadable(struct argp_state *state, const char *path) {
+    struct stat facts;
+    if (path && team_size() > 1 &&
+        (is_standard(path) ||
+         (!stat(path, &facts) && (S_ISFIFO(facts.st_mode) || S_ISCHR(facts.st_mode)))))
+        argp_error(state, "every rank reads the input, so it must be a file, but %s is a stream",
+                   is_standard(path) ? "standard input" : path);
 }
 
 void check_files(struct argp_state *state, const named_path *files, int outputs, int count) {
@@ -17,8 +28,10 @@ void check_files(struct argp_state *state, const named_path *files, int outputs,
         if (files[i].path && !*files[i].path)
             argp_error(state, "the path of %s is empty", files[i].option);
     int piped = 0;
-    for (int i = outputs; i < count; i++)
+    for (int i = outputs; i < count; i++) {
+        check_rereadable(state, files[i].path);
         piped += is_standard(files[i].path);
+    }
     if (piped > 1)
         argp_error(state, "only one file can be standard input");
     for (int i = 0; i < outputs; i++) {

@@ -14,6 +14,9 @@ typedef struct {
  * readable. */
 void check_files(struct argp_state *state, const named_path *files, int outputs, int count);
 
+/* Among several ranks an input cannot be standard input or a pipe. check_files includes this. */
+void check_rereadable(struct argp_state *state, const char *path);
+
 /* A name must not promise a format that the file will not have. `what` says which it has. */
 void check_file_ending(struct argp_state *state, const char *path, const char *what);
 

@@ -31,6 +31,14 @@ void records_free(records *all) {
     free(all->skipped_lines.data);
 }
 
+void records_clear(records *all) {
+    all->first += all->count;
+    all->count = 0;
+    all->symbols.size = all->names.size = 0;
+    all->offsets.size = all->name_offsets.size = sizeof(int64_t);
+    all->beyond_ascii = false;
+}
+
 void records_end_at(records *all, int64_t end) {
     buffer_append(&all->offsets, &end, sizeof end);
     mark_end(&all->name_offsets, &all->names);

@@ -10,6 +10,7 @@
 typedef struct {
     const char *source; /* for messages */
     int64_t count;
+    int64_t first;           /* how many came before these, and were cleared */
     buffer symbols, offsets; /* UTF-8, until records_widen makes code points of it */
     buffer names, name_offsets;
     bool sequences; /* from FASTA or FASTQ */
@@ -25,6 +26,18 @@ typedef struct {
 
 records records_create(const char *source);
 void records_free(records *all);
+/* Makes room for the next batch of the same file. */
+void records_clear(records *all);
+
+/* The bytes that they take, names and offsets included. */
+static inline size_t records_size(const records *all) {
+    return all->symbols.size + all->offsets.size + all->names.size + all->name_offsets.size;
+}
+
+/* Those of earlier batches included. */
+static inline int64_t records_seen(const records *all) {
+    return all->first + all->count;
+}
 
 /* Ends the record whose name and symbols have been appended. */
 void records_end(records *all);

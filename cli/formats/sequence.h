@@ -1,12 +1,15 @@
-/* FASTA and FASTQ. Each reader starts with the first header as the current line. */
+/* FASTA and FASTQ. */
 #ifndef CLI_FORMATS_SEQUENCE_H
 #define CLI_FORMATS_SEQUENCE_H
 
 #include "formats/input.h"
 #include "formats/records.h"
 
-void read_fasta(input *in, records *all);
-void read_fastq(input *in, records *all);
+/* Each appends the record whose header is the current line. It returns whether another follows, and
+ * then leaves that one's header as the current line. To read in batches, stop once records_size is
+ * large enough, and call records_clear before going on. */
+bool read_fasta_record(input *in, records *all);
+bool read_fastq_record(input *in, records *all);
 
 /* What both are made of. */
 

@@ -39,7 +39,8 @@ static void read_sequences(input *in, records *all, strings_format format) {
         input_fail(in, "a %s file must start with %c", format == FORMAT_FASTA ? "FASTA" : "FASTQ",
                    format == FORMAT_FASTA ? '>' : '@');
     all->sequences = true;
-    (format == FORMAT_FASTA ? read_fasta : read_fastq)(in, all);
+    while ((format == FORMAT_FASTA ? read_fasta_record : read_fastq_record)(in, all))
+        continue;
 }
 
 records read_strings(const char *path, const strings_options *options) {

@@ -48,7 +48,9 @@ static void read_records(const reader *file) {
         fail("%s: has no \"symbols\", such as \"ACGT\", to match the letters of %s",
              file->model->source, all->source);
     all->own_symbols = file->symbols->starts;
-    (line_marker(file->in) == '>' ? read_fasta : read_fastq)(file->in, all);
+    const bool fasta = line_marker(file->in) == '>';
+    while ((fasta ? read_fasta_record : read_fastq_record)(file->in, all))
+        continue;
     const tw_observed kind = file->observed->kind;
     const int32_t *table = file->symbols->any_case;
     const size_t steps = all->symbols.size;
