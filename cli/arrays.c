@@ -67,28 +67,49 @@ tw_context *open_array_context(const array_options *options, const char *operati
     return context;
 }
 
-numbers read_companion(const char *path, const array_options *options, const numbers *all) {
-    const numbers_options reading = {.decimal_comma = options->reading.decimal_comma};
-    const numbers companion = read_numbers(path, &reading);
-    if (companion.count != all->count)
-        fail("%s has %" PRId64 " number%s and %s has %" PRId64 ": they must have as many",
-             all->source, all->count, all->count == 1 ? "" : "s", companion.source,
-             companion.count);
-    return companion;
+number_file open_operand(const array_options *options, bool whole) {
+    numbers_options reading = options->reading;
+    reading.whole = whole || (!options->common.output && output_replaces(NULL, options->path));
+    return numbers_open(options->path, &reading);
 }
 
-tw_segments read_segments(const char *path, const array_options *options, const numbers *all) {
-    if (!path)
-        return (tw_segments){0};
-    const numbers_options reading = {true, TW_INT64, options->reading.decimal_comma};
-    const numbers file = read_numbers(path, &reading);
-    const int64_t *offsets = file.values;
-    if (!file.count || offsets[0] != 0 || offsets[file.count - 1] != all->count)
-        fail("%s: the offsets must start with 0 and end with %" PRId64 ", the count of %s",
-             file.source, all->count, all->source);
-    for (int64_t i = 1; i < file.count; i++)
-        if (offsets[i] < offsets[i - 1])
-            fail("%s, index %" PRId64 ": the offsets fall from %" PRId64 " to %" PRId64,
-                 file.source, i, offsets[i - 1], offsets[i]);
-    return (tw_segments){offsets, file.count - 1};
+/* Of a file whose length is not known, as much again is expected as has been read. */
+void begin_computing(tw_context *context, const array_options *options,
+                     const number_file *operand) {
+    const int64_t first = operand->first;
+    const int64_t count = operand->part.count;
+    const int64_t ahead = operand->total < 0 ? first + count : operand->total - first - count;
+    tw_set_work_ahead(context, (double)ahead / PART_LENGTH);
+    if (!operand->last)
+        keep_progress_from_results(context, &options->common);
+    if (operand->total > 0)
+        begin_part(first, count, operand->total);
+}
+
+void end_computing(tw_context *context, tw_status status, const array_options *options,
+                   const number_file *operand) {
+    if (operand->first)
+        conclude_quietly(context, status);
+    else
+        conclude(context, status, &options->common);
+}
+
+_Noreturn static void refuse_companion(number_file *companion, number_file *operand) {
+    const int64_t count = numbers_total(operand);
+    fail("%s has %" PRId64 " number%s and %s has %" PRId64 ": they must have as many",
+         operand->part.source, count, count == 1 ? "" : "s", companion->part.source,
+         numbers_total(companion));
+}
+
+number_file open_companion(const char *path, const array_options *options, const number_file *operand) {
+    const numbers_options reading = {.decimal_comma = options->reading.decimal_comma,
+                                     .whole = operand->whole};
+    return numbers_open(path, &reading);
+}
+
+void next_companion(number_file *companion, number_file *operand) {
+    numbers_next(companion);
+    if (companion->part.count != operand->part.count ||
+        (companion->total >= 0 && operand->total >= 0 && companion->total != operand->total))
+        refuse_companion(companion, operand);
 }

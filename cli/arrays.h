@@ -3,6 +3,7 @@
 #ifndef CLI_ARRAYS_H
 #define CLI_ARRAYS_H
 
+#include "formats/number_writer.h"
 #include "formats/numbers.h"
 #include "options.h"
 
@@ -29,10 +30,17 @@ const char *parse_path(struct argp_state *state, array_options *options, const c
 /* Also checks the variant and the output, so that no long reading comes before their failure. */
 tw_context *open_array_context(const array_options *options, const char *operation);
 
-/* Reads a file that has an entry for each of `all`, and a type of its own. */
-numbers read_companion(const char *path, const array_options *options, const numbers *all);
+/* Opens FILE: to be read in parts, unless `whole` or the output would feed it. */
+number_file open_operand(const array_options *options, bool whole);
 
-/* A NULL `path` leaves the numbers whole. The caller frees the offsets. */
-tw_segments read_segments(const char *path, const array_options *options, const numbers *all);
+/* Each part's computation comes between these two. */
+void begin_computing(tw_context *context, const array_options *options, const number_file *operand);
+void end_computing(tw_context *context, tw_status status, const array_options *options,
+                   const number_file *operand);
+
+/* Opens a file that has an entry for each of the operand's numbers, and a type of its own. */
+number_file open_companion(const char *path, const array_options *options, const number_file *operand);
+/* Reads the entries for the operand's part. */
+void next_companion(number_file *companion, number_file *operand);
 
 #endif

@@ -52,18 +52,69 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     }
 }
 
-static uint8_t *read_mask(const char *path, const array_options *options, const numbers *all) {
-    const numbers entries = read_companion(path, options, all);
-    uint8_t *mask = resize(NULL, (size_t)entries.count, 1);
+typedef struct {
+    number_file operand, mask_file;
+    uint8_t *mask;
+    void *output;
+    number_writer writer;
+    spool others; /* of a partition: they wait for the last number that is kept */
+} compaction;
+
+static void read_mask(compaction *job) {
+    next_companion(&job->mask_file, &job->operand);
+    const numbers entries = job->mask_file.part;
+    uint8_t *mask = job->mask = resize(job->mask, (size_t)entries.count, 1);
+    if (entries.type == TW_INT64) { /* as booleans and text are read */
+        for (int64_t i = 0; i < entries.count; i++)
+            mask[i] = ((const int64_t *)entries.values)[i] != 0;
+        return;
+    }
     for (int64_t i = 0; i < entries.count; i++) {
         const long double entry = number_at(entries.values, entries.type, i);
         if (isnan(entry))
             fail("%s, index %" PRId64 ": a NaN in a mask is neither true nor false", entries.source,
-                 i);
+                 job->mask_file.first + i);
         mask[i] = entry != 0;
     }
-    free(entries.values);
-    return mask;
+}
+
+static void compact_part(tw_context *context, const compact_arguments *arguments, compaction *job) {
+    const numbers *part = &job->operand.part;
+    tw_compact_options compact = TW_COMPACT_OPTIONS_INIT;
+    compact.partition = arguments->partition;
+    if (arguments->test.bound)
+        set_comparison(arguments->test, part->type, &compact);
+    if (arguments->mask) {
+        read_mask(job);
+        compact.keep = TW_KEEP_MASK;
+        compact.mask = job->mask;
+    }
+
+    const size_t size = facts_of(job->writer.type)->size;
+    job->output = resize(job->output, (size_t)part->count, size);
+    int64_t kept = 0;
+    tw_compact_results results = TW_COMPACT_RESULTS_INIT;
+    results.kept = &kept;
+    results.values = arguments->indices ? NULL : job->output;
+    results.indices = arguments->indices ? job->output : NULL;
+    begin_computing(context, &arguments->array, &job->operand);
+    const tw_status status = tw_compact(context, TW_MEMORY_HOST, part->type, part->count,
+                                        part->values, &compact, &results);
+    end_computing(context, status, &arguments->array, &job->operand);
+
+    const int64_t count = arguments->partition ? part->count : kept;
+    for (int64_t i = 0, first = job->operand.first; results.indices && i < count; i++)
+        results.indices[i] += first;
+    write_numbers(&job->writer, job->output, kept);
+    spool_add_block(&job->others, (char *)job->output + (size_t)kept * size,
+                    (size_t)(count - kept) * size);
+}
+
+static void write_others(compaction *job) {
+    const size_t size = facts_of(job->writer.type)->size;
+    job->output = resize(job->output, PART_LENGTH, size);
+    for (size_t bytes; (bytes = spool_take(&job->others, job->output, PART_LENGTH * size));)
+        write_numbers(&job->writer, job->output, (int64_t)(bytes / size));
 }
 
 int compact_command(int argc, char **argv) {
@@ -73,32 +124,22 @@ int compact_command(int argc, char **argv) {
         return EXIT_FAILURE;
     const array_options *options = &arguments.array;
     tw_context *context = open_array_context(options, "compact");
-    const numbers all = read_numbers(options->path, &options->reading);
-    tw_compact_options compact = TW_COMPACT_OPTIONS_INIT;
-    compact.partition = arguments.partition;
-    if (arguments.test.bound)
-        set_comparison(arguments.test, all.type, &compact);
-    if (arguments.mask) {
-        compact.keep = TW_KEEP_MASK;
-        compact.mask = read_mask(arguments.mask, options, &all);
-    }
+    compaction job = {.operand = open_operand(options, false)};
+    if (arguments.mask)
+        job.mask_file = open_companion(arguments.mask, options, &job.operand);
+    job.writer = (number_writer){options->common.output,
+                                 arguments.indices ? TW_INT64 : job.operand.part.type, .total = -1};
 
-    const tw_type type = arguments.indices ? TW_INT64 : all.type;
-    void *output = resize(NULL, (size_t)all.count, facts_of(type)->size);
-    int64_t kept = 0;
-    tw_compact_results results = TW_COMPACT_RESULTS_INIT;
-    results.kept = &kept;
-    results.values = arguments.indices ? NULL : output;
-    results.indices = arguments.indices ? output : NULL;
-    conclude(
-        context,
-        tw_compact(context, TW_MEMORY_HOST, all.type, all.count, all.values, &compact, &results),
-        &options->common);
-    write_numbers(options->common.output, type, arguments.partition ? all.count : kept, output);
+    while (numbers_next(&job.operand))
+        compact_part(context, &arguments, &job);
+    write_others(&job);
+    close_numbers(&job.writer);
 
-    free(output);
-    free(all.values);
-    free((void *)compact.mask);
+    spool_free(&job.others);
+    free(job.output);
+    free(job.mask);
+    numbers_close(&job.mask_file);
+    numbers_close(&job.operand);
     tw_destroy(context);
     return EXIT_SUCCESS;
 }

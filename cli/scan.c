@@ -1,10 +1,10 @@
 /* truewarp scan */
 #include <inttypes.h>
 
-#include "arrays.h"
 #include "commands.h"
 #include "failure.h"
 #include "library.h"
+#include "segments.h"
 
 typedef struct {
     array_options array;
@@ -40,23 +40,39 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
 }
 
 /* A sum has wrapped where it differs from the one before by more than any input can. */
-static void warn_of_wrapping(const numbers *sums, tw_segments segments) {
-    const type_facts *facts = facts_of(sums->type);
-    const int64_t *next_start = segments.offsets;
-    for (int64_t i = 1; i < sums->count; i++) {
-        const long double step =
-            number_at(sums->values, sums->type, i) - number_at(sums->values, sums->type, i - 1);
-        if (step >= facts->least && step <= facts->most)
-            continue;
-        while (next_start && *next_start < i)
+static bool has_wrapped(tw_type type, tw_value before, tw_value sum) {
+    switch (type) {
+    case TW_INT32:
+        return __builtin_sub_overflow(sum.int32, before.int32, &sum.int32);
+    case TW_UINT32:
+        return sum.uint32 < before.uint32;
+    case TW_INT64:
+        return __builtin_sub_overflow(sum.int64, before.int64, &sum.int64);
+    default:
+        return sum.uint64 < before.uint64;
+    }
+}
+
+/* `latest` is the sum before the part, and becomes its last. Returns whether it has warned. */
+static bool warn_of_wrapping(const number_file *sums, tw_segments segments, tw_value *latest) {
+    const numbers part = sums->part;
+    const bool narrow = facts_of(part.type)->size == sizeof(uint32_t);
+    const int64_t *next_start = segments.offsets ? segments.offsets + 1 : &part.count;
+    tw_value sum = *latest;
+    for (int64_t i = 0; i < part.count; i++) {
+        const tw_value before = sum;
+        sum.uint64 = narrow ? ((const uint32_t *)part.values)[i] : ((const uint64_t *)part.values)[i];
+        if (i == *next_start) {
             next_start++;
-        if (!next_start || *next_start != i) {
+        } else if (has_wrapped(part.type, before, sum)) {
             warn_user("the sum at index %" PRId64
                       " is the first that wraps around in %s; see --type",
-                      i, facts->name);
-            return;
+                      sums->first + i, facts_of(part.type)->name);
+            return true;
         }
     }
+    *latest = sum;
+    return false;
 }
 
 int scan_command(int argc, char **argv) {
@@ -67,18 +83,26 @@ int scan_command(int argc, char **argv) {
     const array_options *options = &arguments.array;
     tw_scan_options *scan = &arguments.scan;
     tw_context *context = open_array_context(options, "scan");
-    const numbers all = read_numbers(options->path, &options->reading);
-    scan->segments = read_segments(arguments.segments, options, &all);
+    number_file operand = open_operand(options, true);
+    segment_file segments = open_segments(arguments.segments, options);
+    const numbers *part = &operand.part;
+    number_writer writer = {options->common.output, part->type, .total = operand.total};
+    bool may_wrap = scan->op == TW_SCAN_SUM && !is_float(part->type);
+    tw_value latest_sum = {0};
 
-    conclude(context,
-             tw_scan(context, TW_MEMORY_HOST, all.type, all.count, all.values, all.values, scan),
-             &options->common);
-    if (scan->op == TW_SCAN_SUM && !is_float(all.type))
-        warn_of_wrapping(&all, scan->segments);
-    write_numbers(options->common.output, all.type, all.count, all.values);
+    while (numbers_next(&operand)) {
+        scan->segments = next_segments(&segments, &operand);
+        begin_computing(context, options, &operand);
+        const tw_status status = tw_scan(context, TW_MEMORY_HOST, part->type, part->count,
+                                         part->values, part->values, scan);
+        end_computing(context, status, options, &operand);
+        may_wrap = may_wrap && !warn_of_wrapping(&operand, scan->segments, &latest_sum);
+        write_numbers(&writer, part->values, part->count);
+    }
+    close_numbers(&writer);
 
-    free(all.values);
-    free((void *)scan->segments.offsets);
+    close_segments(&segments);
+    numbers_close(&operand);
     tw_destroy(context);
     return EXIT_SUCCESS;
 }

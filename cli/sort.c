@@ -1,8 +1,8 @@
 /* truewarp sort */
-#include "arrays.h"
 #include "commands.h"
 #include "failure.h"
 #include "library.h"
+#include "segments.h"
 
 typedef struct {
     array_options array;
@@ -51,24 +51,35 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     }
 }
 
-/* `result` is the keys themselves unless something else is asked for. */
-static tw_status sort(tw_context *context, const sort_arguments *arguments, const numbers *keys,
-                      numbers *result) {
+/* Writes the keys themselves unless something else is asked for. */
+static void sort(tw_context *context, const sort_arguments *arguments, number_file *operand) {
+    const numbers *keys = &operand->part;
+    numbers result = *keys;
+    number_file values = {0};
+    int64_t *indices = NULL;
+    tw_status status;
     if (arguments->indices) {
-        *result = (numbers){NULL, TW_INT64, keys->count,
-                            resize(NULL, (size_t)keys->count, sizeof(int64_t))};
-        return tw_sort_indices(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, NULL,
-                               result->values, &arguments->sort);
+        result.type = TW_INT64;
+        result.values = indices = resize(NULL, (size_t)keys->count, sizeof *indices);
+        status = tw_sort_indices(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values,
+                                 NULL, indices, &arguments->sort);
+    } else if (arguments->values) {
+        values = open_companion(arguments->values, &arguments->array, operand);
+        next_companion(&values, operand);
+        result = values.part;
+        status = tw_sort_pairs(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, NULL,
+                               facts_of(result.type)->size, result.values, result.values,
+                               &arguments->sort);
+    } else {
+        status = tw_sort(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values,
+                         keys->values, &arguments->sort);
     }
-    if (arguments->values) {
-        *result = read_companion(arguments->values, &arguments->array, keys);
-        return tw_sort_pairs(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, NULL,
-                             facts_of(result->type)->size, result->values, result->values,
-                             &arguments->sort);
-    }
-    *result = *keys;
-    return tw_sort(context, TW_MEMORY_HOST, keys->type, keys->count, keys->values, keys->values,
-                   &arguments->sort);
+    conclude(context, status, &arguments->array.common);
+    number_writer writer = {arguments->array.common.output, result.type, .total = result.count};
+    write_numbers(&writer, result.values, result.count);
+    close_numbers(&writer);
+    numbers_close(&values);
+    free(indices);
 }
 
 int sort_command(int argc, char **argv) {
@@ -78,17 +89,14 @@ int sort_command(int argc, char **argv) {
         return EXIT_FAILURE;
     const array_options *options = &arguments.array;
     tw_context *context = open_array_context(options, "sort");
-    const numbers keys = read_numbers(options->path, &options->reading);
-    arguments.sort.segments = read_segments(arguments.segments, options, &keys);
+    number_file keys = open_operand(options, true);
+    numbers_next(&keys);
+    segment_file segments = open_segments(arguments.segments, options);
+    arguments.sort.segments = next_segments(&segments, &keys);
+    sort(context, &arguments, &keys);
 
-    numbers result;
-    conclude(context, sort(context, &arguments, &keys, &result), &options->common);
-    write_numbers(options->common.output, result.type, result.count, result.values);
-
-    if (result.values != keys.values)
-        free(result.values);
-    free(keys.values);
-    free((void *)arguments.sort.segments.offsets);
+    close_segments(&segments);
+    numbers_close(&keys);
     tw_destroy(context);
     return EXIT_SUCCESS;
 }

@@ -10,7 +10,7 @@
 
 _Static_assert(BYTE_ORDER == LITTLE_ENDIAN, "items are taken and written as they lie in memory");
 
-enum { FIRST_BLOCK = 1 << 20 };
+enum { BLOCK = 1 << 20 };
 
 bool is_named_npy(const char *path) {
     return path && matches(path, "\\.npy(\\.gz)?$");
@@ -41,101 +41,170 @@ static int64_t count_items(const npy_header *header, const char *name) {
     return count;
 }
 
-static void read_items(byte_source *source, npy_items *file) {
-    const size_t claimed = (size_t)file->count * file->type.size;
-    size_t held = 0;
-    do {
-        const size_t room = MIN(claimed, 2 * held + FIRST_BLOCK);
-        file->items = resize(file->items, room, 1);
-        held += bytes_fill(source, file->items + held, room - held);
-        if (held < room)
-            fail("%s: is truncated: its header claims %zu bytes of numbers, and it holds %zu",
-                 file->name, claimed, held);
-    } while (held < claimed);
-    npy_expect_end(source, file->name);
+static int64_t bytes_of(const npy_array *array, int64_t count) {
+    return count * (int64_t)array->type.size;
 }
 
-/* From Fortran's order, a row at a time. */
-static void reorder(npy_items *file, const npy_header *header) {
-    const size_t size = file->type.size;
-    const int64_t width = header->shape[header->axes - 1];
-    const int64_t rows = file->count / width;
-    char *ordered = resize(NULL, (size_t)file->count, size);
-    for (int64_t row = 0; row < rows; row++) {
-        int64_t first = 0;
-        for (int64_t axis = header->axes - 2, rest = row; axis >= 0; rest /= header->shape[axis--])
-            first = first * header->shape[axis] + rest % header->shape[axis];
-        for (int64_t i = 0; i < width; i++)
-            memcpy(ordered + (size_t)(row * width + i) * size,
-                   file->items + (size_t)(first + i * rows) * size, size);
+npy_array npy_open(byte_source *source, const char *name, const npy_header *header) {
+    npy_array array = {name, npy_plain_type(header, name), count_items(header, name),
+                       .source = source};
+    const int64_t size = bytes_size_in_place(source);
+    if (size >= 0)
+        npy_expect_bytes(name, bytes_of(&array, array.count), size - header->size);
+    if (header->fortran_order && array.count && long_axes(header) > 1) {
+        array.axes = header->axes;
+        memcpy(array.shape, header->shape, (size_t)array.axes * sizeof *array.shape);
     }
-    free(file->items);
-    file->items = ordered;
+    return array;
 }
 
-npy_items npy_read_items(byte_source *source, const char *name, const npy_header *header) {
-    npy_items file = {name, npy_plain_type(header, name), count_items(header, name), NULL};
-    read_items(source, &file);
-    if (header->fortran_order && file.count && long_axes(header) > 1)
-        reorder(&file, header);
-    return file;
-}
-
-static void make_little_endian(const npy_items *file) {
-    const size_t size = file->type.size;
-    for (int64_t i = 0; i < file->count; i++) {
-        uint64_t item = 0;
-        memcpy(&item, file->items + (size_t)i * size, size);
-        item = be64toh(item) >> (64 - 8 * size);
-        memcpy(file->items + (size_t)i * size, &item, size);
-    }
-}
-
-static bool has_type(const npy_items *file, tw_type type) {
-    return file->type.kind == facts_of(type)->kind && file->type.size == facts_of(type)->size;
-}
-
-static tw_type own_type(const npy_items *file) {
-    for (tw_type type = TW_INT32; type <= TW_FLOAT64; type++)
-        if (has_type(file, type))
-            return type;
-    return file->type.kind == 'f' ? TW_FLOAT32 : TW_INT64;
-}
-
-static void convert(npy_items *file, tw_type type) {
-    const type_facts *facts = facts_of(type);
-    void *values = resize(NULL, (size_t)file->count, facts->size);
-    bool watch_rounding = file->type.kind != 'f';
-    for (int64_t i = 0; i < file->count; i++) {
-        const long double item = npy_number(file->type, file->items + (size_t)i * file->type.size);
-        const fit fits = store_number(values, type, i, item);
-        if (fits == FIT_NONE)
-            fail("%s, index %" PRId64 ": %.20Lg does not fit %s", file->name, i, item, facts->name);
-        if (fits == FIT_ROUNDED && watch_rounding) {
-            warn_user("%s, index %" PRId64 ": %.20Lg is the first integer that %s rounds",
-                      file->name, i, item, facts->name);
-            watch_rounding = false;
-        }
-    }
-    free(file->items);
-    file->items = values;
-}
-
-numbers npy_numbers(npy_items file, const numbers_options *options) {
-    const tw_type type = options->typed ? options->type : own_type(&file);
-    if (!has_type(&file, type))
-        convert(&file, type);
-    else if (file.type.big_endian)
-        make_little_endian(&file);
-    return (numbers){file.name, type, file.count, file.items};
-}
-
-numbers npy_read(byte_source *source, const char *name, const numbers_options *options) {
+npy_array npy_open_column(byte_source *source, const char *name) {
     npy_header header;
     npy_read_header(source, name, &header);
     if (long_axes(&header) > 1 && count_items(&header, name))
         fail("%s: has more than one axis that is longer than 1; save it flattened", name);
-    return npy_numbers(npy_read_items(source, name, &header), options);
+    return npy_open(source, name, &header);
+}
+
+/* The next items as they lie, from number `first` on. */
+static void read_stored(npy_array *array, int64_t first, int64_t count) {
+    const size_t wanted = (size_t)bytes_of(array, count);
+    buffer *items = &array->items;
+    items->size = 0;
+    do {
+        const size_t room = MIN(wanted - items->size, BLOCK);
+        const size_t found = bytes_fill(array->source, buffer_reserve(items, room), room);
+        items->size += found;
+        if (found < room)
+            npy_expect_bytes(array->name, bytes_of(array, array->count),
+                             bytes_of(array, first) + (int64_t)items->size);
+    } while (items->size < wanted);
+    if (first + count == array->count)
+        npy_expect_end(array->source, array->name);
+}
+
+/* In Fortran's order, every part is spread over the whole file. */
+static void store_all(npy_array *array) {
+    array->stored.in_memory = array->taken == array->count;
+    for (int64_t first = 0; first < array->count; first += BLOCK) {
+        read_stored(array, first, MIN(BLOCK, array->count - first));
+        spool_add_block(&array->stored, array->items.data, array->items.size);
+    }
+}
+
+/* A column runs along the first axis. Returns its place in C's order, given that in Fortran's. */
+static int64_t place_of_column(const npy_array *array, int64_t column) {
+    int64_t place = 0;
+    for (int axis = 1; axis < array->axes; column /= array->shape[axis++])
+        place = place * array->shape[axis] + column % array->shape[axis];
+    return place;
+}
+
+static void read_reordered(npy_array *array, int64_t count) {
+    enum { WORTH_A_READ = 4096 }; /* to skip fewer bytes, it is quicker to read them */
+    const size_t size = array->type.size;
+    const int64_t height = array->shape[0];
+    const int64_t columns = array->count / height;
+    const int64_t rows = count / columns;
+    const int64_t together =
+        bytes_of(array, height) > WORTH_A_READ ? 1 : BLOCK / bytes_of(array, height);
+    array->items.size = 0;
+    char *items = buffer_reserve(&array->items, (size_t)count * size);
+    char *window = resize(NULL, (size_t)((together - 1) * height + rows), size);
+    for (int64_t column = 0; column < columns; column++) {
+        if (column % together == 0)
+            spool_read_at(&array->stored, bytes_of(array, column * height + array->first / columns),
+                          window,
+                          (size_t)((MIN(together, columns - column) - 1) * height + rows) * size);
+        const char *from = window + bytes_of(array, column % together * height);
+        char *to = items + bytes_of(array, place_of_column(array, column));
+        for (int64_t row = 0; row < rows; row++)
+            memcpy(to + bytes_of(array, row * columns), from + bytes_of(array, row), size);
+    }
+    free(window);
+}
+
+char *npy_read_items(npy_array *array, int64_t count) {
+    array->first = array->taken;
+    array->taken += count;
+    if (!array->axes) {
+        read_stored(array, array->first, count);
+        return array->items.data;
+    }
+    if (!array->first)
+        store_all(array);
+    read_reordered(array, count);
+    if (array->taken == array->count)
+        spool_free(&array->stored);
+    return array->items.data;
+}
+
+static void make_little_endian(char *items, int64_t count, size_t size) {
+    uint32_t *narrow = (uint32_t *)items;
+    uint64_t *wide = (uint64_t *)items;
+    for (int64_t i = 0; i < count; i++)
+        if (size == sizeof *narrow)
+            narrow[i] = be32toh(narrow[i]);
+        else
+            wide[i] = be64toh(wide[i]);
+}
+
+static bool is_type(npy_type stored, tw_type type) {
+    return stored.kind == facts_of(type)->kind && stored.size == facts_of(type)->size;
+}
+
+tw_type npy_own_type(npy_type stored) {
+    for (tw_type type = TW_INT32; type <= TW_FLOAT64; type++)
+        if (is_type(stored, type))
+            return type;
+    return stored.kind == 'f' ? TW_FLOAT32 : TW_INT64;
+}
+
+/* Masks come as bytes, which need none of convert's checks. */
+static void widen_bytes(const npy_array *array, int64_t count, int64_t *values) {
+    const uint8_t *bytes = (const uint8_t *)array->items.data;
+    const int sign = array->type.kind == 'i' ? 0x80 : 0;
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (bytes[i] ^ sign) - sign;
+}
+
+static void convert(npy_array *array, int64_t count, tw_type type, void *values) {
+    const char *type_name = facts_of(type)->name;
+    for (int64_t i = 0; i < count; i++) {
+        const long double item = npy_number(array->type, array->items.data + bytes_of(array, i));
+        const fit fits = store_number(values, type, i, item);
+        if (fits == FIT_NONE)
+            fail("%s, index %" PRId64 ": %.20Lg does not fit %s", array->name, array->first + i,
+                 item, type_name);
+        if (fits == FIT_ROUNDED && array->type.kind != 'f' && !array->rounded) {
+            warn_user("%s, index %" PRId64 ": %.20Lg is the first integer that %s rounds",
+                      array->name, array->first + i, item, type_name);
+            array->rounded = true;
+        }
+    }
+}
+
+void *npy_read_numbers(npy_array *array, int64_t count, tw_type type) {
+    char *items = npy_read_items(array, count);
+    if (is_type(array->type, type)) {
+        if (array->type.big_endian)
+            make_little_endian(items, count, array->type.size);
+        return items;
+    }
+    const size_t bytes = (size_t)count * facts_of(type)->size;
+    void *values = resize(NULL, bytes, 1);
+    if (array->type.size == 1 && type == TW_INT64)
+        widen_bytes(array, count, values);
+    else
+        convert(array, count, type, values);
+    free(items);
+    array->items = (buffer){values, bytes, bytes};
+    return values;
+}
+
+void npy_close(npy_array *array) {
+    free(array->items.data);
+    spool_free(&array->stored);
 }
 
 void npy_write_header(FILE *file, npy_type type, int axes, const int64_t *shape) {
@@ -148,10 +217,4 @@ void npy_write_header(FILE *file, npy_type type, int axes, const int64_t *shape)
              "{'descr': '<%c%d', 'fortran_order': False, 'shape': (%" PRId64 ",%s), }", type.kind,
              (int)type.size, shape[0], columns);
     fprintf(file, "%s%c%c%c%c%-*s\n", NPY_MAGIC, 1, 0, HEADER, 0, HEADER - 1, header);
-}
-
-void npy_write(FILE *file, tw_type type, int64_t count, const void *values) {
-    const type_facts *facts = facts_of(type);
-    npy_write_header(file, (npy_type){.kind = facts->kind, .size = facts->size}, 1, &count);
-    fwrite(values, facts->size, (size_t)count, file);
 }

@@ -6,7 +6,8 @@
 
 #include "formats/input.h"
 #include "formats/npy_header.h"
-#include "formats/numbers.h"
+#include "formats/spool.h"
+#include "formats/types.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 
@@ -14,24 +15,40 @@
 bool is_npy(const input *in);
 bool is_named_npy(const char *path);
 
+/* The items of a file, which are read in parts and in C order. Memory follows a part, or what the
+ * file holds if that is less, whatever its header claims. */
 typedef struct {
     const char *name; /* for messages */
     npy_type type;
     int64_t count;
-    char *items; /* of that type, in C order; the caller frees them */
-} npy_items;
+    int64_t first, taken; /* the items before the last part, and up to its end */
+    buffer items;         /* of that part */
 
-/* Reads the rest of a source after its header, or fails with `name` and the cause. Memory follows
- * what the file holds, whatever its header claims. */
-npy_items npy_read_items(byte_source *source, const char *name, const npy_header *header);
-/* The result takes over the memory of the items. */
-numbers npy_numbers(npy_items file, const numbers_options *options);
+    byte_source *source;
+    bool rounded;
+    /* Only for an array whose order is not C's. */
+    int axes;
+    int64_t shape[NPY_MOST_AXES];
+    spool stored;
+} npy_array;
 
-/* All of a source that holds a row or a column. */
-numbers npy_read(byte_source *source, const char *name, const numbers_options *options);
+/* These fail with `name` and the cause. */
+
+/* For a source whose header has been read. */
+npy_array npy_open(byte_source *source, const char *name, const npy_header *header);
+/* For a source that must hold a row or a column. */
+npy_array npy_open_column(byte_source *source, const char *name);
+/* The next `count` items, which last until the next call. With several long axes, a part must be
+ * whole entries of the first. */
+char *npy_read_items(npy_array *array, int64_t count);
+/* The same, as numbers of `type`. */
+void *npy_read_numbers(npy_array *array, int64_t count, tw_type type);
+void npy_close(npy_array *array);
+
+/* The library's type that holds every such item. */
+tw_type npy_own_type(npy_type type);
 
 /* For an array of one or two axes, whose items the caller then writes in C order. */
 void npy_write_header(FILE *file, npy_type type, int axes, const int64_t *shape);
-void npy_write(FILE *file, tw_type type, int64_t count, const void *values);
 
 #endif

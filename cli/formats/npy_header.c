@@ -14,19 +14,22 @@ static void read_part(byte_source *source, const char *name, void *part, size_t 
         fail("%s: the .npy header is truncated", name);
 }
 
-static void read_text(byte_source *source, const char *name, char text[NPY_MOST_HEADER]) {
+/* Returns the bytes that it took. */
+static int64_t read_text(byte_source *source, const char *name, char text[NPY_MOST_HEADER]) {
     unsigned char start[8];
     read_part(source, name, start, sizeof start);
     if (start[6] < 1 || start[6] > 3 || start[7])
         fail("%s: is .npy version %d.%d; only 1.0, 2.0 and 3.0 can be read", name, start[6],
              start[7]);
     uint32_t length = 0;
-    read_part(source, name, &length, start[6] == 1 ? 2 : 4);
+    const size_t width = start[6] == 1 ? 2 : 4;
+    read_part(source, name, &length, width);
     if (length >= NPY_MOST_HEADER)
         fail("%s: the .npy header claims %" PRIu32 " bytes, too many for an array of numbers", name,
              length);
     read_part(source, name, text, length);
     text[length] = '\0';
+    return (int64_t)(sizeof start + width + length);
 }
 
 #define KEY(name) "['\"]" name "['\"] *: *"
@@ -45,7 +48,7 @@ static void parse_shape(npy_header *header, const char *name) {
 }
 
 void npy_read_header(byte_source *source, const char *name, npy_header *header) {
-    read_text(source, name, header->text);
+    header->size = read_text(source, name, header->text);
     header->descr = find_group(header->text, KEY("descr") "(.)");
     if (!header->descr)
         fail("%s: the .npy header is damaged: it has no 'descr'", name);
@@ -53,9 +56,17 @@ void npy_read_header(byte_source *source, const char *name, npy_header *header) 
     parse_shape(header, name);
 }
 
-void npy_expect_end(byte_source *source, const char *name) {
-    if (bytes_read(source, &(char){0}, 1))
+void npy_expect_bytes(const char *name, int64_t claimed, int64_t held) {
+    if (held < claimed)
+        fail("%s: is truncated: its header claims %" PRId64 " bytes of numbers, and it holds "
+             "%" PRId64,
+             name, claimed, held);
+    if (held > claimed)
         fail("%s: other data follows the array (were several saved to one file?)", name);
+}
+
+void npy_expect_end(byte_source *source, const char *name) {
+    npy_expect_bytes(name, 0, (int64_t)bytes_read(source, &(char){0}, 1));
 }
 
 npy_type npy_parse_type(const char *text) {

@@ -12,12 +12,15 @@ enum { NPY_MOST_HEADER = 1 << 16, NPY_MOST_AXES = 64 };
 typedef struct {
     char text[NPY_MOST_HEADER];
     const char *descr; /* where the dtype starts in the text */
+    int64_t size;      /* from the start of the file to the items */
     bool fortran_order;
     int axes;
     int64_t shape[NPY_MOST_AXES];
 } npy_header;
 
 void npy_read_header(byte_source *source, const char *name, npy_header *header);
+/* Fails unless the file holds as many bytes of items as its header claims. */
+void npy_expect_bytes(const char *name, int64_t claimed, int64_t held);
 /* Call it after the last item. */
 void npy_expect_end(byte_source *source, const char *name);
 

@@ -4,12 +4,14 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "failure.h"
-#include "formats/buffer.h"
 #include "formats/excerpt.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
+#include "formats/plain_number.h"
+#include "formats/spool.h"
 
 #define SEPARATORS ",;|\t"
 
@@ -21,20 +23,22 @@ typedef struct {
     excerpt shown;
 } mark;
 
-/* The numbers so far, in one type. */
+/* The numbers that have not been taken yet, in one type. */
 typedef struct {
     tw_type type;
-    buffer values;
+    spool values;
     mark misfit, rounded;
 } column;
 
-typedef struct {
+typedef struct number_lines {
     input *in;
     const numbers_options *options;
-    /* Without a type, both are filled until a number is not an integer. */
-    column integers, general;
-    bool all_integers;
-    int64_t count;
+    /* Without a type, numbers wait as float64 until it is known whether all are integers. The first
+     * `exact` of them lose nothing by that, and only those after are also kept as int64. */
+    column general, integers;
+    int64_t exact;
+    bool all_integers, ended;
+    int64_t count, taken;
     int headings;
     mark heading, list;
     bool table;     /* the last heading may name several columns */
@@ -82,25 +86,47 @@ static const char *respelled(reader *file, const char *text) {
 }
 
 static void store(const reader *file, column *into, numeral number, const char *text) {
-    const size_t size = facts_of(into->type)->size;
-    const fit fits = store_number(buffer_reserve(&into->values, size), into->type, 0, number.value);
-    into->values.size += size;
+    tw_value value;
+    const fit fits = store_number(&value, into->type, 0, number.value);
+    if (into == &file->general || file->general.rounded.line)
+        spool_add(&into->values, &value, facts_of(into->type)->size);
     if (fits == FIT_NONE && !into->misfit.line)
         into->misfit = mark_of(file, text);
     if (fits == FIT_ROUNDED && !into->rounded.line)
         into->rounded = mark_of(file, text);
 }
 
+/* The same as add_number, for what needs no respelling and deserves no message. */
+static bool add_plain_number(reader *file, const char *text) {
+    const tw_type type = file->general.type;
+    const bool wide = file->all_integers && file->general.rounded.line;
+    tw_value value;
+    const plain_form form =
+        wide ? NOT_PLAIN : parse_plain_number(text, type, file->options->decimal_comma, &value);
+    if (form == NOT_PLAIN)
+        return false;
+    if (type == TW_INT64 || type == TW_UINT64 || type == TW_FLOAT64)
+        spool_add(&file->general.values, &value, sizeof(uint64_t));
+    else
+        spool_add(&file->general.values, &value, sizeof(uint32_t));
+    file->all_integers &= form == PLAIN_INTEGER;
+    file->exact = ++file->count;
+    return true;
+}
+
 /* Returns false if the text is not a number. */
 static bool add_number(reader *file, const char *text) {
+    if (add_plain_number(file, text))
+        return true;
     numeral number;
     if (!parse_numeral(respelled(file, text), file->general.type, &number))
         return false;
     file->all_integers &= number.integer;
+    store(file, &file->general, number, text);
     if (file->all_integers)
         store(file, &file->integers, number, text);
-    store(file, &file->general, number, text);
     file->count++;
+    file->exact += !file->general.rounded.line;
     return true;
 }
 
@@ -182,6 +208,8 @@ static void check_column(reader *file, const char *row, const char *number) {
 }
 
 static void read_line(reader *file, char *row) {
+    if (!file->list.line && !file->indent && add_plain_number(file, row))
+        return;
     const bool quoted_gap = !strcmp(row, "\"\""); /* how CSV tells a gap from an empty row */
     char *line = trimmed(row);
     if (*line ? *line == '#' && !is_missing_value(line) : !quoted_gap)
@@ -201,17 +229,25 @@ static void read_line(reader *file, char *row) {
         refuse(file, mark_of(file, line), why_not_a_number(file, line));
 }
 
-static void report(const reader *file, const column *chosen) {
-    const char *name = file->in->name;
-    const char *type = facts_of(chosen->type)->name;
+static const column *chosen_column(const reader *file) {
+    return file->all_integers ? &file->integers : &file->general;
+}
+
+static void check_so_far(const reader *file) {
+    const column *chosen = chosen_column(file);
     if (file->doubt.line && file->count)
         refuse(file, file->doubt, why_not_a_number(file, file->doubt.shown.text));
     if (file->heading.line && !file->count)
         refuse(file, file->heading, why_not_a_number(file, file->heading.shown.text));
     if (chosen->misfit.line)
-        fail("%s, line %" PRId64 ": '%s' does not fit %s%s", name, chosen->misfit.line,
-             chosen->misfit.shown.text, type,
+        fail("%s, line %" PRId64 ": '%s' does not fit %s%s", file->in->name, chosen->misfit.line,
+             chosen->misfit.shown.text, facts_of(chosen->type)->name,
              file->all_integers ? "; see --type, or give a .npy file" : "");
+}
+
+static void give_warnings(const reader *file) {
+    const column *chosen = chosen_column(file);
+    const char *name = file->in->name;
     if (!file->count)
         warn_user("%s: has no numbers", name);
     if (file->heading.line)
@@ -219,20 +255,71 @@ static void report(const reader *file, const column *chosen) {
                   file->heading.shown.text);
     if (chosen->rounded.line)
         warn_user("%s, line %" PRId64 ": '%s' is the first integer that %s rounds", name,
-                  chosen->rounded.line, chosen->rounded.shown.text, type);
+                  chosen->rounded.line, chosen->rounded.shown.text, facts_of(chosen->type)->name);
 }
 
-numbers read_number_lines(input *in, const numbers_options *options) {
-    reader file = {in, options, .integers = {TW_INT64},
-                   .general = {options->typed ? options->type : TW_FLOAT64},
-                   .all_integers = !options->typed};
-    while (input_next(in))
-        read_line(&file, in->line);
-    const column chosen = file.all_integers ? file.integers : file.general;
-    const column other = file.all_integers ? file.general : file.integers;
-    report(&file, &chosen);
-    free(other.values.data);
-    free(file.respelled.data);
-    return (numbers){in->name, chosen.type, file.count,
-                     resize(chosen.values.data, chosen.values.size, 1)};
+/* Reads until `wanted` numbers wait, and no later line can change their type or show that a list
+ * was the first row of a table. */
+static void read_ahead(reader *file, int64_t wanted) {
+    if (file->ended)
+        return;
+    while (!file->ended &&
+           (file->count - file->taken < wanted || file->all_integers || file->list.line))
+        if (input_next(file->in))
+            read_line(file, file->in->line);
+        else
+            file->ended = true;
+    check_so_far(file);
+    if (file->ended)
+        give_warnings(file);
+}
+
+number_lines *number_lines_open(input *in, const numbers_options *options) {
+    reader *file = resize(NULL, 1, sizeof *file);
+    const spool empty = {.in_memory = options->whole};
+    *file = (reader){in, options, .general = {options->typed ? options->type : TW_FLOAT64, .values = empty},
+                     .integers = {TW_INT64, .values = empty}, .all_integers = !options->typed};
+    read_ahead(file, options->whole ? INT64_MAX : PART_LENGTH);
+    return file;
+}
+
+tw_type number_lines_type(const number_lines *file) {
+    return chosen_column(file)->type;
+}
+
+int64_t number_lines_total(const number_lines *file) {
+    return file->ended ? file->count : -1;
+}
+
+static void take_integers(reader *file, tw_value *values, int64_t count) {
+    const int64_t exact = MAX(0, MIN(count, file->exact - file->taken));
+    spool_take(&file->general.values, values, (size_t)exact * sizeof *values);
+    for (int64_t i = 0; i < exact; i++)
+        values[i].int64 = (int64_t)values[i].float64;
+    spool_take(&file->integers.values, values + exact, (size_t)(count - exact) * sizeof *values);
+}
+
+static void free_columns(reader *file) {
+    spool_free(&file->general.values);
+    spool_free(&file->integers.values);
+}
+
+int64_t number_lines_read(number_lines *file, void *values, int64_t most) {
+    read_ahead(file, most);
+    const int64_t count = MIN(most, file->count - file->taken);
+    if (file->all_integers)
+        take_integers(file, values, count);
+    else
+        spool_take(&file->general.values, values,
+                   (size_t)count * facts_of(file->general.type)->size);
+    file->taken += count;
+    if (file->taken == number_lines_total(file))
+        free_columns(file);
+    return count;
+}
+
+void number_lines_close(number_lines *file) {
+    free_columns(file);
+    free(file->respelled.data);
+    free(file);
 }

@@ -1,24 +1,68 @@
 #include "formats/numbers.h"
 
+#include <sys/param.h>
+
+#include "failure.h"
 #include "formats/npy.h"
 #include "formats/number_lines.h"
-#include "formats/numeral.h"
-#include "formats/output.h"
 
-numbers read_numbers(const char *path, const numbers_options *options) {
-    input in = input_open(path);
-    const numbers all =
-        is_npy(&in) ? npy_read(in.source, in.name, options) : read_number_lines(&in, options);
-    input_close(&in);
-    return all;
+struct number_source {
+    input in;
+    numbers_options options;
+    number_lines *lines; /* NULL for .npy */
+    npy_array array;
+};
+
+number_file numbers_open(const char *path, const numbers_options *options) {
+    struct number_source *source = resize(NULL, 1, sizeof *source);
+    *source = (struct number_source){input_open(path), .options = *options};
+    number_file file = {.part.source = source->in.name, .whole = options->whole, .source = source};
+    if (is_npy(&source->in)) {
+        source->array = npy_open_column(source->in.source, source->in.name);
+        file.part.type = options->typed ? options->type : npy_own_type(source->array.type);
+        file.total = source->array.count;
+    } else {
+        source->lines = number_lines_open(&source->in, &source->options);
+        file.part.type = number_lines_type(source->lines);
+        file.total = number_lines_total(source->lines);
+    }
+    return file;
 }
 
-void write_numbers(const char *path, tw_type type, int64_t count, const void *values) {
-    FILE *file = output_open(path);
-    if (is_named_npy(path))
-        npy_write(file, type, count, values);
-    else
-        for (int64_t i = 0; i < count && !ferror(file); i++)
-            print_numeral(file, type, number_at(values, type, i));
-    output_close(file, path);
+bool numbers_next(number_file *file) {
+    if (file->last)
+        return false;
+    struct number_source *source = file->source;
+    numbers *part = &file->part;
+    const int64_t most = file->whole ? file->total : PART_LENGTH;
+    file->first += part->count;
+    if (source->lines) {
+        part->values = resize(part->values, (size_t)most, facts_of(part->type)->size);
+        part->count = number_lines_read(source->lines, part->values, most);
+        file->total = number_lines_total(source->lines);
+    } else {
+        part->count = MIN(most, file->total - file->first);
+        part->values = npy_read_numbers(&source->array, part->count, part->type);
+    }
+    file->last = file->whole || part->count < most;
+    return true;
+}
+
+int64_t numbers_total(number_file *file) {
+    while (file->total < 0)
+        numbers_next(file);
+    return file->total;
+}
+
+void numbers_close(number_file *file) {
+    struct number_source *source = file->source;
+    if (!source)
+        return;
+    if (source->lines) {
+        number_lines_close(source->lines);
+        free(file->part.values);
+    }
+    npy_close(&source->array);
+    input_close(&source->in);
+    free(source);
 }

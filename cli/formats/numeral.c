@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,29 +60,8 @@ bool starts_with_letter(const char *text) {
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
 
-static spelling spell_float(tw_type type, double number) {
-    const int most = type == TW_FLOAT32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    spelling spelled;
-    for (int digits = type == TW_FLOAT32 ? FLT_DIG : DBL_DIG;; digits++) {
-        snprintf(spelled.text, sizeof spelled.text, "%.*g", digits, number);
-        if (digits == most || parse_float(spelled.text, type, NULL) == number)
-            return spelled;
-    }
-}
-
 spelling spell_double(double number) {
-    return spell_float(TW_FLOAT64, number);
-}
-
-void print_numeral(FILE *file, tw_type type, long double number) {
-    if (!is_float(type)) {
-        if (number < 0)
-            fprintf(file, "%" PRId64 "\n", (int64_t)number);
-        else
-            fprintf(file, "%" PRIu64 "\n", (uint64_t)number);
-        return;
-    }
-    const spelling spelled = spell_float(type, (double)number);
-    fputs(spelled.text, file);
-    fputs(is_integer(spelled.text) ? ".0\n" : "\n", file);
+    spelling spelled;
+    *write_float(spelled.text, TW_FLOAT64, number) = '\0';
+    return spelled;
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "formats/types.h"
+#include "formats/digits.h"
 
 #define NO_BREAK_SPACE "\u00A0"
 #define TYPESET_MINUS "\u2212"
@@ -25,13 +25,10 @@ bool is_missing_value(const char *text);
 bool starts_with_letter(const char *text);
 
 typedef struct {
-    char text[32];
+    char text[DIGITS_ROOM];
 } spelling;
 
 /* With no more digits than it needs to read back as the same bits. */
 spelling spell_double(double number);
-
-/* Writes a line. A float reads back as the same bits, and never as an integer. */
-void print_numeral(FILE *file, tw_type type, long double number);
 
 #endif

@@ -43,10 +43,12 @@ static model_array read_file(const viterbi_arguments *arguments, const char *sou
     npy_read_header(bytes, name, &header);
     model_array array = {.shape = shape_of_npy(&header, name)};
     check_states(source, key, array.shape);
-    const npy_items items = npy_read_items(bytes, name, &header);
+    npy_array items = npy_open(bytes, name, &header);
     array.float32 = items.type.kind == 'f' && items.type.size < sizeof(double);
-    array.all = npy_numbers(items, &(numbers_options){.typed = true, .type = TW_FLOAT64});
-    array.all.source = source;
+    array.all = (numbers){source, TW_FLOAT64, items.count,
+                          npy_read_numbers(&items, items.count, TW_FLOAT64)};
+    items.items.data = NULL; /* the model keeps them */
+    npy_close(&items);
     bytes_close(bytes);
     free(name);
     free(path);

@@ -24,13 +24,13 @@ static bool holds_indexes(const markov_model *model, npy_type type, array_shape 
 
 /* npy_number would take longer than the decoding. This copies little-endian integers up to the
  * first that is no index, and returns how many that is. */
-static int64_t copy_indexes(const npy_items *file, int symbols, tw_observed kind, void *values) {
+static int64_t copy_indexes(const npy_array *file, int symbols, tw_observed kind, void *values) {
     const npy_type type = file->type;
     if (type.kind == 'f' || type.big_endian)
         return 0;
     const uint64_t largest = UINT64_MAX >> (64 - 8 * type.size + (type.kind == 'i'));
     const uint64_t last = MIN(largest, (uint64_t)symbols - 1);
-    const void *items = file->items;
+    const void *items = file->items.data;
     const int64_t count = file->count;
     for (int64_t i = 0; i < count; i++) {
         const uint64_t index = type.size == 1   ? ((const uint8_t *)items)[i]
@@ -46,18 +46,19 @@ static int64_t copy_indexes(const npy_items *file, int symbols, tw_observed kind
 
 static void read_indexes(input *in, const npy_header *header, array_shape shape,
                          const markov_model *model, observations *observed) {
-    const npy_items file = npy_read_items(in->source, in->name, header);
+    npy_array file = npy_open(in->source, in->name, header);
+    const char *items = npy_read_items(&file, file.count);
     const tw_observed kind = observed->kind = kind_of_symbols(model);
     void *values = resize(NULL, (size_t)file.count, symbol_size(kind));
     for (int64_t i = copy_indexes(&file, model->hmm.symbols, kind, values); i < file.count; i++) {
-        const long double item = npy_number(file.type, file.items + (size_t)i * file.type.size);
+        const long double item = npy_number(file.type, items + (size_t)i * file.type.size);
         const double index = (double)item;
         if (!(index >= 0 && index < model->hmm.symbols && index == (int32_t)index))
             fail("%s: item %s is %.20Lg, but the symbols of %s have indexes from 0 to %d", in->name,
                  spell_place(shape, i).text, item, model->source, model->hmm.symbols - 1);
         store_symbol(values, kind, i, (int32_t)index);
     }
-    free(file.items);
+    npy_close(&file);
     take_values(observed, values, (size_t)file.count * symbol_size(kind));
     const bool batch = shape.axes == 3 || (shape.axes == 2 && shape.lengths[1] > 1);
     const int64_t count = batch ? shape.lengths[0] : 1;
@@ -74,9 +75,9 @@ static void read_rows(input *in, const npy_header *header, array_shape shape,
             model->hmm.emissions ? "; or else symbol indexes, as T or B x T integers"
             : model->hmm.means   ? ""
                                  : ", which has no emissionprob or means");
-    const npy_items file = npy_read_items(in->source, in->name, header);
-    const numbers all =
-        npy_numbers(file, &(numbers_options){.typed = file.type.kind != 'f', .type = TW_FLOAT64});
+    npy_array file = npy_open(in->source, in->name, header);
+    const tw_type type = file.type.kind == 'f' ? npy_own_type(file.type) : TW_FLOAT64;
+    const numbers all = {in->name, type, file.count, npy_read_numbers(&file, file.count, type)};
     check_values(&all, "item ", shape, rows.each);
     observed->kind = rows.kind;
     observed->type = all.type;
