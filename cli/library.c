@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "failure.h"
@@ -12,23 +13,37 @@ enum { QUIET_CALLS = 5 }; /* work that ends within a blink needs no display */
 static struct {
     bool wanted;
     int calls;
-    double start, share; /* of the whole, for the call in hand */
-} progress = {.share = 1};
+    int64_t first, count, total; /* of the call in hand */
+} progress = {.count = 1, .total = 1};
 
+/* The cursor goes back to the start of the line, so that a message covers the display. */
 static int show_progress(void *user, double fraction) {
     (void)user;
-    if (++progress.calls > QUIET_CALLS)
-        fprintf(stderr, "\rtruewarp: %3.0f%%", 100 * (progress.start + progress.share * fraction));
+    if (++progress.calls <= QUIET_CALLS)
+        return 0;
+    const double done = (double)progress.first + (double)progress.count * fraction;
+    if (progress.total)
+        fprintf(stderr, "truewarp: %3.0f%%\r", 100 * done / (double)progress.total);
+    else
+        fprintf(stderr, "truewarp: %.0f done\r", done);
     return 0;
 }
 
 void begin_part(int64_t first, int64_t count, int64_t total) {
-    progress.start = (double)first / (double)total;
-    progress.share = (double)count / (double)total;
+    progress.first = first;
+    progress.count = count;
+    progress.total = total;
     if (progress.wanted && first > 0) {
         progress.calls = QUIET_CALLS;
         show_progress(NULL, 0);
     }
+}
+
+/* A stream of unknown length is taken to be half done, which never costs much more than knowing. */
+void begin_batch(tw_context *context, int64_t first, int64_t count, int64_t total) {
+    begin_part(first, count, total);
+    const int64_t ahead = total ? MAX(total - first - count, 0) : first + count;
+    tw_set_work_ahead(context, (double)ahead / (double)MAX(count, 1) / team_size());
 }
 
 void erase_progress(void) {

@@ -14,6 +14,9 @@ tw_context *open_context(const common_options *options);
 void keep_progress_from_results(tw_context *context, const common_options *options);
 /* Makes the next call's progress that of `count` items, from `first` on, out of `total`. */
 void begin_part(int64_t first, int64_t count, int64_t total);
+/* The same for a stream, whose total is a guess, or 0 for none. It also tells the planner how much
+ * work this rank has ahead. */
+void begin_batch(tw_context *context, int64_t first, int64_t count, int64_t total);
 /* Concluding a computation does this too. */
 void erase_progress(void);
 

@@ -11,14 +11,10 @@ int search_command(int argc, char **argv) {
     tw_context *context = open_context(&matching->common);
     keep_progress_from_results(context, &matching->common);
     force_variant(context, "search", matching->variant);
-    sides both = read_sides(matching, arguments.both_strands);
-
     if (arguments.matrix)
-        write_matrix(context, matching, &both);
+        write_matrix(context, matching);
     else
-        write_hits(context, &arguments, &both);
-
-    free_sides(&both);
+        write_hits(context, &arguments);
     tw_destroy(context);
     return EXIT_SUCCESS;
 }

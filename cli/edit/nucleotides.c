@@ -20,24 +20,22 @@ static void describe(finding *found, const records *file, int64_t record) {
     const char *name = records_name(file, record, &length);
     const char *start = strndupa(name, MIN(length, 2 * sizeof(excerpt)));
     snprintf(found->place, sizeof found->place, "%s, record %" PRId64 " (%s)", file->source,
-             record + 1, excerpt_of(start).text);
+             file->first + record + 1, excerpt_of(start).text);
 }
 
 /* Looks for the first symbol that passes the test. */
-static bool find(const records *files, int count, bool (*test)(int symbol), finding *found) {
+static bool find(const records *batch, bool (*test)(int symbol), finding *found) {
     bool wanted[UCHAR_MAX + 1];
     for (int symbol = 0; symbol <= UCHAR_MAX; symbol++)
         wanted[symbol] = test(symbol);
-    for (const records *file = files; file < files + count; file++) {
-        const tw_strings strings = records_strings(file);
-        const unsigned char *symbols = strings.symbols;
-        for (int64_t record = 0; record < strings.count; record++) {
-            for (int64_t i = strings.offsets[record]; i < strings.offsets[record + 1]; i++) {
-                if (wanted[symbols[i]]) {
-                    found->symbol = symbols[i];
-                    describe(found, file, record);
-                    return true;
-                }
+    const tw_strings strings = records_strings(batch);
+    const unsigned char *symbols = strings.symbols;
+    for (int64_t record = 0; record < strings.count; record++) {
+        for (int64_t i = strings.offsets[record]; i < strings.offsets[record + 1]; i++) {
+            if (wanted[symbols[i]]) {
+                found->symbol = symbols[i];
+                describe(found, batch, record);
+                return true;
             }
         }
     }
@@ -56,18 +54,18 @@ static bool is_uracil(int symbol) {
     return toupper(symbol) == 'U';
 }
 
-static void require_ascii(const records *files, int count, const char *option) {
+static void require_ascii(const records *batch, const char *option) {
     finding found;
-    if ((files[0].beyond_ascii || files[count - 1].beyond_ascii) &&
-        find(files, count, is_beyond_ascii, &found))
+    if (batch->beyond_ascii && find(batch, is_beyond_ascii, &found))
         fail("%s: has text beyond ASCII, but %s is for nucleotides", found.place, option);
 }
 
-void check_iupac(const records *files, int count) {
-    require_ascii(files, count, "--iupac");
+void check_iupac(const records *batch, bool *warned) {
+    require_ascii(batch, "--iupac");
     finding found;
-    if (!find(files, count, is_no_code, &found))
+    if (*warned || !find(batch, is_no_code, &found))
         return;
+    *warned = true;
     if (isprint(found.symbol))
         warn_user("%s: '%c' is no IUPAC code, so it matches nothing", found.place, found.symbol);
     else
@@ -75,10 +73,11 @@ void check_iupac(const records *files, int count) {
                   found.symbol);
 }
 
-void check_strands(const records *files, int count) {
-    require_ascii(files, count, "--both-strands");
+void check_strands(const records *batch, bool *warned) {
+    require_ascii(batch, "--both-strands");
     finding found;
-    if (find(files, count, is_uracil, &found))
-        warn_user("%s: has a U, but the complement of A is T; with --iupac, U matches T",
-                  found.place);
+    if (*warned || !find(batch, is_uracil, &found))
+        return;
+    *warned = true;
+    warn_user("%s: has a U, but the complement of A is T; with --iupac, U matches T", found.place);
 }

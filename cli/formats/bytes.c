@@ -17,7 +17,10 @@ struct byte_source {
     FILE *file;
     bool gzipped, within_member;
     z_stream stream; /* next_in and avail_in also serve a plain file */
-    char ahead[8];   /* looked at, but not yet taken */
+    gz_header header;
+    unsigned char extra[2]; /* the start of the header's extra field */
+    bool awaits_bgzf_end;
+    char ahead[8]; /* looked at, but not yet taken */
     size_t ahead_count;
     unsigned char raw[1 << 16];
 };
@@ -33,6 +36,19 @@ static bool have_raw(byte_source *source) {
     return source->stream.avail_in;
 }
 
+static void begin_member(byte_source *source) {
+    inflateReset(&source->stream);
+    memset(source->extra, 0, sizeof source->extra);
+    source->header = (gz_header){.extra = source->extra, .extra_max = sizeof source->extra};
+    inflateGetHeader(&source->stream, &source->header);
+}
+
+/* bgzip writes many members, and last an empty one, so that a cut between two can be seen. */
+static void end_member(byte_source *source) {
+    source->awaits_bgzf_end = !memcmp(source->extra, "BC", 2) && source->stream.total_out;
+    begin_member(source);
+}
+
 byte_source *bytes_open(const char *path, const char *name) {
     FILE *file = path ? fopen(path, "rb") : stdin;
     if (!file)
@@ -41,6 +57,7 @@ byte_source *bytes_open(const char *path, const char *name) {
     *source = (byte_source){.name = name, .file = file};
     if (inflateInit2(&source->stream, MAX_WBITS + 16) != Z_OK)
         fail("out of memory");
+    begin_member(source);
     source->gzipped = have_raw(source) && source->raw[0] == 0x1F && source->raw[1] == 0x8B;
     return source;
 }
@@ -67,10 +84,13 @@ static size_t unpack(byte_source *source, char *block, unsigned size) {
                  stream->msg ? stream->msg : zError(status));
         source->within_member = status == Z_OK;
         if (status == Z_STREAM_END)
-            inflateReset(stream);
+            end_member(source);
     }
     if (stream->avail_out && source->within_member)
         fail("%s: the gzip data is truncated", source->name);
+    if (stream->avail_out && source->awaits_bgzf_end)
+        fail("%s: the gzip data is truncated: it lacks the block with which bgzip ends a file",
+             source->name);
     return size - stream->avail_out;
 }
 
@@ -107,6 +127,13 @@ int64_t bytes_size_in_place(const byte_source *source) {
     if (source->gzipped || source->file == stdin || fstat(fileno(source->file), &facts))
         return -1;
     return S_ISREG(facts.st_mode) && facts.st_nlink ? facts.st_size : -1;
+}
+
+double bytes_share_read(const byte_source *source) {
+    struct stat facts;
+    if (fstat(fileno(source->file), &facts) || !S_ISREG(facts.st_mode) || !facts.st_size)
+        return 0;
+    return (double)(ftello(source->file) - source->stream.avail_in) / (double)facts.st_size;
 }
 
 bool bytes_start_with(byte_source *source, const char *magic) {

@@ -19,6 +19,9 @@ void bytes_close(byte_source *source);
 /* The size of a file that a library can open again by its path and read as it is, or else -1. */
 int64_t bytes_size_in_place(const byte_source *source);
 
+/* How much of a file has been read, from 0 to 1, gzipped or not. It is 0 for a stream. */
+double bytes_share_read(const byte_source *source);
+
 /* Looks at up to 8 bytes without taking them. Call it before any are read. */
 bool bytes_start_with(byte_source *source, const char *magic);
 

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "failure.h"
 #include "truewarp.h"
@@ -32,6 +33,27 @@ void input_fail(const input *in, const char *format, ...) {
     fail("%s, line %" PRId64 ": %s", in->name, in->number, cause);
 }
 
+_Noreturn static void out_of_memory(const input *in, size_t held) {
+    input_fail(
+        in, "out of memory after %zu MB; a line or a sequence must fit in memory, and in %d bytes",
+        held / 1000000, TW_MAX_LENGTH);
+}
+
+void input_make_room(const input *in, buffer *to, size_t bytes) {
+    if (!buffer_grow(to, bytes))
+        out_of_memory(in, to->size + in->length);
+}
+
+static void grow(input *in) {
+    in->capacity = MIN(in->end + in->end / 2, TW_MAX_LENGTH) + BLOCK;
+    char *grown = realloc(in->buffer, in->capacity);
+    if (!grown) {
+        in->number++;
+        out_of_memory(in, in->end);
+    }
+    in->buffer = grown;
+}
+
 /* Turns CRLF and CR into LF, and returns the new size. */
 static size_t unify_line_ends(input *in, char *block, size_t size) {
     if (!in->after_cr && !memchr(block, '\r', size))
@@ -52,10 +74,8 @@ static void refill(input *in) {
         in->end -= in->start;
         in->start = 0;
     }
-    if (in->end + BLOCK > in->capacity) {
-        in->capacity = in->end + in->end / 2 + BLOCK;
-        in->buffer = resize(in->buffer, in->capacity, 1);
-    }
+    if (in->end + BLOCK > in->capacity)
+        grow(in);
     size_t size = bytes_read(in->source, in->buffer + in->end, BLOCK);
     if (memchr(in->buffer + in->end, '\0', size))
         fail("%s: has NUL bytes, so it is not UTF-8 text (is it UTF-16, binary, or compressed "

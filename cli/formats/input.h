@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "formats/buffer.h"
 #include "formats/bytes.h"
 
 typedef struct {
@@ -33,6 +34,9 @@ static inline bool is_space(char c) {
 size_t input_indent(const input *in);
 /* Whether it has nothing else. */
 bool input_blank(const input *in);
+
+/* Makes room in `to` for what the line holds, or fails with its place. */
+void input_make_room(const input *in, buffer *to, size_t bytes);
 
 /* Fails with the file, the line and the cause. */
 _Noreturn void input_fail(const input *in, const char *format, ...)

@@ -1,10 +1,8 @@
-/* Results are written to a draft beside the file, which then takes the file's name. */
 #include "formats/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,34 +10,14 @@
 #include <zlib.h>
 
 #include "failure.h"
+#include "formats/draft.h"
 #include "formats/pattern.h"
 
-static char target[PATH_MAX];
-static char draft[PATH_MAX + 32]; /* empty if there is none */
-
+/* A closed pipe ends the program in silence, as SIGPIPE does where it is not ignored. */
 _Noreturn static void cannot_write(const char *path) {
+    if (errno == EPIPE)
+        exit(128 + SIGPIPE);
     fail("%s: cannot write: %s", path ? path : "standard output", strerror(errno));
-}
-
-static void remove_draft(void) {
-    if (draft[0])
-        unlink(draft);
-}
-
-static void end_on_signal(int number) {
-    remove_draft();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-/* Sets `target` to the file behind any links. Returns false for what can only be written in place:
- * a device, a pipe, an open descriptor, or a link to nothing. */
-static bool find_target(const char *path) {
-    struct stat status;
-    if (lstat(path, &status))
-        return snprintf(target, sizeof target, "%s", path) < (int)sizeof target;
-    return !strstr(path, "/dev/std") && !strstr(path, "/dev/fd/") && !strstr(path, "/self/fd/") &&
-           realpath(path, target) && !stat(target, &status) && S_ISREG(status.st_mode);
 }
 
 void output_check(const char *path) {
@@ -48,8 +26,9 @@ void output_check(const char *path) {
         errno = EISDIR;
         cannot_write(path);
     }
+    draft file;
     if (path && ((access(path, W_OK) && errno != ENOENT) ||
-                 (find_target(path) && access(dirname(strdupa(target)), W_OK))))
+                 (draft_aim(&file, path) && access(dirname(file.target), W_OK))))
         cannot_write(path);
 }
 
@@ -70,57 +49,75 @@ bool output_replaces(const char *path, const char *other) {
            same_file(&first, &second);
 }
 
-/* It gets the owner and the permissions of the file that it replaces, where that is allowed. */
-static int open_draft(void) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (signal(endings[i], end_on_signal) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-    atexit(remove_draft);
-    snprintf(draft, sizeof draft, "%s/.truewarp-XXXXXX", dirname(strdupa(target)));
-    int descriptor = mkstemp(draft);
-    if (descriptor < 0)
-        return descriptor;
-    mode_t withheld = umask(0);
-    umask(withheld);
-    struct stat old = {.st_mode = DEFFILEMODE & ~withheld};
-    if (!stat(target, &old) && fchown(descriptor, old.st_uid, old.st_gid) &&
-        fchown(descriptor, (uid_t)-1, old.st_gid))
-        old.st_mode &= ~(mode_t)S_IRWXG;
-    fchmod(descriptor, old.st_mode & ACCESSPERMS);
-    return descriptor;
+typedef struct {
+    const char *path;
+    int descriptor;
+    gzFile packed; /* or NULL */
+    bool drafted, broken;
+    draft draft;
+} sink;
+
+static bool write_all(int descriptor, const char *bytes, size_t size) {
+    for (ssize_t count; size; bytes += count, size -= (size_t)count)
+        if ((count = TEMP_FAILURE_RETRY(write(descriptor, bytes, size))) < 0)
+            return false;
+    return true;
 }
 
-static ssize_t write_gzip(void *packed, const char *bytes, size_t size) {
-    return (ssize_t)gzfwrite(bytes, 1, size, packed);
+static ssize_t write_sink(void *cookie, const char *bytes, size_t size) {
+    sink *to = cookie;
+    if (to->broken) /* the exit that follows a failure flushes again */
+        return 0;
+    to->broken = to->packed ? gzfwrite(bytes, 1, size, to->packed) < size
+                            : !write_all(to->descriptor, bytes, size);
+    if (to->broken)
+        cannot_write(to->path);
+    return (ssize_t)size;
 }
 
-static int close_gzip(void *packed) {
-    return gzclose(packed) == Z_OK ? 0 : EOF;
+static int seek_sink(void *cookie, off64_t *offset, int whence) {
+    const sink *to = cookie;
+    if (!to->drafted || to->packed)
+        return -1;
+    *offset = lseek(to->descriptor, *offset, whence);
+    return *offset < 0 ? -1 : 0;
 }
 
-static FILE *open_gzip(int descriptor) {
-    gzFile packed = gzdopen(descriptor, "w");
-    const cookie_io_functions_t functions = {.write = write_gzip, .close = close_gzip};
-    return packed ? fopencookie(packed, "w", functions) : NULL;
+static int close_sink(void *cookie) {
+    sink *to = cookie;
+    if ((to->packed && gzclose(to->packed) != Z_OK) ||
+        (to->drafted ? !draft_close(&to->draft) : to->path && close(to->descriptor)))
+        cannot_write(to->path);
+    free(to);
+    return 0;
+}
+
+static bool open_file(sink *to) {
+    output_check(to->path);
+    to->drafted = draft_aim(&to->draft, to->path);
+    if (to->drafted && !draft_open(&to->draft))
+        return false;
+    to->descriptor = to->drafted ? to->draft.descriptor : creat(to->path, DEFFILEMODE);
+    return to->descriptor >= 0 &&
+           (!matches(to->path, "\\.gz$") || (to->packed = gzdopen(dup(to->descriptor), "w")));
 }
 
 FILE *output_open(const char *path) {
-    if (!path)
-        return stdout;
-    output_check(path);
-    const int descriptor = find_target(path) ? open_draft() : creat(path, DEFFILEMODE);
-    if (descriptor < 0)
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is an error with a message */
+    sink *to = resize(NULL, 1, sizeof *to);
+    *to = (sink){.path = path, .descriptor = STDOUT_FILENO};
+    if (path && !open_file(to))
         cannot_write(path);
-    FILE *output = matches(path, "\\.gz$") ? open_gzip(descriptor) : fdopen(descriptor, "w");
+    FILE *output =
+        fopencookie(to, "w", (cookie_io_functions_t){NULL, write_sink, seek_sink, close_sink});
     if (!output)
-        cannot_write(path);
+        fail("out of memory");
+    if (isatty(to->descriptor))
+        setlinebuf(output);
     return output;
 }
 
 void output_close(FILE *output, const char *path) {
-    if (ferror(output) | (path ? fclose(output) : fflush(output)) ||
-        (draft[0] && rename(draft, target)))
+    if (fclose(output))
         cannot_write(path);
-    draft[0] = '\0';
 }

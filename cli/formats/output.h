@@ -7,8 +7,8 @@
 #include <stdio.h>
 
 /* `path` is NULL for standard output. These fail with a message that names the file. Checking
- * touches nothing, so that it can come before long work and opening after it. One output is open
- * at a time. */
+ * touches nothing, so that it can come before long work and opening after it. A write that does not
+ * succeed fails too, at once. Only a file that is not gzipped can seek. */
 void output_check(const char *path);
 FILE *output_open(const char *path);
 void output_close(FILE *output, const char *path);

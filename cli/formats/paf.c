@@ -12,7 +12,8 @@ void paf_check_names(const records *all) {
         size_t length;
         records_name(all, i, &length);
         if (!length)
-            fail("%s, record %" PRId64 ": has no name, which PAF needs", all->source, i + 1);
+            fail("%s, record %" PRId64 ": has no name, which PAF needs", all->source,
+                 all->first + i + 1);
     }
 }
 
@@ -27,28 +28,27 @@ static int64_t count_matches(const tw_strings *cigars, int64_t index) {
     return matches;
 }
 
-void paf_write(FILE *file, const records *queries, const records *targets, const tw_hits *hits,
-               int64_t index) {
+void paf_write(FILE *file, const records *queries, const records *targets, const hit *found) {
     /* All of a query is aligned, so its range is the same on either strand. */
-    const int64_t query_length = records_length(queries, hits->queries[index]);
-    table_name(file, queries, hits->queries[index], '\t');
+    const int64_t query_length = records_length(queries, found->query);
+    table_name(file, queries, found->query, '\t');
     table_count(file, query_length, '\t');
     table_count(file, 0, '\t');
     table_count(file, query_length, '\t');
-    table_text(file, hits->reversed[index] ? "-" : "+", 1, '\t');
+    table_text(file, found->reversed ? "-" : "+", 1, '\t');
 
-    table_name(file, targets, hits->targets[index], '\t');
-    table_count(file, records_length(targets, hits->targets[index]), '\t');
-    table_count(file, hits->starts[index], '\t');
-    table_count(file, hits->ends[index], '\t');
+    table_name(file, targets, found->target, '\t');
+    table_count(file, records_length(targets, found->target), '\t');
+    table_count(file, found->start, '\t');
+    table_count(file, found->end, '\t');
 
     /* A column of the alignment is a match or an edit. */
-    const int64_t matches = count_matches(&hits->cigars, index);
+    const int64_t matches = count_matches(found->cigars, found->cigar);
     table_count(file, matches, '\t');
-    table_count(file, matches + hits->distances[index], '\t');
+    table_count(file, matches + found->distance, '\t');
     table_count(file, NO_MAPPING_QUALITY, '\t');
     fputs_unlocked("NM:i:", file);
-    table_count(file, hits->distances[index], '\t');
+    table_count(file, found->distance, '\t');
     fputs_unlocked("cg:Z:", file);
-    table_cigar(file, &hits->cigars, index, '\n');
+    table_cigar(file, found->cigars, found->cigar, '\n');
 }

@@ -28,13 +28,13 @@ void records_free(records *all) {
     free(all->offsets.data);
     free(all->names.data);
     free(all->name_offsets.data);
-    free(all->skipped_lines.data);
+    free(all->line_numbers.data);
 }
 
 void records_clear(records *all) {
     all->first += all->count;
     all->count = 0;
-    all->symbols.size = all->names.size = 0;
+    all->symbols.size = all->names.size = all->line_numbers.size = 0;
     all->offsets.size = all->name_offsets.size = sizeof(int64_t);
     all->beyond_ascii = false;
 }

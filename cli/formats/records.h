@@ -19,9 +19,7 @@ typedef struct {
      * symbol starts with it. */
     const bool *own_symbols;
 
-    /* For a file of lines: how many it had, and the numbers of the blank ones that were skipped. */
-    int64_t lines, last_record_line;
-    buffer skipped_lines;
+    buffer line_numbers; /* for a file of lines, an int64_t for each record */
 } records;
 
 records records_create(const char *source);

@@ -48,13 +48,13 @@ static void append_spaced(const input *in, records *all) {
         input_fail(in, "byte 0x%02X in column %zu cannot be part of a sequence" FORMAT_HINT, c,
                    stray + 1);
     }
-    buffer_reserve(&all->symbols, in->length);
     for (size_t i = 0; i < in->length; i++)
         if (!is_space(in->line[i]))
             all->symbols.data[all->symbols.size++] = in->line[i];
 }
 
 void append_sequence(const input *in, records *all) {
+    input_make_room(in, &all->symbols, in->length);
     unsigned char clean = 1; /* without an early exit, so that the loop is vectorised */
     for (size_t i = 0; i < in->length; i++)
         clean &= is_residue(in->line[i]);

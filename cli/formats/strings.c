@@ -3,6 +3,7 @@
 #include "formats/strings.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "failure.h"
 #include "formats/sequence.h"
@@ -14,74 +15,110 @@ static strings_format format_by_marker(const input *in) {
 }
 
 /* Sequence records below other text may be meant as sequences, or as lines. */
-typedef struct {
-    strings_format format;
-    int64_t header_line; /* 0 if the last lines look like no record */
-} lookalike;
-
-static void refuse_lookalike(const input *in, lookalike *seen) {
-    bool fits = seen->format == FORMAT_FASTA
-                    ? is_sequence(in)
-                    : line_marker(in) == '+' && in->number > seen->header_line + 1;
-    if (seen->header_line && fits)
+static void refuse_lookalike(strings_file *file) {
+    const input *in = &file->in;
+    const bool fasta = file->lookalike_format == FORMAT_FASTA;
+    if (file->lookalike_line &&
+        (fasta ? is_sequence(in) : line_marker(in) == '+' && in->number > file->lookalike_line + 1))
         fail("%s, line %" PRId64
              ": this looks like a %s header, but other text comes before it; remove "
              "that text or start it with #" FORMAT_HINT,
-             in->name, seen->header_line, seen->format == FORMAT_FASTA ? "FASTA" : "FASTQ");
-    if (format_by_marker(in) != FORMAT_LINES)
-        *seen = (lookalike){format_by_marker(in), in->number};
-    else if (seen->header_line && !is_sequence(in))
-        seen->header_line = 0;
+             in->name, file->lookalike_line, fasta ? "FASTA" : "FASTQ");
+    if (format_by_marker(in) != FORMAT_LINES) {
+        file->lookalike_format = format_by_marker(in);
+        file->lookalike_line = in->number;
+    } else if (file->lookalike_line && !is_sequence(in)) {
+        file->lookalike_line = 0;
+    }
 }
 
-static void read_sequences(input *in, records *all, strings_format format) {
-    if (format_by_marker(in) != format)
-        input_fail(in, "a %s file must start with %c", format == FORMAT_FASTA ? "FASTA" : "FASTQ",
-                   format == FORMAT_FASTA ? '>' : '@');
-    all->sequences = true;
-    while ((format == FORMAT_FASTA ? read_fasta_record : read_fastq_record)(in, all))
-        continue;
+/* Moves to the next line that is a string, if there is one. */
+static bool next_line(strings_file *file) {
+    while (input_next(&file->in)) {
+        if (file->options.keep_empty || !input_blank(&file->in))
+            return true;
+        file->skipped_blanks = true;
+    }
+    return false;
+}
+
+static bool read_line(strings_file *file) {
+    const input *in = &file->in;
+    if (!input_blank(in)) {
+        if (file->options.format == FORMAT_AUTO)
+            refuse_lookalike(file);
+        if (!file->padded_line && is_space(in->line[in->length - 1]))
+            file->padded_line = in->number;
+    }
+    input_make_room(in, &file->batch.symbols, in->length);
+    input_make_room(in, &file->batch.names, in->length);
+    if (!records_add_text(&file->batch, in->line, in->length))
+        input_fail(
+            in, "not valid UTF-8 (is it in another encoding, or compressed other than by gzip?)");
+    buffer_append(&file->batch.line_numbers, &in->number, sizeof in->number);
+    file->last_record_line = in->number;
+    return next_line(file);
+}
+
+static void finish(strings_file *file) {
+    input_close(&file->in);
+    if (!records_seen(&file->batch))
+        fail("%s: %s", file->batch.source,
+             file->in.number ? "has only blank lines or comments" : "the file is empty");
+    if (file->padded_line && !file->batch.sequences && !file->options.quiet)
+        warn_user("%s, line %" PRId64 ": ends in a space or a tab, which counts as a symbol",
+                  file->batch.source, file->padded_line);
+}
+
+void strings_read(strings_file *file) {
+    file->more = file->format == FORMAT_FASTQ   ? read_fastq_record(&file->in, &file->batch)
+                 : file->format == FORMAT_FASTA ? read_fasta_record(&file->in, &file->batch)
+                                                : read_line(file);
+    if (!file->more)
+        finish(file);
+}
+
+static void begin_sequences(strings_file *file) {
+    const bool fasta = file->format == FORMAT_FASTA;
+    if (format_by_marker(&file->in) != file->format)
+        input_fail(&file->in, "a %s file must start with %c", fasta ? "FASTA" : "FASTQ",
+                   fasta ? '>' : '@');
+    records_free(&file->batch);
+    file->batch = records_create(file->in.name);
+    file->batch.sequences = true;
+    file->skipped_blanks = false;
+}
+
+strings_file strings_open(const char *path, const strings_options *options) {
+    strings_file file = {.in = input_open(path), .options = *options, .format = options->format};
+    file.batch = records_create(file.in.name);
+    file.more = next_line(&file);
+    while (file.more && file.format != FORMAT_LINES &&
+           (input_blank(&file.in) || is_comment(&file.in)))
+        file.more = file.format == FORMAT_AUTO ? read_line(&file) : next_line(&file);
+    if (!file.more) {
+        finish(&file);
+        return file;
+    }
+    if (file.format == FORMAT_AUTO)
+        file.format = format_by_marker(&file.in);
+    if (file.format != FORMAT_LINES)
+        begin_sequences(&file);
+    strings_read(&file);
+    return file;
+}
+
+int64_t strings_expected(const strings_file *file) {
+    const int64_t seen = records_seen(&file->batch);
+    if (!file->more)
+        return seen;
+    const double share = bytes_share_read(file->in.source);
+    return share > 0 ? MAX((int64_t)((double)seen / share), seen + 1) : 0;
 }
 
 records read_strings(const char *path, const strings_options *options) {
-    input in = input_open(path);
-    records all = records_create(in.name);
-    strings_format format = options->format;
-    lookalike seen = {0};
-    int64_t padded_line = 0; /* the first that ends in a space, which few people can see */
-    while (input_next(&in)) {
-        bool blank = input_blank(&in);
-        bool preamble = blank || is_comment(&in);
-        if (format == FORMAT_AUTO && !preamble)
-            format = format_by_marker(&in);
-        if (format == FORMAT_FASTA || format == FORMAT_FASTQ) {
-            if (preamble)
-                continue;
-            records_free(&all);
-            all = records_create(in.name);
-            read_sequences(&in, &all, format);
-            break;
-        }
-        if (options->format == FORMAT_AUTO && !blank)
-            refuse_lookalike(&in, &seen);
-        if (!padded_line && !blank && is_space(in.line[in.length - 1]))
-            padded_line = in.number;
-        all.lines++;
-        if (blank && !options->keep_empty)
-            buffer_append(&all.skipped_lines, &in.number, sizeof in.number);
-        else if (records_add_text(&all, in.line, in.length))
-            all.last_record_line = in.number;
-        else
-            input_fail(
-                &in,
-                "not valid UTF-8 (is it in another encoding, or compressed other than by gzip?)");
-    }
-    input_close(&in);
-    if (all.count == 0)
-        fail("%s: %s", all.source,
-             in.number ? "has only blank lines or comments" : "the file is empty");
-    if (padded_line && !all.sequences)
-        warn_user("%s, line %" PRId64 ": ends in a space or a tab, which counts as a symbol",
-                  all.source, padded_line);
-    return all;
+    strings_file file = strings_open(path, options);
+    while (file.more)
+        strings_read(&file);
+    return file.batch;
 }

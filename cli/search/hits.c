@@ -1,55 +1,45 @@
 #include "search/hits.h"
 
-#include <errno.h>
-
-#include "formats/output.h"
 #include "formats/paf.h"
 #include "formats/table.h"
-#include "library.h"
+#include "search/finding.h"
 
 typedef struct {
-    FILE *file;
-    const records *queries, *targets;
-    bool paf, positions, cigars;
+    tw_search_options options;
+    const share *part;
     bool header_due; /* it waits for the first hit, so that a refused search writes nothing */
-    int write_error; /* errno, which the library may change before it returns */
 } hit_writer;
 
 static void write_header(hit_writer *writer) {
     if (writer->header_due)
-        fprintf(writer->file, "query\ttarget\tdistance%s%s\n",
-                writer->positions ? "\tstrand\tstart\tend" : "", writer->cigars ? "\tcigar" : "");
+        fprintf(writer->part->output, "query\ttarget\tdistance%s%s\n",
+                writer->options.starts ? "\tstrand\tstart\tend" : "",
+                writer->options.cigars ? "\tcigar" : "");
     writer->header_due = false;
 }
 
-static void write_row(const hit_writer *writer, const tw_hits *hits, int64_t i) {
-    FILE *table = writer->file;
-    const char before_cigar = writer->cigars ? '\t' : '\n';
-    table_name(table, writer->queries, hits->queries[i], '\t');
-    table_name(table, writer->targets, hits->targets[i], '\t');
-    if (writer->positions) {
-        table_count(table, hits->distances[i], '\t');
-        table_text(table, hits->reversed[i] ? "-" : "+", 1, '\t');
-        table_count(table, hits->starts[i], '\t');
-        table_count(table, hits->ends[i], before_cigar);
+static void write_row(void *user, const hit *found) {
+    hit_writer *writer = user;
+    FILE *table = writer->part->output;
+    const char before_cigar = writer->options.cigars ? '\t' : '\n';
+    write_header(writer);
+    table_name(table, queries_of(writer->part->both), found->query, '\t');
+    table_name(table, targets_of(writer->part->both), found->target, '\t');
+    if (writer->options.starts) {
+        table_count(table, found->distance, '\t');
+        table_text(table, found->reversed ? "-" : "+", 1, '\t');
+        table_count(table, found->start, '\t');
+        table_count(table, found->end, before_cigar);
     } else {
-        table_count(table, hits->distances[i], before_cigar);
+        table_count(table, found->distance, before_cigar);
     }
-    if (writer->cigars)
-        table_cigar(table, &hits->cigars, i, '\n');
+    if (writer->options.cigars)
+        table_cigar(table, found->cigars, found->cigar, '\n');
 }
 
-static int write_block(void *user, const tw_hits *hits) {
-    hit_writer *writer = user;
-    write_header(writer);
-    for (int64_t i = 0; i < hits->count && !ferror_unlocked(writer->file); i++) {
-        if (writer->paf)
-            paf_write(writer->file, writer->queries, writer->targets, hits, i);
-        else
-            write_row(writer, hits, i);
-    }
-    writer->write_error = errno;
-    return ferror(writer->file);
+static void write_paf(void *user, const hit *found) {
+    const share *part = ((const hit_writer *)user)->part;
+    paf_write(part->output, queries_of(part->both), targets_of(part->both), found);
 }
 
 static tw_search_options options_of(const search_arguments *arguments, tw_symbols symbols) {
@@ -69,30 +59,17 @@ static tw_search_options options_of(const search_arguments *arguments, tw_symbol
     return options;
 }
 
-void write_hits(tw_context *context, const search_arguments *arguments, const sides *both) {
-    const common_options *common = &arguments->matching.common;
-    const tw_search_options options = options_of(arguments, both->symbols);
-    for (int side = 0; arguments->paf && side < both->count; side++)
-        paf_check_names(&both->side[side]);
+static void write_share(const share *part, const void *user) {
+    const search_arguments *arguments = user;
+    hit_writer writer = {options_of(arguments, part->both->symbols), part,
+                         .header_due = part->opening && !arguments->paf};
+    find_hits(part, &writer.options, arguments->paf ? write_paf : write_row, &writer);
+    write_header(&writer);
+}
 
-    hit_writer writer = {.file = output_open(common->output),
-                         .queries = queries_of(both),
-                         .targets = targets_of(both),
-                         .paf = arguments->paf,
-                         .positions = options.starts,
-                         .cigars = options.cigars,
-                         .header_due = !arguments->paf};
-    const tw_strings queries = records_strings(writer.queries);
-    const tw_strings targets = records_strings(writer.targets);
-    const tw_status status =
-        tw_search(context, TW_MEMORY_HOST, &queries, both->count == 2 ? &targets : NULL, &options,
-                  write_block, &writer);
-    if (ferror(writer.file)) {
-        erase_progress();
-        errno = writer.write_error;
-    } else {
-        conclude(context, status, common);
-        write_header(&writer);
-    }
-    output_close(writer.file, common->output);
+void write_hits(tw_context *context, const search_arguments *arguments) {
+    const side_needs needs = {.both_strands = arguments->both_strands, .named = arguments->paf};
+    sides both = open_sides(&arguments->matching, needs);
+    work_in_shares(context, &both, INT64_MAX, write_share, arguments);
+    free_sides(&both);
 }

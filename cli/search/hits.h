@@ -2,9 +2,8 @@
 #ifndef CLI_SEARCH_HITS_H
 #define CLI_SEARCH_HITS_H
 
-#include "edit/sides.h"
 #include "search/arguments.h"
 
-void write_hits(tw_context *context, const search_arguments *arguments, const sides *both);
+void write_hits(tw_context *context, const search_arguments *arguments);
 
 #endif

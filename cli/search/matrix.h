@@ -3,8 +3,8 @@
 #ifndef CLI_SEARCH_MATRIX_H
 #define CLI_SEARCH_MATRIX_H
 
-#include "edit/sides.h"
+#include "edit/matching.h"
 
-void write_matrix(tw_context *context, const matching_options *matching, const sides *both);
+void write_matrix(tw_context *context, const matching_options *matching);
 
 #endif

@@ -1,12 +1,15 @@
 #include "team/mpi/clerk.h"
 
+#include <sys/param.h>
+
 #include "failure.h"
 #include "formats/buffer.h"
 #include "team/mpi/post.h"
 #include "team/team.h"
 
-/* Output that is not yet due is kept, so that its rank can go on. Past this, ranks have to wait. */
-enum { MOST_KEPT = 1 << 26 };
+/* Output that is not yet due is kept, so that its rank can go on. Past these, ranks have to wait.
+ */
+enum { KEPT_PER_RANK = 1 << 25, MOST_KEPT = 1 << 30 };
 
 typedef struct share {
     struct share *next;
@@ -67,9 +70,9 @@ void *run_clerk(void *output) {
     clerk desk = {output, .of_rank = resize(NULL, (size_t)team_size(), sizeof(share *))};
     for (int rank = 0; rank < team_size(); rank++)
         deal(&desk, rank);
+    const size_t room = MIN((size_t)team_size() * KEPT_PER_RANK, MOST_KEPT);
     while (desk.due) {
-        take_message(&desk,
-                     post_await(desk.kept < MOST_KEPT ? ANY_RANK : desk.due->rank, POST_OUTPUT));
+        take_message(&desk, post_await(desk.kept < room ? ANY_RANK : desk.due->rank, POST_OUTPUT));
         write_what_is_due(&desk);
     }
     free(desk.of_rank);
