@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import align
+import catalogues
 import edit
 import maxplus
 import pairs
@@ -47,6 +48,7 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "pairs-cpu": (pairs.one_thread, False),
     "pairs-jackknife": (pairs.jackknife, False),
     "pairs-study": (pairs_study.study, True),
+    "catalogues": (catalogues.reading, False),
     "scan-gpu": (primitives_gpu.scan, True),
     "compact-gpu": (primitives_gpu.compact, True),
     "sort-gpu": (primitives_gpu.sort, True),

@@ -1,12 +1,25 @@
 #include "formats/decimal.h"
 
-#include <float.h>
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/numeral.h"
 
-_Static_assert(LDBL_MANT_DIG >= 64, "19 digits and 1e27 are exact in a long double");
+/* Joins neighbouring digits within a word: into pairs, then fours, then all eight. */
+static const char *take_eights(const char *text, const char *end, uint64_t *digits) {
+    const uint64_t each = 0x0101010101010101;
+    for (uint64_t word; end - text >= 8; text += 8) {
+        memcpy(&word, text, 8);
+        word = le64toh(word) ^ '0' * each;
+        if ((word | (word + 6 * each)) & 0xF0 * each)
+            break;
+        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+        *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    }
+    return text;
+}
 
 static const char *take_digits(const char *text, uint64_t *digits) {
     for (; *text >= '0' && *text <= '9'; text++)
@@ -14,18 +27,41 @@ static const char *take_digits(const char *text, uint64_t *digits) {
     return text;
 }
 
-/* strtod takes most of the time of reading a table. With up to 19 digits, a number is the quotient
- * of two exact long doubles. Rounding that again gives the nearest double, unless the first
- * rounding landed midway between two. Returns false for that, and for anything unusual. */
+/* 1 / 5^k is `factor` / 2^`shift`, with the factor cut to a whole number of 62 bits. */
+#define SHIFT(power) (125 - __builtin_clzll(power))
+#define INVERSE(power)                                                                             \
+    { (uint64_t)(((__uint128_t)1 << SHIFT(power)) / (power)), SHIFT(power) }
+#define FOUR(power)                                                                                \
+    INVERSE(power), INVERSE(5 * (power)), INVERSE(25 * (power)), INVERSE(125 * (power))
+#define EIGHT(power) FOUR(power), FOUR(625 * (power))
+static const struct {
+    uint64_t factor;
+    int shift;
+} inverse_fives[] = {EIGHT(1ULL), EIGHT(390625ULL), EIGHT(152587890625ULL),
+                     FOUR(59604644775390625ULL)};
+
+/* digits / 10^places. Cutting the factor and the product each lose less than 1, so the true value
+ * lies between `low` and `low` + 2. Returns false unless both of those round to the same double. */
+static bool divide(uint64_t digits, int places, bool negative, double *number) {
+    const int spare = __builtin_clzll(digits | 1);
+    const int64_t low =
+        (int64_t)((__uint128_t)(digits << spare) * inverse_fives[places].factor >> 64);
+    const int exponent = 64 - spare - inverse_fives[places].shift - places;
+    const uint64_t scale = (uint64_t)negative << 63 | (uint64_t)(1023 + exponent) << 52;
+    memcpy(number, &scale, sizeof scale);
+    *number *= (double)low;
+    return (double)low == (double)(low + 2) || !digits;
+}
+
+/* strtod would take most of the time of reading a table. Returns false for more than 19 digits, and
+ * for anything unusual. */
 static bool parse_short(const char *cell, double *number) {
-    static const long double tens[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                       1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                       1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                       1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
     const char *start = cell + (*cell == '-' || *cell == '+');
     uint64_t digits = 0;
     const char *mark = take_digits(start, &digits);
-    const char *end = *mark == '.' || *mark == ',' ? take_digits(mark + 1, &digits) : mark;
+    const char *end = mark;
+    if (*mark == '.' || *mark == ',')
+        end = take_digits(take_eights(mark + 1, strchr(mark, '\0'), &digits), &digits);
     int64_t places = end > mark ? end - mark - 1 : 0;
     if (mark == start || end == mark + 1 || mark - start + places > 19)
         return false;
@@ -36,13 +72,9 @@ static bool parse_short(const char *cell, double *number) {
         places += end[1] == '-' ? (int64_t)exponent : -(int64_t)exponent;
         end += 4;
     }
-    if (*end || places < 0 || places >= (int64_t)(sizeof tens / sizeof *tens))
-        return false;
-    const long double quotient = digits / tens[places];
-    const double nearest = (double)quotient;
-    const long double mirrored = quotient + (quotient - nearest);
-    *number = *cell == '-' ? -nearest : nearest;
-    return quotient == nearest || mirrored != (double)mirrored;
+    return !*end && places >= 0 &&
+           places < (int64_t)(sizeof inverse_fives / sizeof *inverse_fives) &&
+           divide(digits, (int)places, *cell == '-', number);
 }
 
 static bool parse_plain(const char *text, double *number) {

@@ -1,5 +1,5 @@
-/* POSIX extended regular expressions, in any letter case. Each use compiles one, so they are for
- * headers and messages, not for every line. */
+/* POSIX extended regular expressions, in any letter case. A pattern is known by its address, so it
+ * must be a constant. They are slow: for headers and messages, not for every line. */
 #ifndef CLI_FORMATS_PATTERN_H
 #define CLI_FORMATS_PATTERN_H
 
