@@ -1,6 +1,7 @@
 """Catalogues as text, FITS and .npy: read as meant, or refused with the cause."""
 
 import gzip
+import json
 import unittest
 from decimal import Decimal
 
@@ -92,6 +93,55 @@ class Text(CatalogueTest):
         second = self.file("array", npy([[float(text), 0] for text in texts]))
         rows = self.rows(*COUNT[:2], first, "--data2", second, "--bins=lin:0:1e-20:1")
         self.assertEqual(rows[0][2], "2000")
+
+    def test_numbers_of_every_length(self):
+        random = np.random.default_rng(2)
+        sizes = random.uniform(1, 10, 4000) * 10.0 ** random.integers(-9, 2, 4000)
+        texts = [f"{size:.{i % 19}{'ef'[i % 2]}}" for i, size in enumerate(sizes)]
+        texts += ["9007199254740993", "9999999999999999999", "0.0", "-0.5", "1.00000000"]
+        files = "".join(f"0 0 {text}\n" for text in texts), npy([[0, 0, float(t)] for t in texts])
+        digests = []
+        for content in files:
+            saved = self.folder / "saved"
+            truewarp(*COUNT, self.file("in", content), "--weights=3", "--save-counts", saved)
+            digests.append(json.loads(saved.read_text())["catalogues"]["data"]["weights"])
+            saved.unlink()
+        self.assertEqual(*digests)
+
+    def test_aligned_tables(self):
+        """Names with a space or beyond ASCII, and an empty cell, do not shift the columns."""
+        rule = "----- ---- ------- -------"
+        row = "\u03b1 C {i}      {dec:7} {ra:7}"
+        names = " name note     dec      ra"
+        self.assert_read(table(f"{names}\n{rule}", row))
+        self.assert_read(table(f"{rule}\n{names}\n{rule}", row) + rule)
+        units = f"{'arcmin':>18}{'deg':>8}"
+        self.assert_read(table(f"{names}\n{units}\n{rule}", row, dec=DEC * 60))
+        frame = "+---+---+"
+        self.assert_read(table(f"{frame}\n| dec | ra |\n{frame}", "| {dec} | {ra} |") + frame)
+
+    def test_ipac(self):
+        names = "|name |    dec|     ra|    w|\n|char | double| double| real|"
+        nulls = "\n|null |   null|   null|  -99|"
+        row = " NGC {i} {dec:7} {ra:7} {w:5} "
+        keywords = "\\ A survey\n" + "\\EQUINOX = 2000\n" * 60
+        for header in names, keywords + names, names + "\n|     |       |       |     |" + nulls:
+            self.assert_weighted(table(header, row), "w")
+        self.assert_read(table("|--dec--|--ra---|\n|-double|-double|", " {dec:7} {ra:7}"))
+        text = table(names + "\n|     | arcmin|    deg|     |" + nulls, row, dec=DEC * 60)
+        for _, data in resavings(text):
+            self.assert_weighted(data, "4")
+        cause = "line 5: the weight '-99' is a missing value"
+        self.assert_unread(text.replace("  1.0 ", "  -99 "), cause, "--weights=w")
+
+    def test_last_row_cut_short(self):
+        whole = "ra,dec\n" + "10.125,20.375\n" * 100
+        self.rows(*COUNT, self.file("in", whole[:-1]))
+        self.rows(*COUNT, self.file("in", whole + "1,2\n"))
+        for cut in range(2, 14):
+            result = truewarp(*COUNT, self.file("in", whole[:-cut]))
+            self.assertIn(b"line 101: ", result.stderr)
+            self.assertEqual(result.returncode == 0, b"may be truncated" in result.stderr)
 
     def test_what_programs_write(self):
         for header, row in [

@@ -62,6 +62,10 @@ class Bins(SmallSurvey):
             "# lo hi\n  0.5  1 # the first\n  1  2.5\n  2.5  4\n",
             'Bins, 2024 survey\n"lo","hi"\n"0.5","1",\n,,\n1, 2.5\n2.5,4\n',
             "\u03b8 min;\u03b8 max\n0.5;1.0000000000000002\n1;2.5\n2.5;4\n",
+            "lo;hi\n0,5;1\n1;2,5\n2,5;4\n",
+            " lo  hi\n--- ---\n0.5 1.0\n1.0 2.5\n2.5 4.0\n",
+            ",theta\n0,0.5\n1,1.0\n2,2.5\n3,4.0\n",
+            ",lo,hi\n0,0.5,1.0\n1,1.0,2.5\n2,2.5,4.0\n",
         ]:
             for how, content in resavings(text):
                 with self.subTest(text=text, how=how):
@@ -101,7 +105,10 @@ class Bins(SmallSurvey):
             ("1'\n2'\n", "line 1", "--bin-unit"),
             ('10" 20"\n', "line 1", "--bin-unit"),
             (npy([1.0, 2.0]), "np.savetxt"),
-            ("0,5;7\n", "'0,5'", "with a point"),
+            ("0,5\t7\n", "'0,5'", "with a point"),
+            ("0,5;1.200\n", "one decimal mark"),
+            ("0\n0,5\n", "line 2", "with a point"),
+            (",0\n0,0.5\n", "line 2", "pandas"),
             ("".join(f"{i}e-3\n" for i in range(100_002)), "limit of 100000"),
         ]:
             with self.subTest(text[:20]):
@@ -280,9 +287,9 @@ class Plot(SmallSurvey):
             self.assertEqual(len(self.plot(*self.both, "--bins", bins)[2]), count)
 
     def test_names_are_escaped(self):
-        path = self.data.rename(self.folder / "<b>&\u00e9\x01\udcff")
+        path = self.data.rename(self.folder / "<b>&\u00e9\x01\udcff\t\n]]>'\"\uffff")
         _, text, _ = self.plot(path, "--randoms", self.randoms, BINS)
-        self.assertIn("<b>&\u00e9\ufffd\ufffd", text)
+        self.assertIn("<b>&\u00e9" + "\ufffd" * 4 + "]]>'\"\ufffd", text)
 
 
 if __name__ == "__main__":

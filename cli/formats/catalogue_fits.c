@@ -10,6 +10,7 @@
 #include "formats/catalogue.h"
 #include "formats/catalogue_formats.h"
 #include "formats/pattern.h"
+#include "truewarp.h"
 
 const bool reads_fits = true;
 
@@ -120,6 +121,8 @@ static int64_t find_table(fits_file *file) {
     check(file);
     if (rows > (end - start) / MAX(width, 1)) /* their product may have wrapped */
         fail("%s: is truncated: its header claims %lld rows", file->name, rows);
+    if (rows > TW_MAX_POINTS)
+        fail("%s: has more than the limit of %d points", file->name, TW_MAX_POINTS);
     return rows;
 }
 

@@ -17,13 +17,20 @@ typedef struct {
     size_t offset;
 } field;
 
+/* Before any row is read, as far as the size of the file tells. */
+static void check_claim(const input *in, const npy_header *header, int64_t rows, double row_size) {
+    if (rows > TW_MAX_POINTS || row_size > MOST_ROW_BYTES)
+        fail("%s: the .npy header claims more than the limit of %d points, or of %d bytes in each",
+             in->name, TW_MAX_POINTS, MOST_ROW_BYTES);
+    const int64_t size = bytes_size_in_place(in->source);
+    if (size >= 0)
+        npy_expect_bytes(in->name, rows * (int64_t)row_size, size - header->size);
+}
+
 /* Reads `rows` records of `size` bytes, and collects a field of each for the roles that have one.
  */
 static void read_records(input *in, collector *points, int64_t rows, size_t size,
                          const field fields[ROLES]) {
-    if (rows > TW_MAX_POINTS || size > MOST_ROW_BYTES)
-        fail("%s: the .npy header claims more than the limit of %d points, or of %d bytes in each",
-             in->name, TW_MAX_POINTS, MOST_ROW_BYTES);
     const int64_t most = (int64_t)(BLOCK / MAX(size, 1)) + 1;
     char *block = resize(NULL, (size_t)most, MAX(size, 1));
     for (int64_t done = 0; done < rows; done += most) {
@@ -62,6 +69,7 @@ static int64_t read_matrix(input *in, collector *points, const npy_header *heade
              in->name, columns.count, rows);
     choose_columns(in->name, columns, points->wanted, points->places);
     collect_units(points, columns, "", "");
+    check_claim(in, header, rows, (double)columns.count * (double)type.size);
     const int64_t together = header->fortran_order == transposed ? columns.count : 1;
     for (int64_t first = 0; first < columns.count; first += together) {
         field fields[ROLES] = {0};
@@ -127,6 +135,7 @@ static int64_t read_structured(input *in, collector *points, npy_header *header)
     }
     free(all);
     free((void *)columns.names);
+    check_claim(in, header, header->shape[0], (double)size);
     read_records(in, points, header->shape[0], size, fields);
     return header->shape[0];
 }

@@ -7,12 +7,13 @@
 #include "formats/catalogue_formats.h"
 #include "formats/cells.h"
 #include "formats/decimal.h"
+#include "formats/ipac.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
 #include "formats/text_layout.h"
 
 /* The header must be among so many plain lines. */
-enum { HEAD_PLAIN_LINES = 50, MOST_HEAD_LINES = 100000, MOST_LINE = 1 << 20 };
+enum { HEAD_PLAIN_LINES = 50, MOST_HEAD_LINES = 100000, MOST_LINE = 1 << 20, MOST_HEAD = 1 << 26 };
 
 typedef struct {
     input *in;
@@ -21,6 +22,8 @@ typedef struct {
     text_layout layout;
     int64_t next; /* among the lines of the head */
     cells row;
+    excerpt nulls[ROLES];           /* what an IPAC table writes for a missing value */
+    size_t least_decimals;          /* in the last cell of the first rows */
     int64_t point_line, comma_line; /* the last with each decimal mark, or 0 */
 } reader;
 
@@ -33,7 +36,7 @@ static bool read_line(input *in, text_line *line) {
         if (!start[strspn(start, CELL_SEPARATORS)])
             continue;
         const bool comment = *start == '#' && !is_missing_value(start);
-        *line = (text_line){in->number, comment ? start : in->line, comment};
+        *line = (text_line){in->number, comment ? start : in->line, comment, in->exhausted};
         return true;
     }
     return false;
@@ -42,8 +45,13 @@ static bool read_line(input *in, text_line *line) {
 static text_head read_head(input *in) {
     buffer lines = {0};
     int64_t count = 0;
+    size_t size = 0;
     text_line line;
     for (int plain = 0; plain < HEAD_PLAIN_LINES && read_line(in, &line); plain += !line.comment) {
+        line.comment |= !plain && is_ipac_comment(line.text);
+        size += in->length;
+        if (size > MOST_HEAD)
+            input_fail(in, "more than the limit of %d bytes above the rows", MOST_HEAD);
         if (line.comment && count >= MOST_HEAD_LINES)
             input_fail(in, "more than the limit of %d comments above the rows", MOST_HEAD_LINES);
         line.text = copy_text(line.text);
@@ -62,9 +70,14 @@ static bool next_line(reader *file, text_line *line) {
 
 static void split_row(reader *file, text_line line) {
     const text_layout *layout = &file->layout;
-    row_state state = cells_split(&file->row, line.text, layout->separator);
+    row_state state = cells_split_aligned(&file->row, line.text, layout->ruler)
+                          ? ROW_ENDED
+                          : cells_split(&file->row, line.text, layout->separator);
     const bool may_continue = layout->separator != ' ';
-    for (text_line more; state == ROW_IN_QUOTES && may_continue && next_line(file, &more);) {
+    size_t size = 0;
+    for (text_line more;
+         state == ROW_IN_QUOTES && may_continue && size <= MOST_LINE && next_line(file, &more);) {
+        size += strlen(more.text) + 1;
         state = cells_continue(&file->row, more.text);
         line.text = "..."; /* reading on has overwritten it */
     }
@@ -101,9 +114,10 @@ static const char *why_not_a_number(role which, const char *cell) {
 static void read_cell(reader *file, role which, int64_t line) {
     const int64_t place = file->points->places[which];
     const char *cell = place < file->row.count ? file->row.text[place] : "";
-    if (!parse_decimal(cell, collect_values(file->points, which, 1)))
+    const bool null = *file->nulls[which].text && !strcmp(cell, file->nulls[which].text);
+    if (null || !parse_decimal(cell, collect_values(file->points, which, 1)))
         fail("%s, line %" PRId64 ": the %s '%s' %s", file->in->name, line, role_names[which],
-             excerpt_of(cell).text, why_not_a_number(which, cell));
+             excerpt_of(cell).text, why_not_a_number(which, null ? "" : cell));
     const char *mark = strpbrk(cell, ".,");
     if (mark)
         *(*mark == '.' ? &file->point_line : &file->comma_line) = line;
@@ -111,6 +125,32 @@ static void read_cell(reader *file, role which, int64_t line) {
         fail("%s: line %" PRId64 " has a number with a point and line %" PRId64 " one with a "
              "comma; use one decimal mark, and no thousands separators",
              file->in->name, file->point_line, file->comma_line);
+}
+
+static void read_nulls(reader *file) {
+    const text_layout *layout = &file->layout;
+    if (layout->nulls == NO_LINE ||
+        !cells_split_aligned(&file->row, file->head.lines[layout->nulls].text, layout->rule))
+        return;
+    for (role which = RA; which < ROLES; which++)
+        if (collects(file->points, which) && file->points->places[which] < file->row.count)
+            file->nulls[which] = excerpt_of(file->row.text[file->points->places[which]]);
+}
+
+/* Text has no end mark, but a cut within a number leaves it short of decimals. */
+static void watch_for_cut(reader *file, text_line line) {
+    enum { LEAST_ROWS = 10, WATCHED_ROWS = 1000 };
+    const int64_t above = file->points->count;
+    if (above >= WATCHED_ROWS && !line.unended)
+        return;
+    const char *cell = file->row.text[file->row.count - 1];
+    const size_t decimals = strlen(cell + strcspn(cell, ".,"));
+    if (line.unended && above >= LEAST_ROWS && decimals < file->least_decimals)
+        warn_user("%s, line %" PRId64 ": the file may be truncated: it ends in '%s', without a "
+                  "newline, and the rows above have more decimals",
+                  file->in->name, line.number, excerpt_of(cell).text);
+    if (!above || decimals < file->least_decimals)
+        file->least_decimals = decimals;
 }
 
 /* Without names, the first column may as well number the rows. */
@@ -143,8 +183,10 @@ void read_text_catalogue(input *in, collector *points) {
     file.layout = find_layout(file.head, points);
     file.next = file.layout.first_row;
     cells_create(&file.row);
+    if (file.layout.first_row < file.head.count)
+        read_nulls(&file);
     for (text_line line; file.layout.first_row < file.head.count && next_line(&file, &line);) {
-        if (line.comment)
+        if (line.comment || (file.layout.rule && !strcmp(line.text, file.layout.rule)))
             continue;
         split_row(&file, line);
         if (!file.row.filled)
@@ -155,6 +197,7 @@ void read_text_catalogue(input *in, collector *points) {
         for (role which = RA; which < ROLES; which++)
             if (collects(points, which))
                 read_cell(&file, which, line.number);
+        watch_for_cut(&file, line);
         collect_row(points, line.number);
     }
     refuse_transposed(&file);

@@ -44,26 +44,38 @@ static bool counts(cells *row, const char *text, size_t length, bool quoted) {
     return true;
 }
 
-/* Most lines have no quotes, and cutting those in place is several times as fast as libcsv. */
-static void cut_line(cells *row, const char *line, size_t length) {
-    char *next = memcpy(buffer_reserve(&row->content, length + 1), line, length + 1);
+/* Between spaces, a tab is one more. */
+static char *copy_line(const cells *row, buffer *to, const char *line, size_t length) {
+    char *copy = memcpy(buffer_reserve(to, length + 1), line, length + 1);
+    for (char *tab = copy; row->separator == ' ' && (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    return copy;
+}
+
+/* Cutting a line in place is several times as fast as libcsv. Returns false if a cell in quotes
+ * does not end at its second quote. */
+static bool cut_line(cells *row, const char *line) {
+    const size_t length = strlen(line);
     const char separator = row->separator;
-    const char also = (char)(separator == ' ' ? '\t' : separator);
+    char *next = copy_line(row, &row->content, line, length);
     row->text = (char **)buffer_reserve(&row->pointers, (length + 1) * sizeof(char *));
     for (bool more = true; more; next++) {
-        char *start = next;
-        while (*next && *next != separator && *next != also)
+        while (*next == ' ' || (*next == '\t' && separator != '\t'))
             next++;
+        const bool quoted = *next == '"';
+        char *start = next + quoted;
+        char *end = strchrnul(start, quoted ? '"' : separator);
+        if (quoted && (!*end || (end[1] && end[1] != separator)))
+            return false;
+        next = end + quoted;
         more = *next;
-        char *end = next;
-        while (start < end && is_padding(*start))
-            start++;
-        while (start < end && is_padding(end[-1]))
+        while (!quoted && start < end && is_space(end[-1]))
             end--;
         *end = '\0';
-        if (counts(row, start, (size_t)(end - start), false))
+        if (counts(row, start, (size_t)(end - start), quoted))
             row->text[row->count - 1] = start;
     }
+    return true;
 }
 
 /* `text` is NULL for an empty cell without quotes. */
@@ -81,9 +93,7 @@ static void end_row(int terminator, void *context) {
 
 static row_state parse_line(cells *row, const char *line, unsigned char options) {
     const size_t length = strlen(line) + 1;
-    char *copy = memcpy(buffer_reserve(&row->line, length), line, length);
-    for (char *tab = copy; row->separator == ' ' && (tab = strchr(tab, '\t'));)
-        *tab = ' ';
+    char *copy = copy_line(row, &row->line, line, length - 1);
     copy[length - 1] = '\n';
     csv_set_opts(&row->parser, options | CSV_REPALL_NL | CSV_APPEND_NULL | CSV_EMPTY_IS_NULL);
     if (csv_parse(&row->parser, copy, length, add_cell, end_row, row) != length)
@@ -97,22 +107,43 @@ static row_state parse_line(cells *row, const char *line, unsigned char options)
     return ROW_ENDED;
 }
 
-row_state cells_split(cells *row, const char *line, char separator) {
+static void empty_row(cells *row) {
     row->count = row->filled = 0;
     row->content.size = 0;
-    row->separator = separator;
     row->ended = row->in_comment = false;
-    const char *stop = strchrnul(line, '"');
-    if (!*stop) {
-        cut_line(row, line, (size_t)(stop - line));
+}
+
+row_state cells_split(cells *row, const char *line, char separator) {
+    row->separator = separator;
+    empty_row(row);
+    if (cut_line(row, line))
         return ROW_ENDED;
-    }
+    empty_row(row);
     csv_fini(&row->parser, NULL, NULL, NULL);
     csv_set_delim(&row->parser, (unsigned char)separator);
     csv_set_space_func(&row->parser, separator == ' '    ? never
                                      : separator == '\t' ? is_blank
                                                          : is_padding);
     return parse_line(row, line, 0);
+}
+
+bool cells_split_aligned(cells *row, const char *line, const char *ruler) {
+    if (!ruler || strpbrk(line, "\t\""))
+        return false;
+    const size_t length = strlen(line);
+    char *copy = memcpy(buffer_reserve(&row->line, length + 1), line, length + 1);
+    char *next = copy;
+    for (; *next && *ruler; ruler++) {
+        if (*ruler == ' ' && next > copy && ruler[-1] != ' ' && ruler[strspn(ruler, " ")]) {
+            if (*next != ' ')
+                return false;
+            *next = '\t';
+        }
+        do /* a character of UTF-8 takes one place */
+            next++;
+        while ((*next & 0xC0) == 0x80);
+    }
+    return !*next && !*ruler && cells_split(row, copy, '\t') == ROW_ENDED;
 }
 
 /* Strictly, so that a stray quote cannot swallow the rows up to the next one. */

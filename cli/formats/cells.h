@@ -29,6 +29,9 @@ typedef enum { ROW_ENDED, ROW_IN_QUOTES, ROW_DAMAGED } row_state;
 
 /* Starts a row. It has no cells until it has ended. */
 row_state cells_split(cells *row, const char *line, char separator);
+/* The same for a line that is aligned with a `ruler` such as "---- --", so that its cells may be
+ * empty or hold spaces. Returns false for any other line. */
+bool cells_split_aligned(cells *row, const char *line, const char *ruler);
 /* Adds the next line to a row that is within quotes. */
 row_state cells_continue(cells *row, const char *line);
 

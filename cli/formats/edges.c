@@ -11,6 +11,7 @@
 #include "formats/catalogue.h"
 #include "formats/excerpt.h"
 #include "formats/input.h"
+#include "formats/line_shape.h"
 #include "formats/npy.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
@@ -26,6 +27,9 @@ typedef struct {
     int count;
     int columns; /* of the first row */
     int headings;
+    bool indexed; /* the first line left its first cell empty, as pandas does above its index */
+    char mark;    /* of decimals, once one has been seen */
+    const char *advice; /* ends a message about the order of the edges */
 } reader;
 
 static char *unwrapped(char *cell) {
@@ -36,7 +40,7 @@ static char *unwrapped(char *cell) {
     return cell + strspn(cell, WRAPPING);
 }
 
-/* Beside another separator a comma is not one, so that "0,5;7" is refused. */
+/* Beside another separator a comma is not one. */
 static const char *separators_of(const char *line) {
     if (strpbrk(line, ";|"))
         return ";|";
@@ -56,6 +60,17 @@ static double parse_edge(const reader *file, const char *cell) {
     return fabs((double)edge.value);
 }
 
+/* Between semicolons a comma is a decimal mark, unless the file also has points. */
+static void settle_marks(reader *file, char *line) {
+    for (char *mark = line; (mark = strpbrk(mark, ".,")); mark++) {
+        if (!file->mark)
+            file->mark = *mark;
+        if (*mark != file->mark)
+            input_fail(&file->in, "use one decimal mark, and no thousands separators");
+        *mark = '.';
+    }
+}
+
 static void add_edge(reader *file, const char *cell, bool starts_bin) {
     const double edge = parse_edge(file, cell);
     double *last = file->edges + file->count - (file->count > 0);
@@ -70,8 +85,8 @@ static void add_edge(reader *file, const char *cell, bool starts_bin) {
         return;
     }
     if (file->count && edge <= *last)
-        input_fail(&file->in, "the edge %.40s is not above %s, the one before it", cell,
-                   spell_double(*last).text);
+        input_fail(&file->in, "the edge %.40s is not above %s, the one before it%s", cell,
+                   spell_double(*last).text, file->advice);
     if (file->count > TW_MAX_BINS)
         input_fail(&file->in, "more than the limit of %d bins", TW_MAX_BINS);
     file->edges[file->count++] = edge;
@@ -111,6 +126,10 @@ static bool has_unit_mark(const char *line) {
 }
 
 static void read_row(reader *file, char *line) {
+    if (file->indexed && matches(line, "^[0-9]+,"))
+        line = strchr(line, ',');
+    else if (!file->count && !file->headings)
+        file->indexed = matches(line, "^,[a-z][^,]*(,[a-z][^,]*)?$");
     const bool marked = has_unit_mark(line);
     line = unwrapped(line);
     if (*line == '#' && is_missing_value(line))
@@ -121,27 +140,32 @@ static void read_row(reader *file, char *line) {
     for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
         memset(space, ' ', strlen(NO_BREAK_SPACE));
     line = unwrapped(line);
-    if (!file->count && is_heading(line) && file->headings++ < MOST_HEADINGS) {
+    if (!file->count && (is_heading(line) || is_rule(line)) && file->headings++ < MOST_HEADINGS) {
         check_named_unit(file, line);
         return;
     }
     if (marked)
         input_fail(&file->in, "write the edges without ' or \", and their unit with --bin-unit");
     const char *separators = separators_of(line);
-    int cells = 0;
+    if (*separators == ';')
+        settle_marks(file, line);
+    file->advice = *separators == ','
+                       ? "; write decimals with a point, and from pandas no header or index"
+                       : "";
+    int found = 0;
     for (char *cell; (cell = strsep(&line, separators));) {
         cell = unwrapped(cell);
         if (!*cell)
             continue;
-        if (file->columns > 2 || (file->columns && cells == file->columns))
+        if (file->columns > 2 || (file->columns && found == file->columns))
             input_fail(&file->in, "give one edge a line, one row of edges, or rows of 'lo hi'");
-        add_edge(file, cell, file->columns == 2 && !cells);
-        cells++;
+        add_edge(file, cell, file->columns == 2 && !found);
+        found++;
     }
-    if (cells && cells < file->columns)
+    if (found && found < file->columns)
         input_fail(&file->in, "has one number, but the rows above have 'lo hi'");
     if (!file->columns)
-        file->columns = cells;
+        file->columns = found;
 }
 
 double *read_edges(const char *path, const char *unit, int *bins) {

@@ -31,7 +31,8 @@ static void check_titles(preamble *above) {
     const text_layout *layout = above->layout;
     for (int64_t i = 0; i < layout->first_row; i++) {
         const text_line *line = &above->head.lines[i];
-        if (line->comment || i == layout->header || i == layout->units || is_rule(line->text))
+        if (line->comment || i == layout->header || i == layout->units || i == layout->nulls ||
+            is_rule(line->text))
             continue;
         split_line(&above->row, line->text, layout->separator);
         if (is_value(&above->row, points->places[RA]) && is_value(&above->row, points->places[DEC]))
@@ -51,7 +52,8 @@ static excerpt stated_unit(preamble *above, role which) {
     if (above->layout->units == NO_LINE)
         return ecsv_unit(above->head, above->columns.names ? above->columns.names[place] : "");
     const text_line *line = &above->head.lines[above->layout->units];
-    split_line(&above->row, line->text, above->layout->separator);
+    if (!cells_split_aligned(&above->row, line->text, above->layout->rule))
+        split_line(&above->row, line->text, above->layout->separator);
     if (above->row.count < above->layout->least || place >= above->row.count)
         fail("%s, line %" PRId64 ": seems to give units, but not one for each column",
              above->points->file, line->number);

@@ -7,6 +7,7 @@
 
 #include "failure.h"
 #include "formats/column_comments.h"
+#include "formats/ipac.h"
 #include "formats/line_shape.h"
 #include "formats/pattern.h"
 #include "formats/preamble.h"
@@ -66,14 +67,22 @@ static void measure(finder *table, const cells *model, int64_t index) {
 
 /* Passes over rules and a row of units. */
 static void start_below_header(finder *table) {
-    int64_t index = next_plain(table->head, table->layout.header + 1);
+    int64_t index = unwrap_ipac(table->head, &table->layout);
+    if (index) {
+        split_names(&table->names, table->head.lines[table->layout.header].text, false, ' ');
+        table->layout.first_row = next_plain(table->head, index);
+        return;
+    }
+    index = next_plain(table->head, table->layout.header + 1);
     for (; index < table->head.count; index = next_plain(table->head, index + 1)) {
         const char *line = table->head.lines[index].text;
         split_line(&table->row, line, table->names.separator);
         if (table->layout.units == NO_LINE && !has_value(&table->row) &&
             matches(line, "(^|[^a-z])(deg|rad|arcmin|arcsec|h:m:s)"))
             table->layout.units = index;
-        else if (!is_rule(line))
+        else if (is_rule(line))
+            table->layout.rule = line;
+        else
             break;
     }
     table->layout.first_row = index;
@@ -116,13 +125,25 @@ static void measure_first_row(finder *table) {
     measure(table, &table->row, table->layout.first_row);
 }
 
+/* Whether the rule marks out a column for each name, and the first row keeps to them. */
+static bool is_aligned(finder *table) {
+    const char *rule = table->layout.rule;
+    return rule && table->names.separator == ' ' &&
+           cells_split_aligned(&table->row, table->head.lines[table->layout.first_row].text,
+                               rule) &&
+           table->row.count == table->names.count;
+}
+
 /* The header need not use the separator of the rows, as np.savetxt takes it as it is given. */
 static void match_header(finder *table) {
     const catalogue_columns *wanted = table->points->wanted;
     const char *line = table->head.lines[table->layout.first_row].text;
     const bool by_place = wanted->ra && place_of(wanted->ra) != NO_COLUMN && wanted->dec &&
                           place_of(wanted->dec) != NO_COLUMN;
-    if (!fits_names(table, line, table->layout.separator)) {
+    if (is_aligned(table)) {
+        table->layout.ruler = table->layout.rule;
+        table->layout.separator = ' ';
+    } else if (!fits_names(table, line, table->layout.separator)) {
         if (fits_names(table, line, table->names.separator) || !table->row.count) {
             table->layout.separator = table->names.separator;
         } else if (by_place) {
@@ -181,7 +202,8 @@ static void settle_columns(finder *table) {
 }
 
 text_layout find_layout(text_head head, collector *points) {
-    finder table = {head, points, .layout = {.header = NO_LINE, .units = NO_LINE}};
+    finder table = {head, points,
+                    .layout = {.header = NO_LINE, .units = NO_LINE, .nulls = NO_LINE}};
     cells_create(&table.row);
     cells_create(&table.names);
     for (int64_t i = next_plain(head, 0); i < head.count && !try_header(&table, i);)

@@ -8,6 +8,7 @@ typedef struct {
     int64_t number;
     char *text;
     bool comment;
+    bool unended; /* the last, without a newline */
 } text_line;
 
 typedef struct {
@@ -20,8 +21,10 @@ enum { NO_LINE = -1 };
 typedef struct {
     /* Places among the lines of the head. */
     int64_t first_row;            /* their count if there is none */
-    int64_t header, units;        /* or NO_LINE */
+    int64_t header, units, nulls; /* or NO_LINE */
     const text_line *near_header; /* one that was passed over, but might have been meant as such */
+    const char *rule;             /* the text of one below the header, or NULL */
+    const char *ruler;            /* the same, if it marks out the columns of the rows */
 
     bool named; /* whether the columns have names */
     char separator;
