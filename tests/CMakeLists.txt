@@ -47,6 +47,13 @@ foreach(name sweep_planner small_calls)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
+# fuzz/run builds the fuzzers. This target only tells the linter how their sources are compiled.
+file(GLOB fuzzers ../fuzz/*.c)
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_include_directories(fuzzers PRIVATE ../include ../cli ../src)
+target_compile_definitions(fuzzers PRIVATE _GNU_SOURCE)
+target_compile_options(fuzzers PRIVATE -UNDEBUG)
+
 set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
 if(TRUEWARP_COMMAND)
   foreach(name command formats number_formats catalogues linking wtheta_options saved_counts

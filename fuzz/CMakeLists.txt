@@ -1,0 +1,33 @@
+# The fuzzers, a project apart: it needs Clang, and none of the kernels. See fuzz/run.
+cmake_minimum_required(VERSION 3.20)
+project(truewarp_fuzz LANGUAGES C)
+get_filename_component(root .. ABSOLUTE)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET zlib libutf8proc jansson cfitsio)
+
+set(CMAKE_C_STANDARD 17)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${root}/include ${root}/cli ${root}/src)
+add_compile_options(-Wall -Wextra -O1 -gline-tables-only -ffp-contract=off -ffunction-sections -fdata-sections
+                    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+# The readers share files with code that calls the kernels, which the linker must drop.
+add_link_options(-fsanitize=fuzzer,address,undefined -Wl,--gc-sections,-z,start-stop-gc)
+foreach(name fopen fdopen fclose ffdkopn ffomem ffclos regcomp regexec) # see failure.c
+  add_link_options(-Wl,--wrap=${name})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS ${root}/cli/formats/*.c ${root}/cli/viterbi/*.c ${root}/cli/wtheta/*.c)
+list(FILTER sources EXCLUDE REGEX "/(arguments|plot|tables|chart|catalogue_no_fits)\\.c$")
+foreach(name core/context tune/constants tune/corrections tune/profile_text tune/variant)
+  list(APPEND sources ${root}/src/${name}.c)
+endforeach()
+add_library(readers STATIC ${sources})
+target_link_libraries(readers PUBLIC PkgConfig::libraries csv m)
+
+add_library(harness OBJECT harness.c failure.c)
+target_link_libraries(harness PUBLIC readers)
+foreach(name stored catalogues)
+  add_executable(fuzz_${name} ${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE harness)
+endforeach()
