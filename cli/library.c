@@ -69,6 +69,7 @@ tw_context *open_context(const common_options *options) {
         fail("out of memory");
     if (tw_set_threads(context, threads_of_rank(options)) ||
         tw_set_explain(context, options->explain) ||
+        tw_set_gpu_memory(context, options->gpu_memory) ||
         tw_set_device(context, options->device, options->gpu))
         fail("%s", tw_message(context));
     progress.wanted = isatty(STDERR_FILENO);

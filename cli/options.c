@@ -1,10 +1,15 @@
 #include "options.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "formats/pattern.h"
 
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
                       int64_t most) {
@@ -30,7 +35,20 @@ int parse_choice(struct argp_state *state, const char *option, const char *text,
     return 0;
 }
 
-enum { DEVICE = 0x100, THREADS, EXPLAIN };
+uint64_t parse_size(struct argp_state *state, const char *option, const char *text) {
+    static const char units[] = "KMGT";
+    char *end;
+    double bytes = strtod(text, &end);
+    end += strspn(end, " ");
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit)
+        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
+    if (!matches(text, "^[0-9]*\\.?[0-9]+ *([KMGT]i?)?B?$") || bytes < 1 || bytes > 0x1p62)
+        argp_error(state, "%s takes a size such as 500M or 1.5G, not '%s'", option, text);
+    return (uint64_t)bytes;
+}
+
+enum { DEVICE = 0x100, THREADS, GPU_MEMORY, EXPLAIN };
 
 static error_t parse(int key, char *argument, struct argp_state *state) {
     common_options *options = state->input;
@@ -47,6 +65,9 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     case THREADS:
         options->threads = (int)parse_integer(state, "--threads", argument, 1, TW_MAX_THREADS);
         return 0;
+    case GPU_MEMORY:
+        options->gpu_memory = parse_size(state, "--gpu-memory", argument);
+        return 0;
     case 'o':
         options->output = strcmp(argument, "-") == 0 ? NULL : argument;
         return 0;
@@ -61,6 +82,8 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
 static const struct argp_option table[] = {
     {"device", DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 0},
     {"threads", THREADS, "N", 0, "use at most N CPU threads (default: all)", 0},
+    {"gpu-memory", GPU_MEMORY, "SIZE", 0,
+     "work in at most SIZE of GPU memory, as in 500M (default: what is free)", 0},
     {"output", 'o', "FILE", 0, "write the results to FILE", 0},
     {"explain", EXPLAIN, NULL, 0,
      "show the plan and its rivals, their predicted times, and the time taken", 0},

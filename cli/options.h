@@ -11,7 +11,8 @@ typedef struct {
     tw_device device;
     int gpu;
     int threads;
-    const char *output; /* NULL for standard output */
+    uint64_t gpu_memory; /* 0 for what is free */
+    const char *output;  /* NULL for standard output */
     bool explain;
 } common_options;
 
@@ -23,6 +24,8 @@ extern const struct argp_child common_parsers[];
 /* These end the program with a usage message if the text is not valid. */
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
                       int64_t most);
+/* Bytes, or with a K, M, G or T their powers of 1,024. */
+uint64_t parse_size(struct argp_state *state, const char *option, const char *text);
 /* `choices` reads "first|second|third". Returns the place of the text among them. */
 int parse_choice(struct argp_state *state, const char *option, const char *text,
                  const char *choices);

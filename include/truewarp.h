@@ -11,8 +11,8 @@
  *           they last.
  * Growth    Structs of options and results start with `size`: initialise them with their TW_*_INIT
  *           macro. Later releases only append fields, to these and to the structs that the library
- *           returns, and may add values to any enum. tw_strings, tw_segments and tw_value will
- *           not change. */
+ *           returns, and may add values to any enum. tw_strings, tw_segments, tw_value and
+ *           tw_scan_carry will not change. */
 #ifndef TRUEWARP_H
 #define TRUEWARP_H
 
@@ -67,7 +67,7 @@ TW_API tw_context *tw_create(void);
 TW_API void tw_destroy(tw_context *context);
 
 /* Why the last call failed. After a success it is empty, or a warning: that TW_DEVICE_AUTO had to
- * redo GPU work on the CPU, or that tw_tune found the machine busy. Lasts until the next call on
+ * give GPU work to the CPU, or that tw_tune found the machine busy. Lasts until the next call on
  * this context. */
 TW_API const char *tw_message(const tw_context *context);
 
@@ -76,6 +76,15 @@ TW_API const char *tw_message(const tw_context *context);
  * GPU stays ready whatever the device is set to later, and the context cannot then move to another.
  */
 TW_API tw_status tw_set_device(tw_context *context, tw_device device, int gpu);
+
+/* How many GPUs the driver lists: 0 if there is no driver that works. It starts none of them. */
+TW_API int tw_gpu_count(void);
+
+/* The most bytes of GPU memory that a later call takes for its work. With 0, as at first, that is
+ * what is free at the time. A job in host memory that needs more is done in portions, with the same
+ * results. TW_ERROR_MEMORY means that not even its smallest portion fits, or for arrays in GPU
+ * memory the scratch that they need: docs/scale.md has both for each operation. */
+TW_API tw_status tw_set_gpu_memory(tw_context *context, uint64_t bytes);
 
 /* Tells TW_DEVICE_AUTO that each later computation is followed by `times` as much work of its kind,
  * which would share the cost of starting the GPU. It is 0 at first, and holds until it is set
@@ -299,6 +308,15 @@ typedef struct tw_segments {
  * NaN that a scan writes is the positive quiet one. */
 typedef enum tw_scan_op { TW_SCAN_SUM = 0, TW_SCAN_MIN = 1, TW_SCAN_MAX = 2 } tw_scan_op;
 
+/* How far a scan has come whose input arrives in parts. Its content is the library's. */
+typedef struct tw_scan_carry {
+    uint64_t state[66];
+} tw_scan_carry;
+#define TW_SCAN_CARRY_INIT                                                                         \
+    {                                                                                              \
+        { 0 }                                                                                      \
+    }
+
 typedef struct tw_scan_options {
     size_t size;
     tw_scan_op op;
@@ -307,13 +325,15 @@ typedef struct tw_scan_options {
      * infinity. */
     int exclusive;
     tw_segments segments;
+    /* NULL, or for arrays in host memory: the call goes on where the last one with this carry
+     * ended, and the outputs are the bits of one call on all the parts. They must have one type and
+     * operator, and may have any lengths, of which a constant power of two is the fastest. A part's
+     * first segment continues the last one before it, so let it be empty to start anew. A call that
+     * fails leaves the carry as it was. */
+    tw_scan_carry *carry;
 } tw_scan_options;
 #define TW_SCAN_OPTIONS_INIT                                                                       \
-    {                                                                                              \
-        sizeof(tw_scan_options), TW_SCAN_SUM, 0, {                                                 \
-            NULL, 0                                                                                \
-        }                                                                                          \
-    }
+    { sizeof(tw_scan_options), TW_SCAN_SUM, 0, {NULL, 0}, NULL }
 
 /* Output i is the sum, minimum or maximum of the inputs up to i. `output` may be `input`. */
 TW_API tw_status tw_scan(tw_context *context, tw_memory memory, tw_type type, int64_t count,

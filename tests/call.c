@@ -19,7 +19,7 @@ tw_status run_call(tw_context *on, const call *job) {
     void *const *to = job->arrays;
     const tw_segments segments = {job->offsets, job->segments};
     if (strcmp(job->operation, "scan") == 0) {
-        const tw_scan_options options = {sizeof options, job->op, job->exclusive, segments};
+        const tw_scan_options options = {sizeof options, job->op, job->exclusive, segments, NULL};
         return tw_scan(on, job->memory, job->type, job->count, job->input, to[OUTPUT], &options);
     }
     if (strcmp(job->operation, "compact") == 0) {

@@ -132,10 +132,11 @@ static void bad_segments(void **state) {
     }
 }
 
-/* Structs that are a field too short, or longer than the library knows. */
+/* Structs that are a field shorter than they ever were, or longer than the library knows. */
 static void bad_struct_sizes(void **state) {
     for (int change = -8; change <= 8; change += 16) {
-        const tw_scan_options scanning = {.size = sizeof scanning + change};
+        const tw_scan_options scanning = {.size = sizeof scanning + change -
+                                                  (change < 0) * sizeof(void *)};
         const tw_sort_options sorting = {.size = sizeof sorting + change};
         const tw_compact_options keeping = {.size = sizeof keeping + change};
         tw_compact_results results = {sizeof results, rows[KEPT], rows[OUTPUT], NULL};

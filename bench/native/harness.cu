@@ -99,7 +99,8 @@ int all_pass(const void *found, const void *expected, size_t count, Test test) {
 
 tw_status call_truewarp(tw_context *context, const Job &job) {
     if (job.operation == Operation::scan) {
-        tw_scan_options options = {sizeof options, TW_SCAN_SUM, 1, {job.offsets, job.segments}};
+        tw_scan_options options = {
+            sizeof options, TW_SCAN_SUM, 1, {job.offsets, job.segments}, nullptr};
         return tw_scan(context, job.memory, job.type, job.count, job.input, job.output, &options);
     }
     if (job.operation == Operation::compact) {

@@ -1,7 +1,5 @@
 #include "viterbi/arguments.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,19 +28,6 @@ static const char help[] =
     "segments and bed: name start end state. summary: name length logprob. path: a line of state "
     "indexes for each sequence. If a sequence has no path, the others are still written and the "
     "exit status is 1.";
-
-static uint64_t parse_size(struct argp_state *state, const char *text) {
-    static const char units[] = "KMGT";
-    char *end;
-    double bytes = strtod(text, &end);
-    end += strspn(end, " ");
-    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
-    if (unit)
-        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
-    if (!matches(text, "^[0-9]*\\.?[0-9]+ *([KMGT]i?)?B?$") || bytes < 1 || bytes > 0x1p62)
-        argp_error(state, "--memory takes a size such as 500M or 1.5G, not '%s'", text);
-    return (uint64_t)bytes;
-}
 
 static void check_together(struct argp_state *state, const viterbi_arguments *arguments) {
     if (state->arg_num != 2)
@@ -77,7 +62,7 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
             (tw_grid)parse_choice(state, "--grid", argument, "auto|fine|coarse");
         return 0;
     case MEMORY:
-        arguments->decoding.memory_budget = parse_size(state, argument);
+        arguments->decoding.memory_budget = parse_size(state, "--memory", argument);
         return 0;
     case VARIANT:
         arguments->variant = argument;

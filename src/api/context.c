@@ -4,7 +4,7 @@
 
 #include "api/catalogue.h"
 #include "cuda/gpu.h"
-#include "tune/planner.h"
+#include "tune/twin.h"
 
 const char *tw_version(void) {
     return TW_VERSION;
@@ -28,6 +28,7 @@ tw_context *tw_create(void) {
 void tw_destroy(tw_context *context) {
     if (!context)
         return;
+    tw_free_twin(context);
     tw_gpu_stop(context);
     free(context->cigar_text);
     free(context->cigar_offsets);
@@ -63,6 +64,12 @@ tw_status tw_set_device(tw_context *context, tw_device device, int gpu) {
         context->gpu_problem[0] = '\0';
     }
     return status;
+}
+
+tw_status tw_set_gpu_memory(tw_context *context, uint64_t bytes) {
+    TW_TRY(tw_enter(context));
+    context->gpu_budget = bytes;
+    return TW_OK;
 }
 
 tw_status tw_set_threads(tw_context *context, int threads) {

@@ -1,6 +1,5 @@
 /* The entry point. */
-#include "compact/variants.h"
-#include "primitive/call.h"
+#include "compact/portions.h"
 
 static tw_status read_job(tw_context *context, const tw_compact_options *given_options,
                           const tw_compact_results *given_results, tw_compact_job *job) {
@@ -33,20 +32,7 @@ tw_status tw_compact(tw_context *context, tw_memory memory, tw_type type, int64_
     TW_TRY(tw_begin_call(context, memory, type, count));
     tw_compact_job job = {.count = count, .type = type};
     TW_TRY(read_job(context, options, results, &job));
-    const bool masked = job.keep == TW_KEEP_MASK;
-    const bool needs_input = !masked || job.values;
-    job.input = needs_input ? input : NULL;
-    const int size = tw_type_size(type);
-    const int64_t *filled = job.partition ? NULL : job.kept;
-    tw_call call = {
-        &tw_compact_operation,
-        &job,
-        memory,
-        {{"the inputs", &job.input, size, count, .required = needs_input},
-         {"the bytes of the mask", &job.mask, 1, count, .required = masked},
-         {"the bytes for the count", &job.kept, sizeof(int64_t), 1, .required = true,
-          .output = true},
-         {"the values", &job.values, size, count, .output = true, .filled = filled},
-         {"the indices", &job.indices, sizeof(int64_t), count, .output = true, .filled = filled}}};
+    job.input = job.keep != TW_KEEP_MASK || job.values ? input : NULL;
+    const tw_call call = tw_compact_call(&job, memory);
     return tw_run_call(context, &call);
 }

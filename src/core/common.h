@@ -29,6 +29,11 @@ TW_SHARED int tw_popcount(uint32_t bits) {
 #endif
 }
 
+/* Further on in an array that may be NULL. */
+TW_SHARED void *tw_past(const void *array, int64_t bytes) {
+    return array ? (char *)array + bytes : (char *)array;
+}
+
 /* The position of the highest set bit, of which there must be one. */
 TW_SHARED int tw_log2(uint32_t value) {
 #ifdef __CUDACC__

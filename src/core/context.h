@@ -12,6 +12,9 @@ enum { TW_MESSAGE_SIZE = 400 };
 struct tw_context {
     tw_device device;
     int gpu_index;
+    uint64_t gpu_budget; /* 0 for what is free */
+    /* For tests without a GPU: the CPU works in the portions that the budget would give the GPU. */
+    bool rehearses;
     int threads;
     int team;      /* the most threads that its loops have lately had */
     bool is_timed; /* steps wait for their work, and planning is timed too */
@@ -23,6 +26,7 @@ struct tw_context {
     struct tw_gpu *gpu;                /* NULL until it is started */
     char gpu_problem[TW_MESSAGE_SIZE]; /* why the start failed, so that it is tried only once */
     struct tw_planner *planner;
+    tw_context *twin; /* works on every other portion of a job; NULL until one has needed it */
 
     /* What the getters of the public API point into. */
     void *cigar_text, *cigar_offsets;

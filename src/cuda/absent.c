@@ -16,6 +16,18 @@ static tw_status absent(tw_context *context) {
 bool tw_gpu_is_running(int index) {
     return false;
 }
+bool tw_gpu_is_absent(void) {
+    return true;
+}
+int tw_gpu_count(void) {
+    return 0;
+}
+tw_status tw_gpu_start_beside(tw_context *context, const tw_context *owner) {
+    return absent(context);
+}
+uint64_t tw_gpu_room(tw_context *context) {
+    return 0;
+}
 tw_status tw_gpu_start(tw_context *context) {
     const tw_status status = absent(context);
     if (context)

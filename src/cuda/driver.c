@@ -11,6 +11,7 @@ static const char library_name[] = "libcuda.so.1";
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
 static tw_driver table;
 static char problem[TW_MESSAGE_SIZE];
+static bool lacks_gpu; /* the problem is that the machine has none to offer */
 
 static const char *explain(CUresult result) {
     const char *text = NULL;
@@ -22,6 +23,7 @@ static void open_once(void) {
     void *library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         snprintf(problem, sizeof problem, "no NVIDIA driver (%s)", dlerror());
+        lacks_gpu = true;
         return;
     }
     bool complete = true;
@@ -37,6 +39,7 @@ static void open_once(void) {
         return;
     }
     CUresult result = table.cuInit(0);
+    lacks_gpu = result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_STUB_LIBRARY;
     if (result != CUDA_SUCCESS)
         snprintf(problem, sizeof problem, "the NVIDIA driver did not start: %s", explain(result));
 }
@@ -45,6 +48,17 @@ tw_status tw_driver_open(tw_context *context, const tw_driver **driver) {
     pthread_once(&opened, open_once);
     *driver = &table;
     return problem[0] ? TW_FAIL(context, TW_ERROR_NO_GPU, "%s", problem) : TW_OK;
+}
+
+bool tw_gpu_is_absent(void) {
+    pthread_once(&opened, open_once);
+    return lacks_gpu;
+}
+
+int tw_gpu_count(void) {
+    pthread_once(&opened, open_once);
+    int count = 0;
+    return problem[0] || table.cuDeviceGetCount(&count) != CUDA_SUCCESS ? 0 : count;
 }
 
 /* Both calls fail if the driver is loaded but not initialised. */

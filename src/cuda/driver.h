@@ -37,6 +37,7 @@
     EACH(cuFuncSetAttribute)                                                                       \
     EACH(cuLaunchKernel)                                                                           \
     EACH(cuLaunchCooperativeKernel)                                                                \
+    EACH(cuMemGetInfo)                                                                             \
     EACH(cuMemAlloc)                                                                               \
     EACH(cuMemFree)                                                                                \
     EACH(cuMemHostAlloc)                                                                           \

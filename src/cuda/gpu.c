@@ -41,6 +41,8 @@ static tw_status create_streams_and_pool(tw_context *context) {
     tw_gpu *gpu = context->gpu;
     TW_TRY(TW_CUDA(context, cuStreamCreate, &gpu->own_stream, CU_STREAM_NON_BLOCKING));
     TW_TRY(TW_CUDA(context, cuStreamCreate, &gpu->side_stream, CU_STREAM_NON_BLOCKING));
+    if (gpu->borrows_pool)
+        return TW_OK;
     CUmemPoolProps pool = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                            .location = {CU_MEM_LOCATION_TYPE_DEVICE, context->gpu_index}};
     TW_TRY(TW_CUDA(context, cuMemPoolCreate, &gpu->pool, &pool));
@@ -49,9 +51,11 @@ static tw_status create_streams_and_pool(tw_context *context) {
     TW_TRY(TW_CUDA(context, cuMemPoolSetAttribute, gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
                    &kept));
     /* A pool's first allocation takes milliseconds, which belong to the start. */
-    void *first;
     gpu->stream = gpu->own_stream;
-    return tw_gpu_scratch(context, 1, &first);
+    TW_TRY(TW_CUDA(context, cuMemAllocFromPoolAsync, &gpu->scratch[0].memory, 1, gpu->pool,
+                   gpu->stream));
+    gpu->scratch_count = 1;
+    return TW_OK;
 }
 
 static tw_status open_device(tw_context *context) {
@@ -67,12 +71,14 @@ static tw_status open_device(tw_context *context) {
     if (gpu->properties.capability < OLDEST_CAPABILITY)
         return TW_FAIL(context, TW_ERROR_NO_GPU, "the %s is older than compute capability 7.5",
                        gpu->properties.name);
-    TW_TRY(TW_CUDA(context, cuDevicePrimaryCtxRetain, &gpu->primary, gpu->device));
+    CUcontext primary;
+    TW_TRY(TW_CUDA(context, cuDevicePrimaryCtxRetain, &primary, gpu->device));
+    gpu->primary = primary;
     TW_TRY(TW_CUDA(context, cuCtxPushCurrent, gpu->primary));
     return tw_gpu_end(context, create_streams_and_pool(context));
 }
 
-tw_status tw_gpu_start(tw_context *context) {
+static tw_status start(tw_context *context, CUmemoryPool borrowed) {
     if (context->gpu)
         return TW_OK;
     if (context->gpu_problem[0])
@@ -80,6 +86,8 @@ tw_status tw_gpu_start(tw_context *context) {
     context->gpu = calloc(1, sizeof *context->gpu);
     if (!context->gpu)
         return TW_OUT_OF_MEMORY(context);
+    context->gpu->pool = borrowed;
+    context->gpu->borrows_pool = borrowed;
     const double began = tw_now();
     const bool cold = !tw_gpu_is_running(context->gpu_index);
     tw_status status = open_device(context);
@@ -89,6 +97,14 @@ tw_status tw_gpu_start(tw_context *context) {
         tw_gpu_stop(context);
     }
     return status;
+}
+
+tw_status tw_gpu_start(tw_context *context) {
+    return start(context, NULL);
+}
+
+tw_status tw_gpu_start_beside(tw_context *context, const tw_context *owner) {
+    return start(context, owner->gpu->pool);
 }
 
 void tw_gpu_stop(tw_context *context) {
@@ -102,7 +118,7 @@ void tw_gpu_stop(tw_context *context) {
         tw_gpu_free_stages(gpu);
         for (int i = 0; i < gpu->module_count; i++)
             driver->cuModuleUnload(gpu->modules[i].module);
-        if (gpu->pool)
+        if (gpu->pool && !gpu->borrows_pool)
             driver->cuMemPoolDestroy(gpu->pool);
         if (gpu->side_stream)
             driver->cuStreamDestroy(gpu->side_stream);

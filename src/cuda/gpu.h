@@ -53,13 +53,20 @@ typedef struct tw_gpu_kernel {
 /* Whether some part of the process has started a GPU. Asking starts nothing. */
 bool tw_gpu_is_running(int index);
 
+/* Whether there is no driver or it shows no GPU, as opposed to one that cannot be used. */
+bool tw_gpu_is_absent(void);
+
 /* Starts the context's GPU, unless it is started. */
 tw_status tw_gpu_start(tw_context *context);
+/* The same for a context that shares the pool of a started one, and is stopped before it. */
+tw_status tw_gpu_start_beside(tw_context *context, const tw_context *owner);
 void tw_gpu_stop(tw_context *context);
 
-/* These two need a started GPU. */
+/* These need a started GPU. */
 const tw_gpu_properties *tw_gpu_describe(const tw_context *context);
 uint64_t tw_gpu_pool_peak(const tw_context *context);
+/* The bytes of scratch that the call may still take, within the budget and what is free. */
+uint64_t tw_gpu_room(tw_context *context);
 
 /* Work on GPU memory joins the caller's stream; work on host memory has a stream of its own. */
 tw_status tw_gpu_begin(tw_context *context, tw_memory memory);
@@ -70,7 +77,8 @@ tw_status tw_gpu_end(tw_context *context, tw_status status);
 /* Waits for the work queued so far, unless it is on the caller's stream and is not timed. */
 tw_status tw_gpu_settle(tw_context *context);
 
-/* Memory from the context's pool. `pointer` is the address of a pointer of any type. */
+/* Memory from the context's pool, within its budget. `pointer` is the address of a pointer of any
+ * type. */
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer);
 /* Returns to the pool all scratch taken since the mark. Work already queued may still use it. */
 int tw_gpu_scratch_mark(const tw_context *context);

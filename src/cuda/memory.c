@@ -1,4 +1,5 @@
 /* GPU memory: pooled scratch for calls, and plain allocations for users. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "cuda/state.h"
@@ -8,14 +9,61 @@ static size_t padded(size_t bytes) {
     return bytes > SIZE_MAX - 16 ? bytes : (bytes / 16 + 1) * 16;
 }
 
+static uint64_t held(const tw_gpu *gpu) {
+    return gpu->scratch_count ? gpu->scratch[gpu->scratch_count - 1].held : 0;
+}
+
+/* What is free, less a margin for kernels and other programs, and what the pool has to spare. If
+ * the driver does not say, allocations will. */
+static uint64_t ask_for_room(const tw_gpu *gpu) {
+    const tw_driver *driver = gpu->driver;
+    size_t available;
+    size_t total;
+    cuuint64_t reserved;
+    cuuint64_t used;
+    CUcontext popped;
+    if (driver->cuCtxPushCurrent(gpu->primary))
+        return gpu->properties.bytes;
+    const bool known =
+        !driver->cuMemGetInfo(&available, &total) &&
+        !driver->cuMemPoolGetAttribute(gpu->pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
+                                       &reserved) &&
+        !driver->cuMemPoolGetAttribute(gpu->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used);
+    driver->cuCtxPopCurrent(&popped);
+    return known ? available - available / 8 + reserved - TW_MIN(used, reserved)
+                 : gpu->properties.bytes;
+}
+
+uint64_t tw_gpu_room(tw_context *context) {
+    const double fresh_seconds = 0.1; /* asking takes as long as a small call */
+    tw_gpu *gpu = context->gpu;
+    if (!gpu->reach || tw_now() > gpu->reach_time + fresh_seconds) {
+        gpu->reach = held(gpu) + ask_for_room(gpu);
+        gpu->reach_time = tw_now();
+    }
+    const uint64_t most =
+        TW_MIN(gpu->reach, context->gpu_budget ? context->gpu_budget : UINT64_MAX);
+    return most - TW_MIN(held(gpu), most);
+}
+
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer) {
     tw_gpu *gpu = context->gpu;
     if (gpu->scratch_count == TW_MAX_SCRATCH)
         return TW_FAIL(context, TW_ERROR_LIMIT, "a call holds over %d GPU buffers", TW_MAX_SCRATCH);
+    const uint64_t total = held(gpu) + padded(bytes);
+    if (context->gpu_budget && total > context->gpu_budget)
+        return TW_FAIL(context, TW_ERROR_MEMORY,
+                       "out of GPU memory: the job needs more than the budget of %" PRIu64 " bytes",
+                       context->gpu_budget);
     CUdeviceptr memory = 0;
-    TW_TRY(
-        TW_CUDA(context, cuMemAllocFromPoolAsync, &memory, padded(bytes), gpu->pool, gpu->stream));
-    gpu->scratch[gpu->scratch_count++] = memory;
+    const tw_status status =
+        TW_CUDA(context, cuMemAllocFromPoolAsync, &memory, padded(bytes), gpu->pool, gpu->stream);
+    if (status != TW_OK) {
+        gpu->reach = 0;
+        return status;
+    }
+    gpu->scratch[gpu->scratch_count].memory = memory;
+    gpu->scratch[gpu->scratch_count++].held = total;
     memcpy(pointer, &memory, sizeof memory);
     return TW_OK;
 }
@@ -27,7 +75,7 @@ int tw_gpu_scratch_mark(const tw_context *context) {
 void tw_gpu_scratch_release(tw_context *context, int mark) {
     tw_gpu *gpu = context->gpu;
     while (gpu->scratch_count > mark)
-        gpu->driver->cuMemFreeAsync(gpu->scratch[--gpu->scratch_count], gpu->stream);
+        gpu->driver->cuMemFreeAsync(gpu->scratch[--gpu->scratch_count].memory, gpu->stream);
 }
 
 uint64_t tw_gpu_pool_peak(const tw_context *context) {

@@ -39,9 +39,15 @@ typedef struct tw_gpu {
     CUstream side_stream; /* reaches a queue while its kernel runs */
     CUstream stream;      /* of the call in progress */
     CUmemoryPool pool;
+    bool borrows_pool;
 
-    CUdeviceptr scratch[TW_MAX_SCRATCH];
+    struct {
+        CUdeviceptr memory;
+        uint64_t held; /* the bytes of this and of those before it */
+    } scratch[TW_MAX_SCRATCH];
     int scratch_count;
+    uint64_t reach;    /* what all scratch together could take, */
+    double reach_time; /* when the driver was last asked */
 
     struct {
         const tw_gpu_image *image;

@@ -1,8 +1,7 @@
 /* The entry point. */
 #include <inttypes.h>
 
-#include "maxplus/variants.h"
-#include "primitive/call.h"
+#include "maxplus/portions.h"
 
 static tw_status check_size(tw_context *context, const char *name, int64_t size) {
     if (size < 0 || size > INT32_MAX)
@@ -25,13 +24,6 @@ tw_status tw_max_plus(tw_context *context, tw_memory memory, tw_type type, int64
     if (TW_MAX(rows * columns, TW_MAX(rows, columns) * depth) > INT64_C(1) << 48)
         return TW_FAIL(context, TW_ERROR_LIMIT, "a matrix has over 2^48 entries");
     tw_maxplus_job job = {depth ? a : NULL, depth ? b : NULL, c, rows, columns, depth, type, false};
-    int size = tw_type_size(type);
-    tw_call call = {
-        &tw_maxplus_operation,
-        &job,
-        memory,
-        {{"the entries of a", &job.a, size, rows * depth, .required = true},
-         {"the entries of b", &job.b, size, depth * columns, .required = true},
-         {"the entries of c", &job.c, size, rows * columns, .required = true, .output = true}}};
+    const tw_call call = tw_maxplus_call(&job, memory);
     return tw_run_call(context, &call);
 }

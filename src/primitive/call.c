@@ -1,9 +1,11 @@
 #include "primitive/call.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cuda/gpu.h"
+#include "primitive/segments.h"
 
 /* More than any memory holds, and few enough that no count of bytes overflows. */
 #define MOST_ITEMS (INT64_C(1) << 48)
@@ -56,6 +58,22 @@ tw_status tw_check_segments(tw_context *context, tw_memory memory, int64_t lengt
     return TW_OK;
 }
 
+tw_status tw_cut_segments(tw_context *context, tw_segments whole, int64_t first, int64_t end,
+                          tw_segments *part) {
+    *part = (tw_segments){0};
+    const int64_t from = tw_segment_at(whole, first);
+    const int64_t to = tw_segment_at(whole, end - 1);
+    if (from == to)
+        return TW_OK;
+    int64_t *offsets = calloc((size_t)TW_MIN(to - from + 1, end - first) + 1, sizeof *offsets);
+    if (!(part->offsets = offsets))
+        return TW_OUT_OF_MEMORY(context);
+    for (int64_t segment = from; segment <= to; segment++)
+        if (whole.offsets[segment + 1] > whole.offsets[segment])
+            offsets[++part->count] = TW_MIN(whole.offsets[segment + 1], end) - first;
+    return TW_OK;
+}
+
 static char *pointer_to(const tw_array *array) {
     char *pointer;
     memcpy(&pointer, array->field, sizeof pointer);
@@ -97,13 +115,13 @@ tw_status tw_check_gpu_arrays(tw_context *context, const tw_array *arrays) {
     return TW_OK;
 }
 
-static tw_status run_job(tw_context *context, const tw_call *call, tw_device device) {
-    return tw_run_parts(context, &(tw_parts){call->operation, 1, call->job, 0}, device, 1);
+static tw_status run_job(tw_context *context, const tw_call *call, tw_device device, double share) {
+    return tw_run_parts(context, &(tw_parts){call->operation, 1, call->job, 0}, device, share);
 }
 
 static tw_status run_on_gpu_memory(tw_context *context, const tw_call *call) {
     TW_TRY(tw_check_gpu_arrays(context, call->arrays));
-    return run_job(context, call, TW_DEVICE_CUDA);
+    return run_job(context, call, TW_DEVICE_CUDA, 1);
 }
 
 /* The copies of a call's inputs or of its outputs. */
@@ -129,7 +147,7 @@ static void record_copies(tw_context *context, const tw_call *call, bool outputs
 }
 
 /* Points the job at GPU memory and runs it. An output takes the place of its input if it may. */
-static tw_status send_and_run(tw_context *context, const tw_call *call) {
+static tw_status send_and_run(tw_context *context, const tw_call *call, double share) {
     double began = tw_now();
     for (const tw_array *array = call->arrays; array->name; array++) {
         const char *host = pointer_to(array);
@@ -141,7 +159,7 @@ static tw_status send_and_run(tw_context *context, const tw_call *call) {
             TW_TRY(tw_gpu_copy_in(context, pointer_to(array), host, bytes_of(array)));
     }
     record_copies(context, call, false, began);
-    return run_job(context, call, TW_DEVICE_CUDA);
+    return run_job(context, call, TW_DEVICE_CUDA, share);
 }
 
 static tw_status fetch(tw_context *context, const tw_call *call, char *const *hosts) {
@@ -157,22 +175,43 @@ static tw_status fetch(tw_context *context, const tw_call *call, char *const *ho
     return TW_OK;
 }
 
-static tw_status run_from_host(tw_context *context, const tw_call *call) {
+tw_status tw_run_portion(tw_portion *portion, const tw_call *call) {
+    tw_context *context = portion->context;
     char *hosts[TW_MAX_ARRAYS] = {0};
-    for (int i = 0; call->arrays[i].name; i++)
-        hosts[i] = pointer_to(&call->arrays[i]);
-    tw_status status = tw_gpu_begin(context, TW_MEMORY_HOST);
-    if (status == TW_OK) {
-        status = send_and_run(context, call);
-        if (status == TW_OK) /* past this point the inputs may be overwritten: no falling back */
-            return tw_gpu_end(context, fetch(context, call, hosts));
-        tw_gpu_end(context, status);
+    bool in_place = false;
+    for (int i = 0; call->arrays[i].name; i++) {
+        const tw_array *array = &call->arrays[i];
+        hosts[i] = pointer_to(array);
+        in_place |= hosts[i] && array->may_be && !memcmp(array->may_be, &hosts[i], sizeof *hosts);
     }
-    if (!tw_falls_back(context, call->operation, status))
+    if (portion->device == TW_DEVICE_CPU) {
+        const tw_status status = run_job(context, call, TW_DEVICE_CPU, portion->share);
+        portion->spoilt = in_place && status != TW_OK;
         return status;
+    }
+    TW_TRY(tw_gpu_begin(context, TW_MEMORY_HOST));
+    tw_status status = send_and_run(context, call, portion->share);
+    if (status == TW_OK) {
+        status = fetch(context, call, hosts);
+        portion->spoilt = in_place && status != TW_OK;
+    }
     for (int i = 0; call->arrays[i].name; i++)
         memcpy(call->arrays[i].field, &hosts[i], sizeof hosts[i]);
-    return run_job(context, call, TW_DEVICE_CPU);
+    return tw_gpu_end(context, status);
+}
+
+static tw_status run_from_host(tw_context *context, const tw_call *call, tw_device device) {
+    if (!(call->bytes <= tw_room_on(context, device)))
+        return call->in_portions(context, call->job, device);
+    tw_portion whole = {context, device, .share = 1};
+    const tw_status status = tw_run_portion(&whole, call);
+    if (whole.spoilt || device == TW_DEVICE_CPU)
+        return status;
+    if (tw_ran_out(context, device, status))
+        return call->in_portions(context, call->job, device);
+    return tw_falls_back(context, call->operation, status)
+               ? run_job(context, call, TW_DEVICE_CPU, 1)
+               : status;
 }
 
 tw_status tw_run_call(tw_context *context, const tw_call *call) {
@@ -185,10 +224,8 @@ tw_status tw_run_call(tw_context *context, const tw_call *call) {
     tw_device device;
     TW_TRY(tw_choose_device(context, &(tw_parts){call->operation, 1, call->job, 0}, call->memory,
                             copying, &device));
-    if (device == TW_DEVICE_CPU)
-        return run_job(context, call, device);
     if (call->memory == TW_MEMORY_HOST)
-        return run_from_host(context, call);
+        return run_from_host(context, call, device);
     TW_TRY(tw_gpu_begin(context, TW_MEMORY_GPU));
     return tw_gpu_end(context, run_on_gpu_memory(context, call));
 }

@@ -3,7 +3,7 @@
 #ifndef TW_PRIMITIVE_CALL_H
 #define TW_PRIMITIVE_CALL_H
 
-#include "tune/planner.h"
+#include "tune/portions.h"
 
 enum { TW_MAX_ARRAYS = 6 };
 
@@ -23,6 +23,8 @@ typedef struct tw_call {
     void *job; /* the operation's problem, into which the fields point */
     tw_memory memory;
     tw_array arrays[TW_MAX_ARRAYS];
+    double bytes; /* the least that it takes of the GPU, or NaN if it is never done at once */
+    tw_status (*in_portions)(tw_context *context, void *job, tw_device device);
 } tw_call;
 
 /* Opens a call, and checks the arguments that every one has. */
@@ -46,5 +48,13 @@ static inline tw_array tw_offsets_array(tw_segments *segments) {
 }
 
 tw_status tw_run_call(tw_context *context, const tw_call *call);
+
+/* Runs a call in host memory at once, as a portion of a larger one. */
+tw_status tw_run_portion(tw_portion *portion, const tw_call *call);
+
+/* The segments of the items from `first` up to `end`, less the empty ones. The caller frees their
+ * offsets, which are NULL if there is only one. */
+tw_status tw_cut_segments(tw_context *context, tw_segments whole, int64_t first, int64_t end,
+                          tw_segments *part);
 
 #endif

@@ -13,9 +13,14 @@ typedef struct tw_scan_job {
     tw_type type;
     tw_scan_op op;
     bool exclusive;
+    /* Whether the first segment began before the array. Its total so far is then `before`, a value
+     * of the job's arithmetic, which is added from the far left. */
+    bool continues;
+    uint64_t before;
 } tw_scan_job;
 
-/* The arithmetic that a job comes down to. A minimum is the maximum of descending ranks. */
+/* The arithmetic that a job comes down to, whose values are integers, unsigned ranks or float64. A
+ * minimum is the maximum of descending ranks. */
 typedef enum tw_scan_kind { TW_SCAN_ADD, TW_SCAN_HIGHEST_RANK, TW_SCAN_ADD_FLOATS } tw_scan_kind;
 
 TW_SHARED tw_scan_kind tw_scan_kind_of(const tw_scan_job *job) {
@@ -26,6 +31,13 @@ TW_SHARED tw_scan_kind tw_scan_kind_of(const tw_scan_job *job) {
 
 TW_SHARED tw_order tw_scan_order(const tw_scan_job *job) {
     return tw_order_of(job->type, job->op == TW_SCAN_MIN);
+}
+
+/* Where the segment that holds an item starts, or -1 if that is before the array. */
+TW_SHARED int64_t tw_scan_head_of(const tw_scan_job *job, int64_t index) {
+    const int64_t start =
+        tw_segment_start(job->segments, job->count, tw_segment_at(job->segments, index));
+    return start == 0 && job->continues ? -1 : start;
 }
 
 /* The bits that start each segment of an exclusive scan. */

@@ -1,16 +1,15 @@
 /* The plain scan, which defines the answer. */
-#include "primitive/values.h"
+#include "scan/values.h"
 #include "scan/variants.h"
 
 /* The sum of the first n floats is made of aligned blocks, one for each bit of n. Each block is the
  * sum of its two halves, and the blocks are added from the left. Here blocks[k] is the latest one
  * of 2^k values. Values of earlier segments count as -0, which changes no sum. */
-static double add_float(double blocks[64], int64_t position, double value) {
+static double add_float(double blocks[64], int64_t position, double value, double sum) {
     int level = 0;
     for (; position >> level & 1; level++)
         value = blocks[level] + value;
     blocks[level] = value;
-    double sum = -0.0;
     for (int k = 63 - __builtin_clzll((uint64_t)position + 1); k >= 0; k--)
         if ((position + 1) >> k & 1)
             sum += blocks[k];
@@ -30,11 +29,16 @@ static void scan_segment(const tw_scan_job *job, int64_t start, int64_t end) {
         blocks[k] = -0.0;
     tw_value total =
         job->op == TW_SCAN_SUM ? (tw_value){0} : tw_extreme(type, job->op == TW_SCAN_MIN);
+    double carried = -0.0;
+    if (start == 0 && job->continues) {
+        total = tw_scan_item_of(job, job->before);
+        carried = (tw_value){job->before}.float64;
+    }
     for (int64_t i = start; i < end; i++) {
         const tw_value value = tw_get_value(job->input, size, i);
         const tw_value before = total;
         if (job->op == TW_SCAN_SUM && tw_is_float(type))
-            total = tw_from_double(type, add_float(blocks, i, tw_to_double(type, value)));
+            total = tw_from_double(type, add_float(blocks, i, tw_to_double(type, value), carried));
         else if (job->op == TW_SCAN_SUM)
             total.uint64 += value.uint64;
         else if (tw_is_nan(type, value) ||

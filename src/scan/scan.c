@@ -1,6 +1,5 @@
 /* The entry point. */
-#include "primitive/call.h"
-#include "scan/variants.h"
+#include "scan/portions.h"
 
 tw_status tw_scan(tw_context *context, tw_memory memory, tw_type type, int64_t count,
                   const void *input, void *output, const tw_scan_options *options) {
@@ -12,16 +11,13 @@ tw_status tw_scan(tw_context *context, tw_memory memory, tw_type type, int64_t c
     if ((unsigned)known.op > TW_SCAN_MAX)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no scan operator %d", known.op);
     TW_TRY(tw_check_segments(context, memory, count, &known.segments));
-    if (count == 0)
-        return TW_OK;
-    tw_scan_job job = {input, output, count, known.segments, type, known.op, known.exclusive};
-    int size = tw_type_size(type);
-    tw_call call = {&tw_scan_operation,
-                    &job,
-                    memory,
-                    {{"the inputs", &job.input, size, count, .required = true},
-                     {"the outputs", &job.output, size, count, .required = true, .output = true,
-                      .may_be = &job.input},
-                     tw_offsets_array(&job.segments)}};
+    if (known.carry && memory == TW_MEMORY_GPU)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT, "a carry needs arrays in host memory");
+    tw_scan_part part = {
+        {input, output, count, known.segments, type, known.op, .exclusive = known.exclusive},
+        known.carry};
+    const tw_call call = tw_scan_call(&part, memory);
+    if (count == 0) /* where a second segment closes the carry's */
+        return known.carry ? call.in_portions(context, &part, TW_DEVICE_CPU) : TW_OK;
     return tw_run_call(context, &call);
 }

@@ -35,7 +35,7 @@ static void *create(int index, uint64_t seed) {
     test->options.exclusive = tw_random_below(&sample->random, 2);
     tw_scan_reference(&(tw_scan_job){sample->values, test->expected, sample->count,
                                      sample->segments, sample->type, test->options.op,
-                                     test->options.exclusive});
+                                     .exclusive = test->options.exclusive});
     return test;
 }
 

@@ -13,4 +13,9 @@ void tw_scan_reference(const tw_scan_job *job);
 tw_predictor tw_scan_predict_reference;
 tw_runner tw_scan_run_reference;
 
+/* The total of the last segment of a job in host memory, as a value of its arithmetic. Its count is
+ * a power of two, and at least TW_SCAN_SMALLEST_BLOCK. */
+enum { TW_SCAN_SMALLEST_BLOCK = 256 };
+uint64_t tw_scan_total_of_block(const tw_scan_job *job, tw_isa isa);
+
 #endif

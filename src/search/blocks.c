@@ -214,6 +214,7 @@ static tw_status run_blocks(tw_workshop *workshop, tw_search_job *job) {
     int64_t size = job->matrix ? most : TW_MIN(FIRST_BLOCK, most);
     for (sink->first_query = 0; sink->first_query < queries;) {
         job->block_queries = size = TW_MIN(size, queries - sink->first_query);
+        sink->first_own = sink->first_query;
         sink->bounds = bounds + sink->first_query;
         sink->hits = (tw_search_list){0};
         tw_progress_seek(&context->progress, (double)sink->first_query / (double)queries);

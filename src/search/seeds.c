@@ -132,7 +132,9 @@ static void scan_stretches(const void *shared, void *tray, int64_t first, int64_
     const table *all = shared;
     const tw_search_job *job = all->of.problem->job;
     const tw_edit_side *targets = &job->targets;
-    const int64_t first_target = job->sink.meets == TW_MEETS_LATER ? job->sink.first_query : 0;
+    const int64_t first_target = job->sink.meets == TW_MEETS_LATER
+                                     ? TW_CLAMP(job->sink.first_own, 0, job->targets.count)
+                                     : 0;
     for (int64_t from = first * STRETCH;
          from < end * STRETCH && !tw_search_overflows(&all->of.leads); from += STRETCH) {
         int64_t steps = 0;

@@ -39,6 +39,7 @@ typedef struct tw_search_sink {
     bool best;
     const int64_t *target_offsets;
     int64_t first_query;
+    int64_t first_own; /* in a search among the queries: the target that the first one is */
     int32_t *bounds;
 
     /* For `top`, each query has a cutoff and then `chains` of `links` keys: the lowest so far of
@@ -77,7 +78,7 @@ TW_SHARED bool tw_search_overflows(const tw_search_list *list) {
 
 TW_SHARED bool tw_search_meets_target(const tw_search_sink *sink, const tw_search_pattern *pattern,
                                       int64_t target) {
-    const int64_t query = sink->first_query + pattern->query;
+    const int64_t query = sink->first_own + pattern->query;
     return sink->meets == TW_MEETS_ALL || target > query ||
            (sink->meets == TW_MEETS_OTHERS && target != query);
 }

@@ -1,6 +1,5 @@
 /* The entry points. */
-#include "primitive/call.h"
-#include "sort/variants.h"
+#include "sort/portions.h"
 
 static tw_status sort(tw_context *context, tw_memory memory, tw_sort_job *job, bool indices,
                       const tw_sort_options *options) {
@@ -14,20 +13,7 @@ static tw_status sort(tw_context *context, tw_memory memory, tw_sort_job *job, b
         return TW_OK;
     job->descending = known.descending;
     job->segments = known.segments;
-    const int key_size = tw_type_size(job->type);
-    const bool carries = job->value_size;
-    const int value_size = carries ? job->value_size : 1;
-    tw_call call = {
-        &tw_sort_operation,
-        job,
-        memory,
-        {{"the keys", &job->keys, key_size, count, .required = true},
-         {"the sorted keys", &job->sorted, key_size, count, .required = !carries, .output = true,
-          .may_be = &job->keys},
-         {"the values", &job->values, value_size, count, .required = carries && !indices},
-         {indices ? "the indices" : "the sorted values", &job->sorted_values, value_size, count,
-          .required = carries, .output = true, .may_be = indices ? NULL : &job->values},
-         tw_offsets_array(&job->segments)}};
+    const tw_call call = tw_sort_call(job, memory, indices);
     return tw_run_call(context, &call);
 }
 

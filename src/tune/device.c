@@ -72,6 +72,10 @@ static double opening_seconds(const tw_context *context, double spare_seconds) {
     return own_start_seconds(context) * (joins ? joining : whole_start);
 }
 
+static void warn_of_cpu(tw_context *context) {
+    tw_set_message(context, "%s; the CPU did the work instead", context->message);
+}
+
 /* Until it is started, the GPU is known from its profile, or else guessed. So once it is, and the
  * start counts no more, it is weighed again. */
 static tw_device cheaper_device(tw_context *context, const tw_parts *parts, double gpu_overhead) {
@@ -84,7 +88,10 @@ static tw_device cheaper_device(tw_context *context, const tw_parts *parts, doub
         if (rest <= 0 || cost_on(context, parts, TW_DEVICE_CUDA, rest).seconds >= rest)
             return TW_DEVICE_CPU;
         if (start_gpu(context) != TW_OK) {
-            context->message[0] = '\0'; /* a machine without a GPU deserves no warning */
+            if (tw_gpu_is_absent()) /* which is no fault, and deserves no warning */
+                context->message[0] = '\0';
+            else
+                warn_of_cpu(context);
             return TW_DEVICE_CPU;
         }
     }
@@ -141,6 +148,6 @@ bool tw_falls_back(tw_context *context, const tw_operation *operation, tw_status
     if (context->device != TW_DEVICE_AUTO || tw_forced_plan(context, operation) ||
         (status != TW_ERROR_MEMORY && status != TW_ERROR_GPU))
         return false;
-    tw_set_message(context, "%s; the CPU did the work instead", context->message);
+    warn_of_cpu(context);
     return true;
 }

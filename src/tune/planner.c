@@ -181,6 +181,16 @@ void tw_join_steps(tw_context *context) {
     planner->record_count = kept;
 }
 
+void tw_adopt_steps(tw_context *context, tw_context *other) {
+    for (int i = 0; i < other->planner->record_count; i++) {
+        tw_record *record = new_record(context->planner);
+        *record = other->planner->records[i];
+        record->candidate_count = 0;
+    }
+    other->planner->record_count = 0;
+    tw_join_steps(context);
+}
+
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
                     tw_cost predicted, double began) {
     *new_record(context->planner) =

@@ -109,6 +109,9 @@ static inline void tw_forget_steps(tw_context *context, int count) {
  * first sizes. */
 void tw_join_steps(tw_context *context);
 
+/* Moves the steps of another context here, without their candidates, and joins them. */
+void tw_adopt_steps(tw_context *context, tw_context *other);
+
 /* Records a step that is no variant, and began at the time `began`. */
 void tw_record_step(tw_context *context, const char *name, tw_device device, int64_t bytes,
                     tw_cost predicted, double began);

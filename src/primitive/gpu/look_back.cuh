@@ -81,13 +81,14 @@ template <class S> __device__ void read_level(tw_gpu_board board, unsigned tile,
         runs[shift + bit] = tree.siblings[bit];
 }
 
-template <class S> __device__ Around<S> add_in_order(tw_gpu_board board, unsigned tile, S total) {
+template <class S>
+__device__ Around<S> add_in_order(tw_gpu_board board, unsigned tile, S total, S start) {
     __shared__ S runs[TW_LEVEL_BITS * TW_TILE_WARPS];
     read_level(board, tile, total, runs);
     __syncthreads();
     // The runs of the lowest set bits join this tile in one larger run.
     const int joining = __ffs(static_cast<int>(~tile)) - 1;
-    S before = S::nothing();
+    S before = start;
     for (unsigned bits = tile & (tile + 1); bits; bits ^= 1U << tw_log2(bits))
         before = before + runs[tw_log2(bits)];
     for (int bit = 0; bit < joining; bit++)
@@ -100,7 +101,8 @@ template <class S> __device__ Around<S> add_in_order(tw_gpu_board board, unsigne
 
 // The same for sums that may be taken in any order. Where the block has a thread for every tile,
 // all warps read level 0, which saves a trip through memory.
-template <class S> __device__ Around<S> add_freely(tw_gpu_board board, unsigned tile, S total) {
+template <class S>
+__device__ Around<S> add_freely(tw_gpu_board board, unsigned tile, S total, S start) {
     __shared__ S parts[TW_TILE_WARPS];
     const bool flat = gridDim.x <= TW_TILE_THREADS;
     const int level = flat ? 0 : own_warp();
@@ -120,7 +122,7 @@ template <class S> __device__ Around<S> add_freely(tw_gpu_board board, unsigned 
                 .post(part + (level == 0 ? total : Posting<S>(board, level, index).await()));
     }
     __syncthreads();
-    S before = parts[0];
+    S before = start + parts[0];
 #pragma unroll
     for (int warp = 1; warp < TW_TILE_WARPS; warp++)
         before = before + parts[warp];
@@ -133,11 +135,13 @@ template <class S> __device__ void post_tile(tw_gpu_board board, unsigned tile, 
         Posting<S>(board, 0, tile).post(total);
 }
 
-template <class S> __device__ Around<S> look_back(tw_gpu_board board, unsigned tile, S total) {
+// `start` comes before the first tile.
+template <class S>
+__device__ Around<S> look_back(tw_gpu_board board, unsigned tile, S total, S start = S::nothing()) {
     if (gridDim.x == 1)
-        return {S::nothing(), total};
+        return {start, start + total};
     if constexpr (S::any_order)
-        return add_freely(board, tile, total);
+        return add_freely(board, tile, total, start);
     else
-        return add_in_order(board, tile, total);
+        return add_in_order(board, tile, total, start);
 }

@@ -12,20 +12,21 @@ typedef struct {
     int item_size, word_size;
     bool bypasses;
     int tile_shift;       /* a tile has 2^tile_shift items */
-    tw_scan_carry *carry; /* for a thread alone */
+    tw_scan_stack *carry; /* for a thread alone */
     tw_relay relay;       /* for several */
 } scanner;
 
 /* What one of several threads has collected. */
 typedef struct {
     int64_t blocks;
-    tw_scan_carry carry;
+    tw_scan_stack carry;
 } collection;
 
 /* Points at the first start of a segment from `position` on. The end of the array counts as one. */
 static const int64_t *next_head(const tw_scan_job *job, int64_t position) {
     if (!job->segments.offsets)
         return &job->count;
+    position += position == 0 && job->continues;
     const int64_t *head = job->segments.offsets + tw_segment_at(job->segments, position);
     return head + (*head < position);
 }
@@ -40,7 +41,7 @@ static const int64_t *mark_heads(const scanner *s, const int64_t *head, int64_t 
 }
 
 /* Takes the carry from `first`, where a tile starts, to `end`, and writes the output if asked. */
-static void walk(const scanner *s, tw_scan_carry *carry, int64_t first, int64_t end, bool writes) {
+static void walk(const scanner *s, tw_scan_stack *carry, int64_t first, int64_t end, bool writes) {
     const tw_scan_job *job = s->job;
     const int64_t tile_items = INT64_C(1) << s->tile_shift;
     const int64_t *head = next_head(job, first);
@@ -82,14 +83,30 @@ static void scan_alone(const void *shared, void *scratch, int64_t block, int64_t
     walk(s, s->carry, block * TW_RELAY_BLOCK, tw_block_end(end_block - 1, s->job->count), true);
 }
 
-/* Only the block's last segment counts towards its total. */
+/* Of an aligned block of whole tiles, whose last segment starts at `head`. Only that one counts. */
+static tw_value total_of(const scanner *s, int64_t first, int64_t head, int64_t end) {
+    tw_scan_stack carry = {0};
+    walk(s, &carry, TW_MAX(first, head) >> s->tile_shift << s->tile_shift, end, false);
+    return carry.blocks[0].total;
+}
+
 static void post_total(const scanner *s, int64_t block, int64_t first, int64_t end) {
-    const tw_segments segments = s->job->segments;
-    const int64_t head =
-        tw_segment_start(segments, s->job->count, tw_segment_at(segments, end - 1));
-    tw_scan_carry carry = {0};
-    walk(s, &carry, TW_MAX(first, head >> s->tile_shift << s->tile_shift), end, false);
-    tw_relay_send(&s->relay, block, carry.blocks[0].total, head >= first);
+    const int64_t head = tw_scan_head_of(s->job, end - 1);
+    tw_relay_send(&s->relay, block, total_of(s, first, head, end), head >= first);
+}
+
+/* The tiles' ranks are signed. This goes to and from them, as far as a word reaches. */
+static uint64_t with_sign(const scanner *s, uint64_t value) {
+    const bool ranked = tw_scan_kind_of(s->job) == TW_SCAN_HIGHEST_RANK;
+    return value ^ (uint64_t)ranked << (8 * s->word_size - 1);
+}
+
+/* What came before the array is a block that nothing joins. */
+static void open_stack(const scanner *s, tw_scan_stack *carry) {
+    tw_value before = {with_sign(s, s->job->before)};
+    before.int64 = s->word_size == 4 ? before.int32 : before.int64;
+    carry->depth = s->job->continues;
+    carry->blocks[0].total = carry->blocks[0].through = before;
 }
 
 static void scan_in_relay(const void *shared, void *scratch, int64_t block, int64_t end_block) {
@@ -100,11 +117,13 @@ static void scan_in_relay(const void *shared, void *scratch, int64_t block, int6
     const int64_t end = tw_block_end(block, s->job->count);
     if (end < s->job->count)
         post_total(s, block, first, end);
+    if (seen->blocks == 0)
+        open_stack(s, &seen->carry);
     for (; seen->blocks < block; seen->blocks++) {
         const tw_relay_post *post = tw_relay_receive(&s->relay, seen->blocks);
         if (!post)
             return;
-        tw_scan_carry_add(tw_scan_kind_of(s->job), &seen->carry, seen->blocks, post->total,
+        tw_scan_stack_add(tw_scan_kind_of(s->job), &seen->carry, seen->blocks, post->total,
                           post->restart);
     }
     walk(s, &seen->carry, first, end, true);
@@ -115,29 +134,40 @@ static int items_per_vector(const tw_scan_job *job, tw_isa isa) {
     return tw_isa_bytes(isa) / tw_scan_word_size(tw_scan_kind_of(job), tw_type_size(job->type));
 }
 
-tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_plan *plan) {
+static scanner scanner_of(const tw_scan_job *job, tw_isa isa) {
 #define TILES_OF(name, isa) [isa] = tw_scan_tiles_##name,
     static tw_scan_tiles (*const tiles_of[])(const tw_scan_job *) = {TW_FOR_EACH_ISA(TILES_OF)};
-    const tw_scan_job *job = problem;
-    const tw_isa isa = plan->variant->isa;
     const int size = tw_type_size(job->type);
-    tw_scan_carry carry;
-    carry.depth = 0;
-    scanner s = {.job = job,
-                 .tiles = tiles_of[isa](job),
-                 .item_size = size,
-                 .word_size = tw_scan_word_size(tw_scan_kind_of(job), size),
-                 .bypasses = tw_bypasses(&plan->setting),
-                 .tile_shift = TW_SCAN_TILE_LEVELS + tw_log2((uint32_t)items_per_vector(job, isa)),
-                 .carry = &carry};
+    return (scanner){.job = job,
+                     .tiles = tiles_of[isa](job),
+                     .item_size = size,
+                     .word_size = tw_scan_word_size(tw_scan_kind_of(job), size),
+                     .tile_shift =
+                         TW_SCAN_TILE_LEVELS + tw_log2((uint32_t)items_per_vector(job, isa))};
+}
+
+uint64_t tw_scan_total_of_block(const tw_scan_job *job, tw_isa isa) {
+    const scanner s = scanner_of(job, isa);
+    const int64_t head = tw_scan_head_of(job, job->count - 1);
+    const uint64_t total = with_sign(&s, total_of(&s, 0, head, job->count).uint64);
+    return s.word_size == 4 ? (uint32_t)total : total;
+}
+
+tw_status tw_scan_run_blocks(tw_context *context, const void *problem, const tw_plan *plan) {
+    const tw_scan_job *job = problem;
+    tw_scan_stack carry;
+    scanner s = scanner_of(job, plan->variant->isa);
+    s.bypasses = tw_bypasses(&plan->setting);
+    s.carry = &carry;
+    open_stack(&s, &carry);
     const int threads = plan->cost.threads;
     const tw_loop alone = tw_block_loop(job->count, 1, 0, scan_alone, &s);
     const tw_loop shared =
         tw_block_loop(job->count, threads, sizeof(collection), scan_in_relay, &s);
     TW_TRY(threads == 1 ? tw_parallel_for(context, &alone)
                         : tw_relay_run(context, &s.relay, shared));
-    if (job->exclusive) /* without segments, no tile has a head */
-        tw_set_value(job->output, size, 0, (tw_value){tw_scan_opening(job)});
+    if (job->exclusive && !job->continues) /* without segments, no tile has a head */
+        tw_set_value(job->output, s.item_size, 0, (tw_value){tw_scan_opening(job)});
     return TW_OK;
 }
 

@@ -3,7 +3,7 @@
 #define TW_SCAN_CPU_TILE_H
 
 #include "core/cpu.h"
-#include "scan/cpu/carry.h"
+#include "scan/cpu/stack.h"
 
 enum { TW_SCAN_TILE_LEVELS = 4, TW_SCAN_TILE_VECTORS = 1 << TW_SCAN_TILE_LEVELS };
 enum { TW_SCAN_MAX_TILE_BYTES = TW_SCAN_TILE_VECTORS * TW_CACHE_LINE };
@@ -15,7 +15,7 @@ static inline int tw_scan_word_size(tw_scan_kind kind, int item_size) {
 
 /* Scans tile number `index` and adds it to the carry. With a NULL output it only does the latter.
  * `heads` has a word for each item: all ones where a segment starts, and otherwise zero. */
-typedef void tw_scan_tile(const tw_scan_job *job, tw_scan_carry *carry, int64_t index,
+typedef void tw_scan_tile(const tw_scan_job *job, tw_scan_stack *carry, int64_t index,
                           const void *input, void *output, const void *heads);
 
 typedef struct tw_scan_tiles {

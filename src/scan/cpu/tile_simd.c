@@ -115,7 +115,7 @@ TW_ALWAYS_INLINE tw_u32v heads_at(flavour f, const uint32_t *heads, int vector) 
     return f.segmented ? tw_load(heads + vector * TW_LANES) : (tw_u32v){0};
 }
 
-TW_ALWAYS_INLINE void scan_tile(flavour f, const tw_scan_job *job, tw_scan_carry *carry,
+TW_ALWAYS_INLINE void scan_tile(flavour f, const tw_scan_job *job, tw_scan_stack *carry,
                                 int64_t index, const char *input, char *output, const void *heads) {
     const int stride = tw_words_per_vector(f.size) * f.item_size;
     const bool ranked = f.kind == TW_SCAN_HIGHEST_RANK;
@@ -130,7 +130,7 @@ TW_ALWAYS_INLINE void scan_tile(flavour f, const tw_scan_job *job, tw_scan_carry
     const uint64_t before =
         carry->depth ? carry->blocks[carry->depth - 1].through.uint64 : identity(f);
     const tw_value total = {.int64 = f.size == 4 ? (int32_t)root[0] : ((tw_signed64v)root)[0]};
-    const uint64_t after = tw_scan_carry_add(f.kind, carry, index, total, f.segmented).uint64;
+    const uint64_t after = tw_scan_stack_add(f.kind, carry, index, total, f.segmented).uint64;
     if (!output)
         return;
     tw_prefetch(output, TW_PREFETCH_DISTANCE, VECTORS * stride);
@@ -153,7 +153,7 @@ TW_ALWAYS_INLINE void scan_tile(flavour f, const tw_scan_job *job, tw_scan_carry
 }
 
 #define DEFINE_TILE(name, kind, item_size, segmented)                                              \
-    static void name(const tw_scan_job *job, tw_scan_carry *carry, int64_t index,                  \
+    static void name(const tw_scan_job *job, tw_scan_stack *carry, int64_t index,                  \
                      const void *input, void *output, const void *heads) {                         \
         scan_tile((flavour){kind, item_size, tw_scan_word_size(kind, item_size), segmented}, job,  \
                   carry, index, input, output, heads);                                             \

@@ -69,9 +69,14 @@ __device__ void write_output(const tw_scan_job &job, int64_t index, bool head,
         job.exclusive && head ? tw_scan_opening(&job) : A::word(tw_scan_order(&job), value);
 }
 
-// Where the segment that holds an item starts: from 0 to `index`, whatever the offsets are.
+template <class A> __device__ typename A::Value value_before(const tw_scan_job &job) {
+    typename A::Value value;
+    memcpy(&value, &job.before, sizeof value);
+    return job.continues ? value : A::nothing();
+}
+
+// Where the segment that holds an item starts: from -1 to `index`, whatever the offsets are.
 __device__ inline int64_t segment_start(const tw_scan_job &job, int64_t index) {
-    const int64_t start =
-        tw_segment_start(job.segments, job.count, tw_segment_at(job.segments, index));
-    return TW_CLAMP(start, 0, index);
+    const int64_t start = tw_scan_head_of(&job, index);
+    return TW_CLAMP(start, -1, index);
 }

@@ -6,12 +6,10 @@
 
 namespace {
 
-// The sum of the items from `start` up to `end`, out of the blocks that the bits of `end` stand
-// for.
+// Adds the items from `start` up to `end`, out of the blocks that the bits of `end` stand for.
 template <class A>
-__device__ typename A::Value add_blocks(const typename A::Value *blocks, int64_t start,
-                                        int64_t end) {
-    typename A::Value sum = A::nothing();
+__device__ typename A::Value add_blocks(typename A::Value sum, const typename A::Value *blocks,
+                                        int64_t start, int64_t end) {
     for (int64_t rest = end; rest;) {
         rest ^= int64_t{1} << (63 - __clzll(rest));
         if (end - rest > start)
@@ -32,13 +30,16 @@ template <class A> __device__ void step(const tw_scan_step_arguments &arguments,
     const int64_t start = segment_start(job, index);
     if (to) {
         const int64_t distance = arguments.distance;
-        const bool adds = index - distance >= start && !(aligned && ~index & (2 * distance - 1));
+        const bool adds =
+            index - distance >= TW_MAX(start, 0) && !(aligned && ~index & (2 * distance - 1));
         to[index] = adds ? A::add(from[index - distance], from[index]) : from[index];
         return;
     }
     const int64_t end = index + !job.exclusive;
+    const auto before = start < 0 ? value_before<A>(job) : A::nothing();
     write_output<A>(job, index, index == start,
-                    aligned ? add_blocks<A>(from, start, end) : from[TW_MAX(end - 1, 0)]);
+                    aligned || end == 0 ? add_blocks<A>(before, from, start, end)
+                                        : A::add(before, from[end - 1]));
 }
 
 } // namespace

@@ -7,7 +7,8 @@
 namespace {
 
 // A bit for each of the lane's items that starts a segment. The warp's items start at `first`.
-template <int LaneItems> __device__ unsigned find_heads(tw_segments segments, int64_t first) {
+template <int LaneItems>
+__device__ unsigned find_heads(tw_segments segments, int64_t first, bool continues) {
     __shared__ unsigned heads[TW_TILE_THREADS];
     heads[threadIdx.x] = 0;
     __syncwarp();
@@ -25,7 +26,7 @@ template <int LaneItems> __device__ unsigned find_heads(tw_segments segments, in
         segment += TW_WARP;
     } while (__all_sync(whole_warp, inside));
     __syncwarp();
-    return heads[threadIdx.x];
+    return heads[threadIdx.x] & ~unsigned{continues && first == 0 && own_lane() == 0};
 }
 
 // A lane's items, taken in order. Every index is a constant once the loops are unrolled, so only
@@ -84,7 +85,8 @@ template <class A, bool Segmented, class Part> struct Walk {
 };
 
 // Gives each warp the sums around it, from its total.
-template <class S> __device__ Around<S> place_warp(tw_gpu_board board, unsigned tile, S total) {
+template <class S>
+__device__ Around<S> place_warp(tw_gpu_board board, unsigned tile, S total, S start) {
     constexpr int levels = 3;
     static_assert(1 << levels == TW_TILE_WARPS, "the tree covers the block");
     __shared__ S totals[TW_TILE_WARPS];
@@ -93,7 +95,7 @@ template <class S> __device__ Around<S> place_warp(tw_gpu_board board, unsigned 
     __syncthreads();
     const LaneTree<S, levels> warps(totals[own_lane() % TW_TILE_WARPS]);
     post_tile(board, tile, warps.total);
-    return warps.around(look_back(board, tile, warps.total), own_warp());
+    return warps.around(look_back(board, tile, warps.total, start), own_warp());
 }
 
 template <class A, bool Segmented, int TileKib>
@@ -107,18 +109,21 @@ __device__ void scan(const tw_scan_pass_arguments &arguments) {
     const int64_t first = Part::first(tile);
     const Part stage;
     stage.start_load(static_cast<const Word *>(job.input) + first, job.count - first);
-    const unsigned heads = Segmented ? find_heads<Part::lane_words>(job.segments, first) : 0;
+    const unsigned heads =
+        Segmented ? find_heads<Part::lane_words>(job.segments, first, job.continues) : 0;
     await_copies();
 
     Walk<A, Segmented, Part> walk = {stage, tw_scan_order(&job), heads};
     const S own = walk.total();
     LaneTree<S, 5> lanes(own);
-    const Around<S> warp = place_warp(arguments.board, tile, lanes.total);
+    const Around<S> warp =
+        place_warp(arguments.board, tile, lanes.total, S{value_before<A>(job), false});
     // The tree and the chunks' addresses are worked out again: to keep them would spill registers.
     walk.stage.own = anew(stage.own);
     if (sizeof own.value == 8)
         lanes = LaneTree<S, 5>(own);
-    walk.finish(job, lanes.around(warp, own_lane()), tile == 0 && threadIdx.x == 0);
+    walk.finish(job, lanes.around(warp, own_lane()),
+                tile == 0 && threadIdx.x == 0 && !job.continues);
     stage.store(static_cast<Word *>(job.output) + first, job.count - first);
 }
 

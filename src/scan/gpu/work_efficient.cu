@@ -81,8 +81,9 @@ template <class A> __device__ void sweep(const tw_scan_level_arguments &level, T
     }
     if (threadIdx.x == 0) {
         const tw_scan_node *above = level.above;
-        tree.set(leaves, above ? tree.unpack(above[blockIdx.x + 1]) : tree.get(leaves - 1));
-        tree.set(leaves - 1, above ? tree.unpack(above[blockIdx.x]) : S::nothing());
+        const S start = {value_before<A>(job), false};
+        tree.set(leaves, above ? tree.unpack(above[blockIdx.x + 1]) : start + tree.get(leaves - 1));
+        tree.set(leaves - 1, above ? tree.unpack(above[blockIdx.x]) : start);
     }
     tree.sweep_down();
     for (int leaf = own_thread(); leaf < leaves && first + leaf < level.count; leaf += threads) {

@@ -58,7 +58,7 @@ static void meet(const sweep *all, tw_search_meeting *meeting, int64_t item) {
     if (tw_search_has_outlines(problem->job))
         call.outline = group->outline;
     if (sink->meets == TW_MEETS_LATER)
-        call.end_query = (int32_t)(group->last_target - sink->first_query);
+        call.end_query = (int32_t)(group->last_target - sink->first_own);
     if (patterns->m - call.outline.longest > call.most_gap ||
         call.outline.shortest - patterns[size - 1].m > call.most_gap)
         return;
