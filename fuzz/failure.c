@@ -15,6 +15,7 @@
 enum { MOST_BLOCKS = 1 << 22, MOST_FILES = 16 };
 
 static jmp_buf start;
+static bool may_fail;
 static _Thread_local bool watching;
 static const volatile void *blocks[MOST_BLOCKS]; /* some have been freed since */
 static size_t block_count;
@@ -61,12 +62,16 @@ static void release(void) {
 
 void attempt(void read(void)) {
     if (!setjmp(start)) {
-        watching = true;
+        watching = may_fail = true;
         read();
     }
-    watching = false;
+    watching = may_fail = false;
     memset((void *)blocks, 0, block_count * sizeof *blocks); /* or they would hide leaks */
     block_count = 0;
+}
+
+void forbid_failure(void) {
+    may_fail = false;
 }
 
 /* The message is made, so that the sanitizers see its arguments. */
@@ -77,7 +82,10 @@ void fail(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    assert(watching);
+    if (!may_fail) {
+        fprintf(stderr, "failed, but must not: %s\n", message);
+        abort();
+    }
     release(); /* now, while the frames that cfitsio points into still stand */
     longjmp(start, 1);
 }

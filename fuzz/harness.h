@@ -26,5 +26,7 @@ const char *as_file(const char *name, sample content);
 
 /* Runs `read`. If that fails, releases the memory and the files that it had taken. */
 void attempt(void read(void));
+/* For the rest of an attempt, failing is a fault. */
+void forbid_failure(void);
 
 #endif

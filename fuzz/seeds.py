@@ -68,8 +68,30 @@ def catalogues():
     return seeds, f"{TEXT_WORDS} {NPY_WORDS} {names}"
 
 
+def strings():
+    fastq = b"@r1 note\nACGT\nAC\n+r1\n@III\nII\n@r2\nNN\n+\n!!\n"
+    fasta = "; note\r\n>a b\r\nACGT\r\nac-*\r\n\r\n>c\r\n>d\r\nNN"
+    lines = "\ufeffkitten\n# two\ne\u0301\u212b \n\n\U0001f600\n"
+    seeds = chosen(0, fastq, fasta, lines, packed(fastq), gzip.compress(fastq * 9, mtime=0))
+    seeds += chosen(9, fasta) + chosen(18, fastq) + chosen(7, lines)
+    return seeds, f"{TEXT_WORDS} \n> \n@ \n+\n \u1100\u1161 \u0344 \u1e9e"
+
+
+def numbers():
+    texts = [
+        "count\n1\n-2\n# note\n9007199254740993\n4\n5\n6\n",
+        "".join(f"{i}\n" for i in range(40)) + "1.5e-3\n",
+        '\ufeff;"1.25"\r\n;nan\r\n;true\r\n',
+        "1, 2,000.5, 3.4028235e38",
+    ]
+    arrays = [npy(np.arange(9, dtype=dtype)) for dtype in ("<f8", ">i4", ">f2", "u1", ">u8")]
+    seeds = chosen(7, *texts, *arrays, packed(arrays[1]), npy(np.ones((1, 5), "?"), (3, 0)))
+    seeds += chosen(2, *texts, arrays[0]) + chosen(0, arrays[4]) + chosen(15, "1,5\n2,25e3\n")
+    return seeds, f"{TEXT_WORDS} {NPY_WORDS} 2147483648 18446744073709551615 16777217 \u202f"
+
+
 def main(target):
-    seeds, words = {each.__name__: each for each in (stored, catalogues)}[target]()
+    seeds, words = {each.__name__: each for each in (strings, numbers, catalogues, stored)}[target]()
     for place, seed in enumerate(seeds):
         Path(f"corpus/seed{place}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words.split(" "))
