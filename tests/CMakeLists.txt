@@ -56,7 +56,7 @@ target_compile_options(fuzzers PRIVATE -UNDEBUG)
 
 set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
 if(TRUEWARP_COMMAND)
-  foreach(name command formats number_formats catalogues linking wtheta_options saved_counts
+  foreach(name limits command formats number_formats catalogues linking wtheta_options saved_counts
                search_options viterbi_models viterbi_observations viterbi_options profiles)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()

@@ -149,7 +149,7 @@ static void read_row(reader *file, char *line) {
     const char *separators = separators_of(line);
     if (*separators == ';')
         settle_marks(file, line);
-    file->advice = *separators == ','
+    file->advice = matches(line, "^[0-9]+,[0-9]")
                        ? "; write decimals with a point, and from pandas no header or index"
                        : "";
     int found = 0;
