@@ -26,14 +26,14 @@ class Linking(unittest.TestCase):
     def test_the_shared_library_hides_its_insides(self):
         self.assertNotIn("tw_edit_reference", defined_symbols("-D", BUILD / "libtruewarp.so"))
 
-    def test_no_cuda_or_cpp_runtime_is_linked(self):
+    def test_no_cuda_cpp_or_mpi_runtime_is_linked(self):
         for name in ("libtruewarp.so", "truewarp"):
             needed = [
                 line
                 for line in output("readelf", "-d", BUILD / name).splitlines()
                 if "NEEDED" in line
             ]
-            self.assertNotRegex("".join(needed), r"libcuda|libstdc\+\+")
+            self.assertNotRegex("".join(needed), r"libcuda|libstdc\+\+|libmpi")
 
     def test_edit_example(self):
         self.assertEqual(

@@ -2,8 +2,9 @@
 
 #include <ctype.h>
 
-static bool is_residue(char c) {
-    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '-') | (c == '.') | (c == '*') |
+/* The signs are added, since tests joined by | become a bit test, which is not vectorised. */
+static unsigned char is_residue(char c) {
+    return ((unsigned char)((c | 0x20) - 'a') < 26) + (c == '-') + (c == '.') + (c == '*') +
            (c == '?');
 }
 
