@@ -18,8 +18,10 @@ import primitives_cpu
 import primitives_gpu
 import python_bulk
 import python_peers
+import ranks
 import search_cpu
 import search_gpu
+import streaming
 import studies
 import viterbi_cpu
 import viterbi_gpu
@@ -62,6 +64,8 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "scan-study": (studies.scans, True),
     "compact-study": (studies.compactions, True),
     "bitonic-study": (studies.bitonic, True),
+    "streaming": (streaming.streams, False),
+    "ranks": (ranks.efficiency, False),
     "copies": (copies, True),
     "python-small": (python_peers.small_calls, False),
     "python-import": (python_peers.importing, False),

@@ -63,6 +63,14 @@ static int threads_of_rank(const common_options *options) {
     return options->threads || getenv("OMP_NUM_THREADS") ? options->threads : team_threads();
 }
 
+/* Counting the GPUs loads the driver, which the first rank of a node can do without. */
+static int gpu_of_rank(const common_options *options) {
+    if (options->gpu || options->device == TW_DEVICE_CPU || team_local_rank() == 0)
+        return options->gpu;
+    const int count = tw_gpu_count();
+    return count ? team_local_rank() % count : 0;
+}
+
 tw_context *open_context(const common_options *options) {
     tw_context *context = tw_create();
     if (!context)
@@ -70,7 +78,7 @@ tw_context *open_context(const common_options *options) {
     if (tw_set_threads(context, threads_of_rank(options)) ||
         tw_set_explain(context, options->explain) ||
         tw_set_gpu_memory(context, options->gpu_memory) ||
-        tw_set_device(context, options->device, options->gpu))
+        tw_set_device(context, options->device, gpu_of_rank(options)))
         fail("%s", tw_message(context));
     progress.wanted = isatty(STDERR_FILENO);
     if (progress.wanted)

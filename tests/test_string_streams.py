@@ -109,9 +109,9 @@ class Memory(CommandTest):
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                preexec_fn=cap
-                and (lambda cap=cap: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))),
             ) as job:
+                if cap:
+                    resource.prlimit(job.pid, resource.RLIMIT_AS, (cap, cap))
                 block = repeated * (2**20 // len(repeated))
                 with self.assertRaises(BrokenPipeError):
                     for piece in [start, *[block] * 1000]:
