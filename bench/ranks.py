@@ -1,21 +1,49 @@
 """Whole commands under mpirun, with a single-threaded rank for each core, beside one process."""
 
-import os
+import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
+from edit_workloads import DNA, draw
 from machine import Machine
-from planner_commands import Job, run, search, wtheta
+from pairs_workloads import patch
 from report import Table, duration
 
-# Each is about half a minute for one thread, so that starting the ranks is a small part.
-JOBS: list[tuple[str, Job, int]] = [
-    ("search: {:,} unrelated reads in 1 Mbp", search, 24_000),
-    ("wtheta: {:,} randoms", wtheta, 2_000_000),
-]
+# Each job is about half a minute for one thread, so that starting the ranks is a small part.
+READS, RANDOMS = 32_000, 2_600_000
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 ONE_NODE = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+
+
+def jobs(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
+    random = np.random.default_rng(0)
+    reads, genome, data, randoms = (folder / name for name in ("reads", "genome", "d.npy", "r.npy"))
+    reads.write_bytes(
+        b"".join(b">%d\n%s\n" % (i, draw(random, DNA, 150).tobytes()) for i in range(READS))
+    )
+    genome.write_bytes(b">genome\n" + draw(random, DNA, 1_000_000).tobytes())
+    yield (
+        f"search: {READS:,} unrelated reads in 1 Mbp",
+        ["search", reads, genome, "--mode=infix", "--best"],
+    )
+    for path, points in (data, patch(RANDOMS // 4)), (randoms, patch(RANDOMS, 1)):
+        np.save(path, np.column_stack([points.ra, points.dec]))
+    yield (
+        f"wtheta: {RANDOMS:,} randoms",
+        ["wtheta", data, "--randoms", randoms, "--bins=log:0.01:10:20"],
+    )
+
+
+def run(command: list[str | Path], output: Path) -> tuple[float, bytes]:
+    output.unlink(missing_ok=True)
+    began = time.perf_counter()
+    subprocess.run([*command, "--device=cpu", "-o", output], check=True)
+    return time.perf_counter() - began, output.read_bytes()
 
 
 def efficiency(machine: Machine, table: Table) -> None:
@@ -33,14 +61,13 @@ def efficiency(machine: Machine, table: Table) -> None:
     ]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for title, job, size in JOBS:
-            arguments: list[str | Path] = [*job(folder, size), "--device=cpu", "-o", folder / "out"]
+        for title, arguments in jobs(folder):
             commands: list[list[str | Path]] = [
                 [machine.build / "truewarp", *arguments, "--threads=1"],
                 [machine.build / "truewarp", *arguments, f"--threads={ranks}"],
                 [*MPIRUN, *ONE_NODE, "-n", str(ranks), program, *arguments, "--threads=1"],
             ]
-            times, digests = zip(*(run(each, dict(os.environ)) for each in commands), strict=True)
+            times, outputs = zip(*(run(each, folder / "out") for each in commands), strict=True)
             share = f"{times[0] / (ranks * times[2]):.0%}"
-            checked = table.checked(share, len(set(digests)) == 1, f"{title.format(size)} differs")
-            table.add(title.format(size), *map(duration, times), checked)
+            checked = table.checked(share, len(set(outputs)) == 1, f"{title} differs")
+            table.add(title, *map(duration, times), checked)
