@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "failure.h"
 #include "formats/output.h"
@@ -73,17 +74,11 @@ number_file open_operand(const array_options *options, bool whole) {
     return numbers_open(options->path, &reading);
 }
 
-/* Of a file whose length is not known, as much again is expected as has been read. */
 void begin_computing(tw_context *context, const array_options *options,
                      const number_file *operand) {
-    const int64_t first = operand->first;
-    const int64_t count = operand->part.count;
-    const int64_t ahead = operand->total < 0 ? first + count : operand->total - first - count;
-    tw_set_work_ahead(context, (double)ahead / PART_LENGTH);
     if (!operand->last)
         keep_progress_from_results(context, &options->common);
-    if (operand->total > 0)
-        begin_part(first, count, operand->total);
+    begin_batch(context, operand->first, operand->part.count, MAX(operand->total, 0));
 }
 
 void end_computing(tw_context *context, tw_status status, const array_options *options,
@@ -101,7 +96,8 @@ _Noreturn static void refuse_companion(number_file *companion, number_file *oper
          numbers_total(companion));
 }
 
-number_file open_companion(const char *path, const array_options *options, const number_file *operand) {
+number_file open_companion(const char *path, const array_options *options,
+                           const number_file *operand) {
     const numbers_options reading = {.decimal_comma = options->reading.decimal_comma,
                                      .whole = operand->whole};
     return numbers_open(path, &reading);

@@ -39,7 +39,8 @@ void end_computing(tw_context *context, tw_status status, const array_options *o
                    const number_file *operand);
 
 /* Opens a file that has an entry for each of the operand's numbers, and a type of its own. */
-number_file open_companion(const char *path, const array_options *options, const number_file *operand);
+number_file open_companion(const char *path, const array_options *options,
+                           const number_file *operand);
 /* Reads the entries for the operand's part. */
 void next_companion(number_file *companion, number_file *operand);
 

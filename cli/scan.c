@@ -61,7 +61,8 @@ static bool warn_of_wrapping(const number_file *sums, tw_segments segments, tw_v
     tw_value sum = *latest;
     for (int64_t i = 0; i < part.count; i++) {
         const tw_value before = sum;
-        sum.uint64 = narrow ? ((const uint32_t *)part.values)[i] : ((const uint64_t *)part.values)[i];
+        sum.uint64 =
+            narrow ? ((const uint32_t *)part.values)[i] : ((const uint64_t *)part.values)[i];
         if (i == *next_start) {
             next_start++;
         } else if (has_wrapped(part.type, before, sum)) {
@@ -83,12 +84,14 @@ int scan_command(int argc, char **argv) {
     const array_options *options = &arguments.array;
     tw_scan_options *scan = &arguments.scan;
     tw_context *context = open_array_context(options, "scan");
-    number_file operand = open_operand(options, true);
+    number_file operand = open_operand(options, false);
     segment_file segments = open_segments(arguments.segments, options);
     const numbers *part = &operand.part;
     number_writer writer = {options->common.output, part->type, .total = operand.total};
     bool may_wrap = scan->op == TW_SCAN_SUM && !is_float(part->type);
     tw_value latest_sum = {0};
+    tw_scan_carry carry = TW_SCAN_CARRY_INIT;
+    scan->carry = &carry;
 
     while (numbers_next(&operand)) {
         scan->segments = next_segments(&segments, &operand);

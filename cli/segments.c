@@ -6,7 +6,8 @@
 
 segment_file open_segments(const char *path, const array_options *options) {
     segment_file segments = {.latest = -1};
-    const numbers_options reading = {true, TW_INT64, .decimal_comma = options->reading.decimal_comma};
+    const numbers_options reading = {true, TW_INT64,
+                                     .decimal_comma = options->reading.decimal_comma};
     if (path)
         segments.file = numbers_open(path, &reading);
     return segments;

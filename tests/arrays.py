@@ -15,6 +15,14 @@ def npy(array, version=None):
     return stream.getvalue()
 
 
+def npy_header(*shape, fortran_order=False):
+    """For float64, and without the numbers."""
+    stream = io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": fortran_order, "shape": shape}
+    np.lib.format.write_array_header_1_0(stream, header)
+    return stream.getvalue()
+
+
 def lines(values):
     return "".join(f"{value}\n" for value in values)
 

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -20,6 +21,13 @@ def truewarp(*arguments, stdin=b"", **options):
 
 def has_gpu():
     return truewarp("info", "--device=cuda").returncode == 0
+
+
+def capped(megabytes):
+    """Options for a run with so little address space. Skips the test under the sanitizers."""
+    if b"__asan_init" in (BUILD / "truewarp").read_bytes():
+        raise unittest.SkipTest("AddressSanitizer needs terabytes of address space")
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)}
 
 
 def resavings(text):

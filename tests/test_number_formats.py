@@ -52,8 +52,16 @@ class Text(FileTest):
             self.assert_same(self.read(f"{heading}\n2\n1\n", warning="as a heading"), [2, 1])
         self.assert_same(self.read("value\n2 1\n", warning="as a heading"), [2, 1])
 
+    def test_as_pandas_saves_a_series(self):
+        for text in ("0\n1.5\n2.0\n", '"0"\r\n"1.5"\r\n"2.0"\r\n'):
+            self.assert_same(self.read(text, warning="header that pandas"), [0, 1.5, 2])
+        self.assert_same(self.read("0\n1.5\n2\n"), [0, 1.5, 2])
+        for name in ("0", "value"):
+            self.assert_unread(f",{name}\n0,1.5\n1,2.0\n", "index=False")
+
     def test_no_numbers(self):
         self.assert_same(self.read("\n", warning="has no numbers"), np.zeros(0, "int64"))
+        self.assert_refused(["sort", self.file("cut.txt.gz", "")], "truncated")
 
     def test_type_follows_the_text(self):
         self.assert_same(self.read(lines([2**63 - 1, -(2**63), "007"])), [2**63 - 1, -(2**63), 7])
@@ -127,6 +135,23 @@ class Text(FileTest):
                 self.assert_same(np.loadtxt(io.BytesIO(text), dtype), ordered)
                 self.assert_same(self.array("sort", "-", "--type", dtype, stdin=text), ordered)
 
+    def test_floats_have_the_digits_of_printf(self):
+        random = np.random.default_rng(3)
+        for dtype, least in (("float32", 6), ("float64", 15)):
+            limits = np.finfo(dtype)
+            twos = np.ldexp(1.0, np.arange(limits.minexp - 3, limits.maxexp))
+            tens = [float(f"1e{power}") for power in range(-323, int(np.log10(limits.max)) + 1)]
+            ties = np.ldexp(random.integers(1, 2**20, 5000), random.integers(-45, 60, 5000))
+            values = np.concatenate([twos, tens, ties, random.normal(size=5000)]).astype(dtype)
+            values = np.concatenate([values, np.nextafter(values, values / 2), sample(dtype)])
+            values = values[np.isfinite(values)]
+            printed = truewarp(*COPY, "-", stdin=npy(values)).stdout.decode().split()
+            for value, found in zip(values, printed, strict=True):
+                tries = (f"{float(value):.{digits}g}" for digits in range(least, 18))
+                with np.errstate(over="ignore"):
+                    expected = next(text for text in tries if values.dtype.type(text) == value)
+                self.assertEqual(found.removesuffix(".0"), expected)
+
     def test_printed_floats_are_short(self):
         text = lines([0.1, 3.0, -0.0, 1e-07, 1e22, 0.1 + 0.2, -np.inf]).encode()
         self.assertEqual(truewarp(*COPY, "-", stdin=text).stdout, text)
@@ -161,6 +186,7 @@ class Npy(FileTest):
         ]:
             self.assert_same(self.read(data), values)
         self.assert_same(self.read(npy(7)), [7])
+        self.assert_same(self.read(npy([7]).replace(b"(1,), } ", b"(1L,), }")), [7])
 
     def test_type_is_given(self):
         self.assert_same(self.read(npy([1.0, 2.0]), "--type=uint32"), np.uint32([1, 2]))

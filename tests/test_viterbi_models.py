@@ -6,6 +6,7 @@ import unittest
 
 import numpy as np
 
+from arrays import npy_header
 from command import ROOT, resavings, truewarp
 from markov import STICKY, MarkovTest, echo, npy
 
@@ -157,6 +158,16 @@ class Refusals(MarkovTest):
         )
         self.assert_all_refused(COIN, cases)
 
+    def test_limits_are_checked_before_an_array_is_read(self):
+        for model, key, columns, words in (
+            (COIN, "transmat", 32769, "32769 columns, over the limit of 32768"),
+            (COIN, "emissionprob", 10**8 + 1, "over the limit of 100000000"),
+            (GAUSSIAN, "means", 10**5 + 1, "over the limit of 100000"),
+            (GAUSSIAN, "covars", 10**5 + 1, "over the limit of 100000"),
+        ):
+            self.file("wide.npy", gzip.compress(npy_header(2, columns)))
+            self.refused(({**model, key: "wide.npy"}, TOSSES), key, words)
+
     def test_what_is_not_a_model(self):
         for text, words in (
             ("", "not JSON"),
@@ -164,6 +175,7 @@ class Refusals(MarkovTest):
             ('{\n"transmat": [[1,]]}', "line 2: is not JSON"),
             ('{"transmat": [[1]], "transmat": [[1]]}', "duplicate"),
             ("[[1]]", "a JSON object"),
+            ("[" * 1_000_000, "line 1: is nested to a depth over the limit of 2048"),
         ):
             self.refused((text, TOSSES), "model.json", words)
 

@@ -141,6 +141,8 @@ class Text(MarkovTest):
         for model, text, words in (
             (CORNERS, "1 2\n3\n", "line 2: '3' must be one step: 2 numbers"),
             (CORNERS, "1 2 3\n", "line 1"),
+            (CORNERS, ",x,y\n0,1.5,9\n", "index=False"),
+            (CORNERS, ",0,1\n0,1.5,9\n", "index=False"),
             (CORNERS, "1 2\n3 nan\n", "line 2: column 2 is 'nan'"),
             (CORNERS, "NA 2\n", "line 1: column 1 is 'NA'"),
             (CORNERS, "1.5;2\n1,234;2\n", "one decimal mark"),

@@ -111,6 +111,17 @@ class Plot(MarkovTest):
         expected = {"<b>&amp;", "]]>\ufffd", "é" * 11 + "…", "<script>\ufffd'"}
         self.assertLessEqual(expected, set(texts))
 
+    def test_tabs_and_line_ends_in_names_break_neither_bed_nor_the_plot(self):
+        files = ({**MODEL, "states": ["a\tb", "c\r\nd", "<e>"]}, "a\tb\tc\n")
+        rows = [row.split("\t") for row in self.output(*files, "--format=bed").splitlines()]
+        self.assertEqual(
+            [row[::3] for row in rows],
+            [[r"a\tb\tc", state] for state in (r"a\tb", r"c\r\nd", "<e>")],
+        )
+        self.assertLessEqual(
+            {"a\ufffdb", "c\ufffd\ufffdd", "<e>"}, set(self.texts(self.plot(*files)))
+        )
+
     def test_sequences_without_a_path_or_without_steps(self):
         svg = self.plot({**MODEL, "startprob": [1, 0, 0]}, ">x\nbaa\n>y\n>z\na\n", status=1)
         self.assertEqual(self.bars(svg, 0, 4), [(3, 4)])

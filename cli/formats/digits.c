@@ -164,7 +164,8 @@ static char *write_by_trial(char *to, bool single, double number) {
 }
 
 /* It is inlined for each type, which makes the units constants. */
-__attribute__((always_inline)) static inline char *write_positive(char *to, bool single, double number) {
+__attribute__((always_inline)) static inline char *write_positive(char *to, bool single,
+                                                                  double number) {
     const scaled exact = scale(number, single ? DBL_MANT_DIG - FLT_MANT_DIG : 0);
     uint64_t unit = single ? 1000 * E8 : 100;
     const int tries = single ? 4 : 3;

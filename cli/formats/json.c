@@ -12,12 +12,19 @@ static size_t read_block(void *block, size_t size, void *source) {
     return bytes_read(source, block, (unsigned)size);
 }
 
+_Noreturn static void refuse(const char *name, const json_error_t *error, const char *verdict) {
+    if (json_error_code(error) == json_error_stack_overflow)
+        fail("%s, line %d: is nested to a depth over the limit of %d", name, error->line,
+             JSON_PARSER_MAX_DEPTH);
+    fail("%s, line %d: %s: %s", name, error->line, verdict, error->text);
+}
+
 json_t *read_json(const char *path, const char *name) {
     byte_source *source = bytes_open(strcmp(path, "-") ? path : NULL, name);
     json_error_t error;
     json_t *root = json_load_callback(read_block, source, JSON_REJECT_DUPLICATES, &error);
     if (!root)
-        fail("%s, line %d: is damaged, or is not JSON: %s", name, error.line, error.text);
+        refuse(name, &error, "is damaged, or is not JSON");
     bytes_close(source);
     return root;
 }
@@ -76,7 +83,7 @@ json_t *read_written_json(const char *path) {
     json_t *root = json_load_callback(read_written_block, &file,
                                       JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
-        fail("%s, line %d: is not JSON: %s", file.in.name, error.line, error.text);
+        refuse(file.in.name, &error, "is not JSON");
     free(file.line.data);
     input_close(&file.in);
     return root;

@@ -34,12 +34,13 @@ static int64_t read_text(byte_source *source, const char *name, char text[NPY_MO
 
 #define KEY(name) "['\"]" name "['\"] *: *"
 
+/* Python 2 on Windows ended each length in an L. */
 static void parse_shape(npy_header *header, const char *name) {
-    const char *text = find_group(header->text, KEY("shape") "(\\([0-9, ]*\\))");
+    const char *text = find_group(header->text, KEY("shape") "(\\(([0-9]L|[0-9, ])*\\))");
     if (!text)
         fail("%s: the .npy header is damaged: it has no valid 'shape'", name);
     header->axes = 0;
-    for (char *end; *(text += strspn(text, "(, ")) != ')'; text = end) {
+    for (char *end; *(text += strspn(text, "(L, ")) != ')'; text = end) {
         const int64_t length = strtoimax(text, &end, 10);
         if (length > INT64_MAX / 8 || header->axes == NPY_MOST_AXES)
             fail("%s: the .npy header claims a shape that no file can hold", name);

@@ -3,6 +3,7 @@
 #include "formats/number_lines.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -44,6 +45,7 @@ typedef struct number_lines {
     bool table;     /* the last heading may name several columns */
     int64_t indent; /* the empty cells before the first number */
     mark doubt;     /* the last line above the numbers, if it could as well be a bad one of them */
+    bool lone_zero; /* the first line is 0, and no other number is written as an integer */
     buffer respelled;
 } reader;
 
@@ -96,20 +98,37 @@ static void store(const reader *file, column *into, numeral number, const char *
         into->rounded = mark_of(file, text);
 }
 
+static void note_form(reader *file, bool integer) {
+    file->all_integers &= integer;
+    file->lone_zero &= !integer || !file->count;
+}
+
+/* After an integer that float64 rounds, as a timestamp in nanoseconds is. */
+static bool add_wide_integer(reader *file, const char *text) {
+    tw_value value;
+    if (parse_plain_number(text, TW_INT64, false, &value) == NOT_PLAIN)
+        return false;
+    const double rounded = copysign((double)value.int64, *text == '-' ? -1 : 1);
+    spool_add(&file->integers.values, &value, sizeof value);
+    spool_add(&file->general.values, &rounded, sizeof rounded);
+    file->count++;
+    return true;
+}
+
 /* The same as add_number, for what needs no respelling and deserves no message. */
 static bool add_plain_number(reader *file, const char *text) {
+    if (file->all_integers && file->general.rounded.line)
+        return add_wide_integer(file, text);
     const tw_type type = file->general.type;
-    const bool wide = file->all_integers && file->general.rounded.line;
     tw_value value;
-    const plain_form form =
-        wide ? NOT_PLAIN : parse_plain_number(text, type, file->options->decimal_comma, &value);
+    const plain_form form = parse_plain_number(text, type, file->options->decimal_comma, &value);
     if (form == NOT_PLAIN)
         return false;
     if (type == TW_INT64 || type == TW_UINT64 || type == TW_FLOAT64)
         spool_add(&file->general.values, &value, sizeof(uint64_t));
     else
         spool_add(&file->general.values, &value, sizeof(uint32_t));
-    file->all_integers &= form == PLAIN_INTEGER;
+    note_form(file, form == PLAIN_INTEGER);
     file->exact = ++file->count;
     return true;
 }
@@ -121,7 +140,7 @@ static bool add_number(reader *file, const char *text) {
     numeral number;
     if (!parse_numeral(respelled(file, text), file->general.type, &number))
         return false;
-    file->all_integers &= number.integer;
+    note_form(file, number.integer);
     store(file, &file->general, number, text);
     if (file->all_integers)
         store(file, &file->integers, number, text);
@@ -149,9 +168,16 @@ static bool has_thousands_separators(const char *text) {
            (strstr(text, ",0") && matches(text, "(^|[^0-9.])[1-9][0-9]{0,2},0[0-9]{2}(,|$)"));
 }
 
+static bool heads_an_index(const char *text) {
+    return *text == ',' && (!strcmp(text, ",0") || is_heading(text + 1));
+}
+
 static const char *why_not_a_number(const reader *file, const char *text) {
     if (is_missing_value(text))
         return "is a missing value; remove it, or write nan";
+    if (heads_an_index(text))
+        return "seems to head an index and a column; give one column, as pandas does with "
+               "index=False";
     if (has_decimal_comma(text) && !file->options->decimal_comma)
         return "is ambiguous; for a decimal comma pass --decimal-comma, and otherwise give one "
                "number a line, without thousands separators";
@@ -208,6 +234,8 @@ static void check_column(reader *file, const char *row, const char *number) {
 }
 
 static void read_line(reader *file, char *row) {
+    if (file->in->number == 1)
+        file->lone_zero = !strcmp(row, "0") || !strcmp(row, "\"0\"");
     if (!file->list.line && !file->indent && add_plain_number(file, row))
         return;
     const bool quoted_gap = !strcmp(row, "\"\""); /* how CSV tells a gap from an empty row */
@@ -223,7 +251,7 @@ static void read_line(reader *file, char *row) {
     const char separator = list_separator(file, line);
     if (!file->count && file->headings < MOST_HEADINGS && (quoted_gap || is_heading(line)))
         add_heading(file, line);
-    else if (!file->count && !file->table && separator)
+    else if (!file->count && !file->table && separator && !heads_an_index(line))
         add_list(file, line, separator);
     else
         refuse(file, mark_of(file, line), why_not_a_number(file, line));
@@ -253,6 +281,10 @@ static void give_warnings(const reader *file) {
     if (file->heading.line)
         warn_user("%s, line %" PRId64 ": '%s' is taken as a heading", name, file->heading.line,
                   file->heading.shown.text);
+    if (file->lone_zero && file->count > 2)
+        warn_user("%s, line 1: '0' is taken as a number; remove it if it is the header that pandas "
+                  "writes for an unnamed column",
+                  name);
     if (chosen->rounded.line)
         warn_user("%s, line %" PRId64 ": '%s' is the first integer that %s rounds", name,
                   chosen->rounded.line, chosen->rounded.shown.text, facts_of(chosen->type)->name);
@@ -277,7 +309,8 @@ static void read_ahead(reader *file, int64_t wanted) {
 number_lines *number_lines_open(input *in, const numbers_options *options) {
     reader *file = resize(NULL, 1, sizeof *file);
     const spool empty = {.in_memory = options->whole};
-    *file = (reader){in, options, .general = {options->typed ? options->type : TW_FLOAT64, .values = empty},
+    *file = (reader){in, options,
+                     .general = {options->typed ? options->type : TW_FLOAT64, .values = empty},
                      .integers = {TW_INT64, .values = empty}, .all_integers = !options->typed};
     read_ahead(file, options->whole ? INT64_MAX : PART_LENGTH);
     return file;

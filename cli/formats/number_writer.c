@@ -33,7 +33,7 @@ static char *write_number(char *to, tw_type type, const void *values, int64_t in
 static void write_lines(const number_writer *writer, const void *values, int64_t count) {
     enum { BLOCK = 1 << 16 };
     char block[BLOCK + DIGITS_ROOM];
-    for (int64_t i = 0; i < count && !ferror(writer->file);) {
+    for (int64_t i = 0; i < count;) {
         char *end = block;
         for (; i < count && end < block + BLOCK; i++) {
             end = write_number(end, writer->type, values, i);
@@ -68,8 +68,6 @@ void write_numbers(number_writer *writer, const void *values, int64_t count) {
     else
         write_lines(writer, values, count);
     writer->written += count;
-    if (ferror(writer->file)) /* this fails with the cause, and spares reading the rest */
-        output_close(writer->file, writer->path);
 }
 
 void close_numbers(number_writer *writer) {

@@ -5,6 +5,7 @@
 #include "failure.h"
 #include "formats/npy.h"
 #include "formats/number_lines.h"
+#include "formats/pattern.h"
 
 struct number_source {
     input in;
@@ -17,6 +18,8 @@ number_file numbers_open(const char *path, const numbers_options *options) {
     struct number_source *source = resize(NULL, 1, sizeof *source);
     *source = (struct number_source){input_open(path), .options = *options};
     number_file file = {.part.source = source->in.name, .whole = options->whole, .source = source};
+    if (matches(path, "\\.gz$") && bytes_size_in_place(source->in.source) == 0)
+        fail("%s: is truncated: even a gzip file without numbers has some bytes", path);
     if (is_npy(&source->in)) {
         source->array = npy_open_column(source->in.source, source->in.name);
         file.part.type = options->typed ? options->type : npy_own_type(source->array.type);

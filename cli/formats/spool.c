@@ -77,7 +77,7 @@ size_t spool_take(spool *from, void *data, size_t bytes) {
 
 void spool_pour(spool *from, FILE *to) {
     char block[1 << 16];
-    for (size_t bytes; !ferror(to) && (bytes = spool_take(from, block, sizeof block));)
+    for (size_t bytes; (bytes = spool_take(from, block, sizeof block));)
         fwrite(block, 1, bytes, to);
 }
 

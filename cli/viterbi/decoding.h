@@ -5,26 +5,27 @@
 #include "viterbi/arguments.h"
 #include "viterbi/observations.h"
 
+/* Of some sequences of a batch. They and their steps count from the first of them. */
 typedef struct {
-    const markov_model *model;
-    const records *sequences;
-    const int64_t *offsets;
+    const observations *observed;
+    int64_t first, count;
+    int64_t first_step; /* in the file */
+    int64_t *offsets;
     tw_viterbi_results found;
 } decoding;
 
-/* Fails for anything but sequences without a path. The result points at its inputs. */
-decoding decode(tw_context *context, const viterbi_arguments *arguments, const markov_model *model,
-                const observations *observed);
+/* Takes the sequences from `first` up to `end`. Fails for anything but those without a path. */
+decoding decode(tw_context *context, const viterbi_arguments *arguments,
+                const observations *observed, int64_t first, int64_t end);
 void free_decoding(decoding *result);
 
-/* Prints a message for each sequence without a path. Returns true if there is none. */
-bool report_dead_ends(const decoding *result);
+/* Writes a message for each sequence without a path. Returns true if there is none. */
+bool report_dead_ends(FILE *messages, const decoding *result);
 
 static inline bool has_path(const decoding *result, int64_t sequence) {
     return result->found.dead_ends[sequence] < 0;
 }
 
-/* `step` counts from the start of the first sequence. */
 static inline int state_at(const decoding *result, int64_t step) {
     return result->found.state_size == 1 ? ((const uint8_t *)result->found.paths)[step]
                                          : ((const uint16_t *)result->found.paths)[step];

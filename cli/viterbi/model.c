@@ -89,9 +89,13 @@ static void collect_keys(model_file *file, json_t *root) {
 static model_array read_array(const model_file *file, model_key key) {
     const tw_hmm *hmm = &file->model.hmm;
     const bool gaussian = key == MEANS || key == COVARS;
-    const model_array array = read_model_array(file->arguments, file->model.source, key_names[key],
-                                               file->values[key], hmm->logs && !gaussian);
-    check_values(&array.all, key_names[key], array.shape,
+    const int most_columns = gaussian              ? TW_MAX_FEATURES
+                             : key == EMISSIONPROB ? TW_MAX_SYMBOLS
+                                                   : TW_MAX_STATES;
+    const array_key described = {key_names[key], most_columns, hmm->logs && !gaussian};
+    const model_array array =
+        read_model_array(file->arguments, file->model.source, &described, file->values[key]);
+    check_values(&array.all, 0, key_names[key], array.shape,
                  gaussian    ? FEATURE
                  : hmm->logs ? SCORE
                              : PROBABILITY);
@@ -106,13 +110,6 @@ static void require_shape(const model_file *file, model_key key, array_shape sha
         fail("%s: %s has shape %s, but with the %d state%s of transmat it must be %d%s",
              file->model.source, key_names[key], spell_shape(shape).text, states,
              states == 1 ? "" : "s", states, wanted);
-}
-
-static int within_limit(const model_file *file, model_key key, int64_t count, int most) {
-    if (count > most)
-        fail("%s: %s has %" PRId64 " columns, over the limit of %d", file->model.source,
-             key_names[key], count, most);
-    return (int)count;
 }
 
 static bool rows_sum_to_one(const double *matrix, int size) {
@@ -152,7 +149,7 @@ static void read_emissions(model_file *file) {
     tw_hmm *hmm = &file->model.hmm;
     const model_array array = read_array(file, EMISSIONPROB);
     require_shape(file, EMISSIONPROB, array.shape, array.shape.axes == 2, " x symbols");
-    hmm->symbols = within_limit(file, EMISSIONPROB, array.shape.lengths[1], TW_MAX_SYMBOLS);
+    hmm->symbols = (int)array.shape.lengths[1];
     hmm->emissions = array.all.values;
 }
 
@@ -190,7 +187,7 @@ static void read_gaussians(model_file *file) {
     tw_hmm *hmm = &file->model.hmm;
     const model_array means = read_array(file, MEANS);
     require_shape(file, MEANS, means.shape, means.shape.axes <= 2, " x features");
-    hmm->features = within_limit(file, MEANS, means.all.count / hmm->states, TW_MAX_FEATURES);
+    hmm->features = (int)(means.all.count / hmm->states);
     hmm->means = means.all.values;
     hmm->variances = read_variances(file, hmm->features);
 }

@@ -18,20 +18,24 @@ typedef struct {
     bool logs;
 } nested_lists;
 
-static void check_states(const char *source, const char *key, array_shape shape) {
+static void check_limits(const char *source, const array_key *key, array_shape shape) {
     if (shape.lengths[0] > TW_MAX_STATES)
-        fail("%s: %s is for %" PRId64 " states, over the limit of %d", source, key,
+        fail("%s: %s is for %" PRId64 " states, over the limit of %d", source, key->name,
              shape.lengths[0], TW_MAX_STATES);
+    for (int axis = 1; axis < shape.axes; axis++)
+        if (shape.lengths[axis] > key->most_columns)
+            fail("%s: %s has %" PRId64 " columns, over the limit of %d", source, key->name,
+                 shape.lengths[axis], key->most_columns);
 }
 
 static model_array read_file(const viterbi_arguments *arguments, const char *source,
-                             const char *key, const char *file) {
+                             const array_key *key, const char *file) {
     const char *slash = *file == '/' ? NULL : strrchr(source, '/');
     const int folder = slash ? (int)(slash + 1 - source) : 0;
     char *path;
     char *name;
     if (asprintf(&path, "%.*s%s", folder, source, file) < 0 ||
-        asprintf(&name, "%s: %s: %s", source, key, path) < 0)
+        asprintf(&name, "%s: %s: %s", source, key->name, path) < 0)
         fail("out of memory");
     if (output_replaces(arguments->common.output, path) ||
         (arguments->plot && output_replaces(arguments->plot, path)))
@@ -42,7 +46,7 @@ static model_array read_file(const viterbi_arguments *arguments, const char *sou
     npy_header header;
     npy_read_header(bytes, name, &header);
     model_array array = {.shape = shape_of_npy(&header, name)};
-    check_states(source, key, array.shape);
+    check_limits(source, key, array.shape);
     npy_array items = npy_open(bytes, name, &header);
     array.float32 = items.type.kind == 'f' && items.type.size < sizeof(double);
     array.all = (numbers){source, TW_FLOAT64, items.count,
@@ -87,7 +91,7 @@ static const json_t *find_row(const nested_lists *lists, int64_t row, int64_t ro
     return list;
 }
 
-static model_array read_lists(nested_lists lists) {
+static model_array read_lists(nested_lists lists, const array_key *key) {
     array_shape *shape = &lists.shape;
     for (const json_t *list = lists.root; json_is_array(list); list = json_array_get(list, 0)) {
         if (shape->axes == MOST_AXES || !json_array_size(list))
@@ -97,7 +101,7 @@ static model_array read_lists(nested_lists lists) {
     }
     if (!shape->axes)
         fail("%s: %s must be a list, or the path of a .npy file", lists.source, lists.key);
-    check_states(lists.source, lists.key, *shape);
+    check_limits(lists.source, key, *shape);
     const int64_t width = shape->lengths[shape->axes - 1];
     int64_t rows = 1;
     for (int axis = 0; axis < shape->axes - 1; axis++)
@@ -115,10 +119,10 @@ static model_array read_lists(nested_lists lists) {
 }
 
 model_array read_model_array(const viterbi_arguments *arguments, const char *source,
-                             const char *key, const json_t *value, bool logs) {
+                             const array_key *key, const json_t *value) {
     if (!value)
         return (model_array){0};
     if (json_is_string(value))
         return read_file(arguments, source, key, json_string_value(value));
-    return read_lists((nested_lists){source, key, value, .logs = logs});
+    return read_lists((nested_lists){source, key->name, value, .logs = key->logs}, key);
 }

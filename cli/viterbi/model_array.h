@@ -13,9 +13,15 @@ typedef struct {
     bool float32; /* whether they came so, or narrower */
 } model_array;
 
+typedef struct {
+    const char *name;
+    int most_columns; /* on each axis after the first, which counts states */
+    bool logs;
+} array_key;
+
 /* `source` is the model's path, or "standard input". `value` may be NULL. Fails with the key and
  * the cause, but leaves the numbers to check_values. */
 model_array read_model_array(const viterbi_arguments *arguments, const char *source,
-                             const char *key, const json_t *value, bool logs);
+                             const array_key *key, const json_t *value);
 
 #endif

@@ -4,13 +4,7 @@
 #include <sys/param.h>
 
 #include "failure.h"
-#include "formats/npy.h"
 #include "viterbi/observations.h"
-
-static void take_values(observations *observed, void *values, size_t bytes) {
-    free(observed->sequences.symbols.data);
-    observed->sequences.symbols = (buffer){values, bytes, bytes};
-}
 
 /* Floats in a row for each step are likelihoods, even for a model that has symbols. */
 static bool holds_indexes(const markov_model *model, npy_type type, array_shape shape) {
@@ -31,7 +25,7 @@ static int64_t copy_indexes(const npy_array *file, int symbols, tw_observed kind
     const uint64_t largest = UINT64_MAX >> (64 - 8 * type.size + (type.kind == 'i'));
     const uint64_t last = MIN(largest, (uint64_t)symbols - 1);
     const void *items = file->items.data;
-    const int64_t count = file->count;
+    const int64_t count = file->taken - file->first;
     for (int64_t i = 0; i < count; i++) {
         const uint64_t index = type.size == 1   ? ((const uint8_t *)items)[i]
                                : type.size == 2 ? ((const uint16_t *)items)[i]
@@ -44,52 +38,95 @@ static int64_t copy_indexes(const npy_array *file, int symbols, tw_observed kind
     return count;
 }
 
-static void read_indexes(input *in, const npy_header *header, array_shape shape,
-                         const markov_model *model, observations *observed) {
-    npy_array file = npy_open(in->source, in->name, header);
-    const char *items = npy_read_items(&file, file.count);
-    const tw_observed kind = observed->kind = kind_of_symbols(model);
-    void *values = resize(NULL, (size_t)file.count, symbol_size(kind));
-    for (int64_t i = copy_indexes(&file, model->hmm.symbols, kind, values); i < file.count; i++) {
-        const long double item = npy_number(file.type, items + (size_t)i * file.type.size);
-        const double index = (double)item;
-        if (!(index >= 0 && index < model->hmm.symbols && index == (int32_t)index))
-            fail("%s: item %s is %.20Lg, but the symbols of %s have indexes from 0 to %d", in->name,
-                 spell_place(shape, i).text, item, model->source, model->hmm.symbols - 1);
-        store_symbol(values, kind, i, (int32_t)index);
-    }
-    npy_close(&file);
-    take_values(observed, values, (size_t)file.count * symbol_size(kind));
-    const bool batch = shape.axes == 3 || (shape.axes == 2 && shape.lengths[1] > 1);
-    const int64_t count = batch ? shape.lengths[0] : 1;
-    number_sequences(observed, count, file.count / count);
+static bool holds_symbols(const observations *observed) {
+    return observed->kind == kind_of_symbols(observed->model);
 }
 
-static void read_rows(input *in, const npy_header *header, array_shape shape,
-                      const markov_model *model, observations *observed) {
+static void append_indexes(observations *observed, int64_t count) {
+    npy_array *file = &observed->array;
+    const markov_model *model = observed->model;
+    const tw_observed kind = observed->kind;
+    const char *items = npy_read_items(file, count);
+    const size_t bytes = (size_t)count * symbol_size(kind);
+    void *values = buffer_reserve(&observed->sequences.symbols, bytes);
+    observed->sequences.symbols.size += bytes;
+    for (int64_t i = copy_indexes(file, model->hmm.symbols, kind, values); i < count; i++) {
+        const long double item = npy_number(file->type, items + (size_t)i * file->type.size);
+        const double index = (double)item;
+        if (!(index >= 0 && index < model->hmm.symbols && index == (int32_t)index))
+            fail("%s: item %s is %.20Lg, but the symbols of %s have indexes from 0 to %d",
+                 file->name, spell_place(observed->shape, file->first + i).text, item,
+                 model->source, model->hmm.symbols - 1);
+        store_symbol(values, kind, i, (int32_t)index);
+    }
+}
+
+/* Indexes may be eight times as wide in the file, so they are narrowed a few at a time where its
+ * order allows that. */
+static void read_indexes(observations *observed, int64_t count) {
+    const int64_t part = observed->array.axes ? count : 1 << 20;
+    for (; count > 0; count -= part)
+        append_indexes(observed, MIN(count, part));
+}
+
+/* The batch and the array trade memory, to spare a copy. */
+static void trade_values(observations *observed) {
+    const buffer symbols = observed->sequences.symbols;
+    observed->sequences.symbols = observed->array.items;
+    observed->array.items = symbols;
+}
+
+static void read_rows(observations *observed, int64_t count) {
+    npy_array *file = &observed->array;
+    trade_values(observed);
+    const numbers part = {file->name, observed->type, count,
+                          npy_read_numbers(file, count, observed->type)};
+    check_values(&part, file->first, "item ", observed->shape,
+                 meaning_of_rows(observed->model).each);
+    trade_values(observed);
+}
+
+static void read_batch(observations *observed) {
+    enum { BESIDE_VALUES = 24 }; /* a sequence's offsets and name */
+    const npy_array *file = &observed->array;
+    const array_shape shape = observed->shape;
+    const bool symbols = holds_symbols(observed);
+    const bool several = shape.axes == 3 || (symbols && shape.axes == 2 && shape.lengths[1] > 1);
+    const int64_t items = file->count / (several ? shape.lengths[0] : 1);
+    const int64_t steps = symbols ? items : items / meaning_of_rows(observed->model).width;
+    const size_t size = (size_t)steps * step_size(observed) + BESIDE_VALUES;
+    const int64_t count =
+        MIN((int64_t)(observed->batch_size / size) + 1, (file->count - file->taken) / items);
+    (symbols ? read_indexes : read_rows)(observed, count * items);
+    number_sequences(observed, count, steps);
+    observed->more = file->taken < file->count;
+}
+
+static void check_width(const char *name, array_shape shape, const markov_model *model) {
     const row_meaning rows = meaning_of_rows(model);
     if ((shape.axes == 1 ? 1 : shape.lengths[shape.axes - 1]) != rows.width)
         fail(
             "%s: has shape %s, but must be T x %d or B x T x %d, with a column for each %s of %s%s",
-            in->name, spell_shape(shape).text, rows.width, rows.width, rows.column, model->source,
+            name, spell_shape(shape).text, rows.width, rows.width, rows.column, model->source,
             model->hmm.emissions ? "; or else symbol indexes, as T or B x T integers"
             : model->hmm.means   ? ""
                                  : ", which has no emissionprob or means");
-    npy_array file = npy_open(in->source, in->name, header);
-    const tw_type type = file.type.kind == 'f' ? npy_own_type(file.type) : TW_FLOAT64;
-    const numbers all = {in->name, type, file.count, npy_read_numbers(&file, file.count, type)};
-    check_values(&all, "item ", shape, rows.each);
-    observed->kind = rows.kind;
-    observed->type = all.type;
-    take_values(observed, all.values, (size_t)all.count * facts_of(all.type)->size);
-    const int64_t count = shape.axes == 3 ? shape.lengths[0] : 1;
-    number_sequences(observed, count, all.count / count / rows.width);
 }
 
-void read_observed_array(input *in, const markov_model *model, observations *observed) {
+void open_observed_array(observations *observed) {
+    const input *in = &observed->in;
+    const markov_model *model = observed->model;
     npy_header header;
     npy_read_header(in->source, in->name, &header);
-    const array_shape shape = shape_of_npy(&header, in->name);
-    const bool indexes = holds_indexes(model, npy_plain_type(&header, in->name), shape);
-    (indexes ? read_indexes : read_rows)(in, &header, shape, model, observed);
+    observed->shape = shape_of_npy(&header, in->name);
+    const npy_type type = npy_plain_type(&header, in->name);
+    if (holds_indexes(model, type, observed->shape)) {
+        observed->kind = kind_of_symbols(model);
+    } else {
+        check_width(in->name, observed->shape, model);
+        observed->kind = meaning_of_rows(model).kind;
+        observed->type = type.kind == 'f' ? npy_own_type(type) : TW_FLOAT64;
+    }
+    observed->array = npy_open(in->source, in->name, &header);
+    observed->read_batch = read_batch;
 }

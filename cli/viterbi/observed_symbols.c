@@ -17,7 +17,7 @@ typedef struct {
     const markov_model *model;
     const alphabet *symbols;
     observations *observed;
-    int64_t steps, first_step; /* so far, and before this line */
+    int64_t steps, first_step; /* in the batch so far, and before this line */
     buffer composed;
 } reader;
 
@@ -25,9 +25,9 @@ static excerpt excerpt_of_part(const char *text, size_t length) {
     return excerpt_of(strndupa(text, MIN(length, sizeof(excerpt))));
 }
 
-_Noreturn static void refuse_residue(const reader *file, int64_t step) {
-    const records *all = &file->observed->sequences;
-    const int64_t *offsets = offsets_of(file->observed);
+_Noreturn static void refuse_residue(const observations *observed, int64_t step) {
+    const records *all = &observed->sequences;
+    const int64_t *offsets = offsets_of(observed);
     int64_t record = 0;
     while (offsets[record + 1] <= step)
         record++;
@@ -37,35 +37,47 @@ _Noreturn static void refuse_residue(const reader *file, int64_t step) {
     char symbol[16];
     snprintf(symbol, sizeof symbol, c > ' ' && c <= '~' ? "'%c'" : "byte 0x%02X", c);
     fail("%s, record %" PRId64 " (%.*s), position %" PRId64 ": %s is not a symbol of %s",
-         all->source, record + 1, (int)length, name, step - offsets[record], symbol,
-         file->model->source);
+         all->source, all->first + record + 1, (int)length, name, step - offsets[record], symbol,
+         observed->model->source);
 }
 
 /* Bytes are translated where they lie. */
-static void read_records(const reader *file) {
-    records *all = &file->observed->sequences;
-    if (!file->symbols->indexes)
-        fail("%s: has no \"symbols\", such as \"ACGT\", to match the letters of %s",
-             file->model->source, all->source);
-    all->own_symbols = file->symbols->starts;
-    const bool fasta = line_marker(file->in) == '>';
-    while ((fasta ? read_fasta_record : read_fastq_record)(file->in, all))
-        continue;
-    const tw_observed kind = file->observed->kind;
-    const int32_t *table = file->symbols->any_case;
+static void translate_letters(observations *observed) {
+    records *all = &observed->sequences;
+    const tw_observed kind = observed->kind;
+    const int32_t *table = observed->model->symbols.any_case;
     const size_t steps = all->symbols.size;
     char *letters = all->symbols.data;
     char *values = kind == TW_OBSERVED_BYTES ? letters : resize(NULL, steps, symbol_size(kind));
     for (int64_t step = 0; step < (int64_t)steps; step++) {
         const int32_t symbol = table[(unsigned char)letters[step]];
         if (symbol == UNKNOWN_SYMBOL)
-            refuse_residue(file, step);
+            refuse_residue(observed, step);
         store_symbol(values, kind, step, symbol);
     }
     if (values != letters) {
         free(letters);
         all->symbols = (buffer){values, steps * symbol_size(kind), steps * symbol_size(kind)};
     }
+}
+
+static void read_records(observations *observed) {
+    records *all = &observed->sequences;
+    do
+        observed->more = observed->read_record(&observed->in, all);
+    while (observed->more && records_size(all) < observed->batch_size);
+    translate_letters(observed);
+}
+
+static void begin_records(observations *observed) {
+    const markov_model *model = observed->model;
+    if (!model->symbols.indexes)
+        fail("%s: has no \"symbols\", such as \"ACGT\", to match the letters of %s", model->source,
+             observed->in.name);
+    observed->sequences.own_symbols = model->symbols.starts;
+    observed->read_record =
+        line_marker(&observed->in) == '>' ? read_fasta_record : read_fastq_record;
+    observed->read_batch = read_records;
 }
 
 _Noreturn static void refuse_empty_cell(const input *in, int64_t line, int64_t position) {
@@ -86,7 +98,7 @@ _Noreturn static void refuse_symbol(const reader *file, const char *text, size_t
                "; a line with spaces or other separators needs one between every two symbols");
     fail("%s, line %" PRId64 ", position %" PRId64 ": '%s' is not a symbol of %s%s%s",
          file->in->name, file->in->number, position, excerpt_of_part(text, length).text,
-         file->model->source, hint, file->steps ? "" : HEADING_HINT);
+         file->model->source, hint, file->steps || file->observed->first_step ? "" : HEADING_HINT);
 }
 
 static void add_step(reader *file, const char *text, size_t length) {
@@ -100,6 +112,21 @@ static void add_step(reader *file, const char *text, size_t length) {
     store_symbol(buffer_reserve(values, symbol_size(kind)), kind, 0, symbol);
     values->size += symbol_size(kind);
     file->steps++;
+}
+
+/* Most are single bytes, which the table translates much faster than add_step would. */
+static void add_characters(reader *file, const char *text, size_t length) {
+    buffer *values = &file->observed->sequences.symbols;
+    const tw_observed kind = file->observed->kind;
+    const int32_t *table = file->symbols->exact;
+    void *next = buffer_reserve(values, length * symbol_size(kind));
+    int64_t count = 0;
+    for (int32_t symbol; (symbol = table[(unsigned char)*text]) != UNKNOWN_SYMBOL; text++)
+        store_symbol(next, kind, count++, symbol);
+    values->size += (size_t)count * symbol_size(kind);
+    file->steps += count;
+    for (; *text; text += length)
+        add_step(file, text, length = character_length(text));
 }
 
 /* Two commas or two tabs would hide a step that is missing, so only one of each is taken with the
@@ -156,8 +183,7 @@ static void read_line(reader *file) {
     text[length] = '\0';
     file->first_step = file->steps;
     if (splits_into_characters(file->symbols, text, length))
-        for (; *text; text += length)
-            add_step(file, text, length = character_length(text));
+        add_characters(file, text, length);
     else
         add_words(file, text);
     records_end_at(&file->observed->sequences, file->steps);
@@ -175,25 +201,30 @@ static bool is_remark(const reader *file) {
     return !file->symbols->has_words || !next || is_space(next);
 }
 
-void read_observed_symbols(input *in, const markov_model *model, observations *observed) {
-    reader file = {in, model, &model->symbols, .observed = observed};
+void read_observed_symbols(observations *observed) {
+    input *in = &observed->in;
+    reader file = {in, observed->model, &observed->model->symbols, .observed = observed};
     const records *all = &observed->sequences;
-    observed->kind = kind_of_symbols(model);
+    observed->kind = kind_of_symbols(observed->model);
     int64_t semicolon_line = 0; /* a comment above FASTA, but an empty cell above lines */
-    while (input_next(in)) {
+    while (records_size(all) < observed->batch_size && (observed->more = input_next(in))) {
         if (!in->line[strspn(in->line, file.symbols->separators)] || input_blank(in) ||
             is_remark(&file))
             continue;
-        if (!all->count && (is_marked(&file, '>') || is_marked(&file, '@')))
-            read_records(&file);
-        else if (!all->count && is_marked(&file, ';'))
+        if (!records_seen(all) && (is_marked(&file, '>') || is_marked(&file, '@'))) {
+            begin_records(observed);
+            read_records(observed);
+            return;
+        }
+        if (!records_seen(all) && is_marked(&file, ';'))
             semicolon_line = in->number;
         else if (semicolon_line)
             refuse_empty_cell(in, semicolon_line, 0);
         else
             read_line(&file);
     }
-    if (all->count > 1 && file.steps == all->count)
+    if (!observed->more && records_seen(all) > 1 &&
+        observed->first_step + file.steps == records_seen(all))
         warn_user("%s: each line is taken as a sequence of one step; for one sequence, put its "
                   "symbols on one line",
                   in->name);

@@ -70,21 +70,28 @@ static void read_cell(reader *file, int column) {
                              "and no thousands separators");
 }
 
+static const char *hint_for_row(const reader *file, bool comma) {
+    const cells *row = &file->row;
+    const bool first = !file->values->size && row->filled;
+    if (first && starts_with_letter(row->text[0]))
+        return HEADING_HINT;
+    if (first && row->filled == file->meaning.width + 1 && file->meaning.width > 1)
+        return "; leave out any index, as pandas does with index=False";
+    return comma ? "; a single column takes decimal points, and no commas" : "";
+}
+
 static void read_row(reader *file) {
     const row_meaning *meaning = &file->meaning;
     const cells *row = &file->row;
     split_line(&file->row, file->in->line, file->separator);
     /* In one column, 1,5 could as well be two cells. */
     const bool comma = meaning->width == 1 && strchr(file->in->line, ',');
-    const bool heading = !file->values->size && row->filled && starts_with_letter(row->text[0]);
     if (row->filled != meaning->width || (comma && strchr(row->text[0], ',')))
         input_fail(file->in, "'%s' must be one step: %d number%s, one for each %s of %s%s%s",
                    excerpt_of(file->in->line).text, meaning->width, meaning->width == 1 ? "" : "s",
                    meaning->column, file->model->source,
                    file->model->hmm.means ? "" : ", which has no emissionprob or means",
-                   heading ? HEADING_HINT
-                   : comma ? "; a single column takes decimal points, and no commas"
-                           : "");
+                   hint_for_row(file, comma));
     for (int column = 0; column < meaning->width; column++)
         read_cell(file, column);
 }
@@ -97,7 +104,9 @@ static bool numbers_the_columns(const cells *row) {
     return true;
 }
 
-void read_observed_table(input *in, const markov_model *model, observations *observed) {
+void read_observed_table(observations *observed) {
+    input *in = &observed->in;
+    const markov_model *model = observed->model;
     reader file = {in, model, meaning_of_rows(model), .values = &observed->sequences.symbols};
     cells_create(&file.row);
     int64_t steps = 0;

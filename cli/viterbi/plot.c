@@ -9,60 +9,38 @@
 #include "failure.h"
 #include "formats/chart.h"
 #include "formats/output.h"
+#include "team/team.h"
 
-enum { MOST_COLUMNS = 636, MOST_ROWS = 190, MOST_NAMED_ROWS = 24, SHADES = 4 };
+enum { SHADES = 4 };
 
 typedef struct {
-    const decoding *result;
+    const outline *paths;
+    const step_grid *grid;
     chart frame;
-    int64_t steps;
-    int columns, rows;
-    int64_t *counts; /* [column][row] */
 } picture;
 
-static int64_t column_start(const picture *plot, int column) {
-    return plot->steps * column / plot->columns;
+static int64_t first_step(const picture *plot, int column) {
+    return column_start(plot->paths, plot->grid, column);
 }
 
 static double x_of_step(const picture *plot, int64_t step) {
-    return chart_x(&plot->frame, plot->frame.x.high * (double)step / (double)MAX(plot->steps, 1));
+    return chart_x(&plot->frame,
+                   plot->frame.x.high * (double)step / (double)MAX(plot->paths->steps, 1));
 }
 
 /* Names read from the top down, and indexes from the bottom up. */
 static double y_of_row(const picture *plot, int row) {
     const chart_axis *axis = &plot->frame.y;
-    const double fraction = (row + 0.5) / plot->rows;
+    const double fraction = (row + 0.5) / plot->paths->rows;
     return chart_y(&plot->frame,
                    axis->low + (axis->high - axis->low) *
                                    (plot->frame.named_rows ? 1 - fraction : fraction));
 }
 
-static void count_steps(picture *plot) {
-    const decoding *result = plot->result;
-    const int states = result->model->hmm.states;
-    int *row_of = resize(NULL, (size_t)states, sizeof *row_of);
-    for (int state = 0; state < states; state++)
-        row_of[state] =
-            plot->frame.named_rows ? result->model->labels[state] : state * plot->rows / states;
-    const size_t cells = (size_t)plot->columns * plot->rows;
-    plot->counts = memset(resize(NULL, cells, sizeof(int64_t)), 0, cells * sizeof(int64_t));
-    int column = 0;
-    for (int64_t step = 0, sequence = 0; step < plot->steps;) {
-        const int64_t end = MIN(column_start(plot, column + 1), result->offsets[sequence + 1]);
-        if (has_path(result, sequence))
-            for (; step < end; step++)
-                plot->counts[column * plot->rows + row_of[state_at(result, step)]]++;
-        step = end;
-        column += end == column_start(plot, column + 1);
-        sequence += end == result->offsets[sequence + 1];
-    }
-    free(row_of);
-}
-
 /* From 0 to SHADES. It is rounded up, so that a single step shows. */
 static int shade_of(const picture *plot, int column, int row) {
-    const int64_t width = column_start(plot, column + 1) - column_start(plot, column);
-    return (int)((SHADES * plot->counts[column * plot->rows + row] + width - 1) / width);
+    const int64_t width = first_step(plot, column + 1) - first_step(plot, column);
+    return (int)((SHADES * plot->grid->counts[column][row] + width - 1) / width);
 }
 
 static void draw_row(FILE *svg, const picture *plot, int row) {
@@ -70,11 +48,11 @@ static void draw_row(FILE *svg, const picture *plot, int row) {
                                           "#7b4fa3", "#a87b00", "#0b7f8c"};
     const chart *frame = &plot->frame;
     const double height =
-        (chart_y(frame, frame->y.low) - chart_y(frame, frame->y.high)) / plot->rows;
+        (chart_y(frame, frame->y.low) - chart_y(frame, frame->y.high)) / plot->paths->rows;
     for (int shade = 1; shade <= SHADES; shade++) {
         bool begun = false;
-        for (int start = 0, end = 0; start < plot->columns; start = ++end) {
-            while (end < plot->columns && shade_of(plot, end, row) == shade)
+        for (int start = 0, end = 0; start < plot->grid->columns; start = ++end) {
+            while (end < plot->grid->columns && shade_of(plot, end, row) == shade)
                 end++;
             if (end == start)
                 continue;
@@ -84,8 +62,8 @@ static void draw_row(FILE *svg, const picture *plot, int row) {
                     row, colours[frame->named_rows ? row % (sizeof colours / sizeof *colours) : 0],
                     frame->named_rows ? 0.6 * height : height, (1.0 + shade) / (1 + SHADES));
             begun = true;
-            fprintf(svg, "M%.4g %.4gH%.4g", x_of_step(plot, column_start(plot, start)),
-                    y_of_row(plot, row), x_of_step(plot, column_start(plot, end)));
+            fprintf(svg, "M%.4g %.4gH%.4g", x_of_step(plot, first_step(plot, start)),
+                    y_of_row(plot, row), x_of_step(plot, first_step(plot, end)));
         }
         if (begun)
             fputs("'/>\n", svg);
@@ -108,8 +86,8 @@ static phrase shorten(const char *name, size_t length, int characters) {
 }
 
 static void name_rows(FILE *svg, const picture *plot) {
-    for (int row = 0; row < plot->rows; row++) {
-        const char *name = label_name(plot->result->model, row);
+    for (int row = 0; row < plot->paths->rows; row++) {
+        const char *name = label_name(plot->paths->model, row);
         chart_text(svg, (int)x_of_step(plot, 0) - 6, (int)y_of_row(plot, row) + 4,
                    "font-size='12' text-anchor='end'", shorten(name, strlen(name), 12).text);
     }
@@ -118,23 +96,22 @@ static void name_rows(FILE *svg, const picture *plot) {
 /* Only the sequences that are wide enough get borders, and a name. */
 static void mark_sequences(FILE *svg, const picture *plot) {
     enum { LEAST_WIDTH = 6, CHARACTER_WIDTH = 7 };
-    const decoding *result = plot->result;
+    const buffer *list = &plot->paths->long_sequences;
     const double top = chart_y(&plot->frame, plot->frame.y.high);
     const double bottom = chart_y(&plot->frame, plot->frame.y.low);
-    for (int64_t i = 0; i < result->sequences->count; i++) {
-        const double left = x_of_step(plot, result->offsets[i]);
-        const double right = x_of_step(plot, result->offsets[i + 1]);
+    for (size_t i = 0; i < list->size / sizeof(long_sequence); i++) {
+        const long_sequence *each = (const long_sequence *)list->data + i;
+        const double left = x_of_step(plot, each->start);
+        const double right = x_of_step(plot, each->end);
         if (right - left < LEAST_WIDTH)
             continue;
         fprintf(svg, "<path d='M%.1f %.0fV%.0fM%.1f %.0fV%.0f' stroke='#3e4c59'/>\n", left, top,
                 bottom, right, top, bottom);
-        size_t length;
-        const char *name = records_name(result->sequences, i, &length);
         const int characters = (int)(right - left) / CHARACTER_WIDTH;
-        if ((size_t)characters >= MIN(length, 4))
+        if ((size_t)characters >= MIN(each->length, 4))
             chart_text(svg, (int)(left + right) / 2, (int)top - 3,
                        "font-size='10' text-anchor='middle'",
-                       shorten(name, length, characters).text);
+                       shorten(each->name, each->length, characters).text);
     }
 }
 
@@ -145,45 +122,44 @@ static chart_axis position_axis(int64_t steps) {
 }
 
 static void write_subtitle(char *text, size_t size, const picture *plot) {
-    const int64_t count = plot->result->sequences->count;
-    int64_t dead = 0;
-    for (int64_t i = 0; i < count; i++)
-        dead += !has_path(plot->result, i);
+    const int64_t count = plot->paths->sequences;
+    const int64_t dead = plot->grid->dead;
     char several[48] = "";
     if (count > 1)
         snprintf(several, sizeof several, " in %" PRId64 " sequences, end to end", count);
     char missing[48] = "";
     if (dead)
         snprintf(missing, sizeof missing, "; %" PRId64 " without a path", dead);
-    snprintf(text, size, "Viterbi path: %" PRId64 " step%s%s%s%s", plot->steps,
-             plot->steps == 1 ? "" : "s", several, missing,
-             plot->steps > plot->columns ? "; paler where a state has part of a column" : "");
+    snprintf(text, size, "Viterbi path: %" PRId64 " step%s%s%s%s", plot->paths->steps,
+             plot->paths->steps == 1 ? "" : "s", several, missing,
+             plot->paths->steps > plot->grid->columns ? "; paler where a state has part of a column"
+                                                      : "");
 }
 
-void plot_paths(const char *path, const decoding *result) {
-    const int states = result->model->hmm.states;
-    const int labels = (int)json_array_size(result->model->label_names);
-    const bool named = labels <= MOST_NAMED_ROWS;
-    const int64_t steps = result->offsets[result->sequences->count];
+static void draw(const char *path, const outline *paths, const step_grid *grid) {
+    const chart_axis states = {paths->named ? "" : "state", false, -0.5,
+                               paths->model->hmm.states - 0.5};
     char subtitle[200];
-    picture plot = {result,
-                    {basename(result->sequences->source), subtitle, position_axis(steps),
-                     (chart_axis){named ? "" : "state", false, -0.5, states - 0.5}, true, named},
-                    steps,
-                    (int)MIN(steps, MOST_COLUMNS),
-                    named ? labels : MIN(states, MOST_ROWS),
-                    NULL};
+    const picture plot = {paths,
+                          grid,
+                          {basename(paths->source), subtitle, position_axis(paths->steps), states,
+                           true, paths->named}};
     write_subtitle(subtitle, sizeof subtitle, &plot);
-    count_steps(&plot);
 
     FILE *svg = output_open(path);
     chart_begin(svg, &plot.frame);
-    for (int row = 0; row < plot.rows; row++)
+    for (int row = 0; row < paths->rows; row++)
         draw_row(svg, &plot, row);
-    if (named)
+    if (paths->named)
         name_rows(svg, &plot);
     mark_sequences(svg, &plot);
     chart_end(svg);
     output_close(svg, path);
-    free(plot.counts);
+}
+
+void plot_paths(const char *path, outline *paths) {
+    step_grid *grid = count_steps(paths);
+    if (team_rank() == 0)
+        draw(path, paths, grid);
+    free(grid);
 }

@@ -2,8 +2,9 @@
 #ifndef CLI_VITERBI_PLOT_H
 #define CLI_VITERBI_PLOT_H
 
-#include "viterbi/decoding.h"
+#include "viterbi/outline.h"
 
-void plot_paths(const char *path, const decoding *result);
+/* Every rank calls it, and rank 0 writes the file. */
+void plot_paths(const char *path, outline *paths);
 
 #endif

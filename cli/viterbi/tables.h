@@ -4,7 +4,7 @@
 
 #include "viterbi/decoding.h"
 
-/* `path` is NULL for standard output. */
-void write_decoding(const char *path, path_format format, const decoding *result);
+void write_heading(FILE *table, path_format format);
+void write_decoding(FILE *table, path_format format, const decoding *result);
 
 #endif

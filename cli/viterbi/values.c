@@ -48,13 +48,14 @@ const char *fault_of(quantity kind, double number) {
     return isinf(number) ? "it must be finite" : NULL;
 }
 
-void check_values(const numbers *all, const char *array, array_shape shape, quantity kind) {
+void check_values(const numbers *all, int64_t first, const char *array, array_shape shape,
+                  quantity kind) {
     for (int64_t i = 0; i < all->count; i++) {
         const double number = all->type == TW_FLOAT32 ? ((const float *)all->values)[i]
                                                       : ((const double *)all->values)[i];
         const char *fault = fault_of(kind, number);
         if (fault)
-            fail("%s: %s%s is %s: %s", all->source, array, spell_place(shape, i).text,
+            fail("%s: %s%s is %s: %s", all->source, array, spell_place(shape, first + i).text,
                  spell_double(number).text, fault);
     }
 }

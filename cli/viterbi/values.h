@@ -29,7 +29,9 @@ typedef enum { PROBABILITY, SCORE, FEATURE, VARIANCE } quantity;
 /* Why a number cannot be such a quantity, or NULL if it can. */
 const char *fault_of(quantity kind, double number);
 
-/* Takes floats. Fails with the source, then `array` and the place, and the cause. */
-void check_values(const numbers *all, const char *array, array_shape shape, quantity kind);
+/* Takes floats: those of an array from item `first` on. Fails with the source, then `array` and the
+ * place, and the cause. */
+void check_values(const numbers *all, int64_t first, const char *array, array_shape shape,
+                  quantity kind);
 
 #endif
