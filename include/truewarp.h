@@ -472,6 +472,31 @@ TW_API tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_
                                 const tw_catalogue *second, const tw_pair_options *options,
                                 const tw_pair_counts *counts);
 
+/* A count can be made in parts, by several processes or at several times. Parts give exact totals:
+ * an array of 64-bit words that holds no pointers, and may be sent or stored as integers. Later
+ * releases accept them. All zeros are the totals of no parts. This gives the number of words. */
+TW_API tw_status tw_pair_totals_length(tw_context *context, const tw_pair_options *options,
+                                       int64_t *length);
+
+/* Cuts the count of tw_count_pairs, for catalogues in host memory, into `parts` parts of about
+ * equal work, and writes the totals of those from `from` up to `to`. Which pairs these are depends
+ * only on the catalogues, the options and the fractions from / parts and to / parts. So calls may
+ * differ in `parts`, and in everything that a context sets. Each call checks all the points. */
+TW_API tw_status tw_count_pair_parts(tw_context *context, const tw_catalogue *first,
+                                     const tw_catalogue *second, const tw_pair_options *options,
+                                     int64_t from, int64_t to, int64_t parts, uint64_t *totals);
+
+/* Adds `more` to `totals`. Any order of additions gives the same words. Totals of other options are
+ * refused, as are, by their sizes and a sample of their points, those of other catalogues; `totals`
+ * is then unchanged. */
+TW_API tw_status tw_add_pair_totals(tw_context *context, const tw_pair_options *options,
+                                    uint64_t *totals, const uint64_t *more);
+
+/* Writes the counts that tw_count_pairs would. Refuses totals that lack a part or have one twice.
+ */
+TW_API tw_status tw_finish_pair_totals(tw_context *context, const tw_pair_options *options,
+                                       const uint64_t *totals, const tw_pair_counts *counts);
+
 /* Arrays in host memory, any of which may be NULL. What cannot be estimated is NaN: w where RR or
  * a norm is 0, and the errors where that is so with any one patch left out, or with under two
  * patches. */

@@ -11,7 +11,7 @@ add_library(test_support STATIC support.c call.c recipe.c hmm_definition.c hmm_t
 target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
 
 # Tests in `on_each_device` take the device as their argument.
-set(on_each_device selftest pairs edit_cases edit_random search_large align_large progress
+set(on_each_device selftest pairs pairs_parts edit_cases edit_random search_large align_large progress
                    scan compact sort primitive_arguments primitive_huge
                    maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments search_arguments edit_geometry planner gpu_memory
@@ -31,6 +31,7 @@ foreach(name ${on_each_device} ${others})
     add_skippable_test(${name} test_${name})
   endif()
 endforeach()
+target_link_options(test_pairs_parts PRIVATE -Wl,--wrap=tw_take)
 target_compile_definitions(test_tuning PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # Each of these needs most of a large machine's memory.
 set_tests_properties(primitive_huge_cpu primitive_huge_cuda PROPERTIES RUN_SERIAL ON)

@@ -11,9 +11,11 @@ typedef struct tw_side {
     tw_catalogue catalogue; /* as the caller gave it */
 
     /* What building finds out. */
-    tw_tree tree;   /* on the device that counts */
-    int shift;      /* weights are in units of 2^-shift */
-    tw_total *sums; /* for each patch: its weights as `pairs`, and their squares as the weight */
+    tw_tree tree; /* on the device that counts */
+    int shift;    /* weights are in units of 2^-shift */
+    /* For each patch: its weights as `pairs`, and their squares as the weight. It is NULL for a
+     * block of a catalogue, which comes with the shift of the whole. */
+    tw_total *sums;
 } tw_side;
 
 /* What a sample of the points leads the cost model to expect. */
@@ -25,7 +27,7 @@ typedef struct tw_workload {
 
 typedef struct tw_pairs_job {
     /* Each cell of the first side in turn is the home, which meets the tree of the second. The
-     * first is the larger catalogue, because its cells are likely to be the smaller. */
+     * first is from the larger catalogue, because its cells are likely to be the smaller. */
     tw_side sides[2];
     bool same; /* whether there is only the first side, which meets itself */
     tw_memory memory;
@@ -37,7 +39,8 @@ typedef struct tw_pairs_job {
     int edge_count;
 
     tw_workload workload;
-    tw_ledger ledger; /* in host memory, and zero before the count */
+    tw_ledger ledger; /* in host memory */
+    bool continues;   /* whether the ledger has counts already, or is zero */
 } tw_pairs_job;
 
 static inline const tw_side *tw_second_side(const tw_pairs_job *job) {

@@ -1,9 +1,11 @@
-/* The entry point: check the call, choose the device, build the trees there, count. */
+/* The entry points: check the call, and count it whole or in pieces. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "cuda/gpu.h"
 #include "pairs/checks.h"
-#include "pairs/totals.h"
+#include "pairs/counting.h"
+#include "pairs/parts/pieces.h"
 #include "pairs/tree/build.h"
 #include "pairs/variants.h"
 #include "pairs/workload.h"
@@ -43,10 +45,6 @@ static tw_status check_gpu_pointers(tw_context *context, const tw_catalogue *cat
     return TW_OK;
 }
 
-static tw_parts parts_of(const tw_pairs_job *job) {
-    return (tw_parts){&tw_pairs_operation, tw_all_pairs(job) > 0, job, 0};
-}
-
 static tw_status count_in(tw_workshop *workshop, tw_pairs_job *job) {
     tw_context *context = workshop->context;
     if (job->memory == TW_MEMORY_GPU) {
@@ -54,42 +52,34 @@ static tw_status count_in(tw_workshop *workshop, tw_pairs_job *job) {
             TW_TRY(check_gpu_pointers(context, &job->sides[side].catalogue));
         TW_TRY(tw_estimate_workload(workshop, job));
     }
-    TW_TRY(tw_build_trees(workshop, job));
-    const tw_parts parts = parts_of(job);
-    return tw_run_parts(context, &parts, workshop->device, 1);
+    for (tw_side *side = job->sides; side <= tw_second_side(job) && side->catalogue.count; side++)
+        TW_TRY(tw_build_tree(workshop, job, side));
+    return tw_meet_trees(workshop, job, 1);
 }
 
-static tw_status count_on(tw_context *context, tw_device device, tw_pairs_job *job) {
-    /* Copies of the ledger keep threads apart, as long as they cost little to add up. */
-    const int64_t cheap_size = 1 << 13;
-    tw_ledger *ledger = &job->ledger;
-    free(ledger->totals);
-    *ledger = (tw_ledger){NULL, job->edge_count + 1, TW_MAX(2 * job->patches, 1), 1};
-    const int64_t wanted = device == TW_DEVICE_CPU ? context->threads : 32;
-    ledger->copies = (int)TW_CLAMP(cheap_size / tw_ledger_size(ledger), 1, wanted);
-    if (!(ledger->totals = calloc((size_t)tw_ledger_size(ledger), sizeof(tw_total))))
-        return TW_OUT_OF_MEMORY(context);
+static tw_status count_on(tw_context *context, tw_device device, tw_pairs_job *job,
+                          tw_totals *totals) {
     tw_workshop workshop;
-    TW_TRY(tw_open_workshop(context, device, job->memory, &workshop));
-    return tw_close_workshop(&workshop, count_in(&workshop, job));
+    TW_TRY(tw_begin_counting(context, device, job, &workshop));
+    return tw_end_counting(&workshop, job, totals, count_in(&workshop, job));
 }
 
-static tw_status choose_and_count(tw_context *context, tw_pairs_job *job) {
-    if (job->memory == TW_MEMORY_HOST) {
-        tw_workshop workshop;
-        TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, job->memory, &workshop));
-        TW_TRY(tw_close_workshop(&workshop, tw_estimate_workload(&workshop, job)));
-    }
-    const tw_parts parts = parts_of(job);
-    const double gpu_overhead = tw_build_seconds(context, job, TW_DEVICE_CUDA) -
-                                tw_build_seconds(context, job, TW_DEVICE_CPU);
+static tw_status count_whole(tw_context *context, tw_pairs_job *job, const tw_pair_options *options,
+                             tw_totals *totals) {
+    if (job->memory == TW_MEMORY_HOST)
+        TW_TRY(tw_estimate_on_host(context, job));
     tw_device device;
-    TW_TRY(tw_choose_device(context, &parts, job->memory, gpu_overhead, &device));
-    const tw_status status = count_on(context, device, job);
-    if (device == TW_DEVICE_CUDA && job->memory == TW_MEMORY_HOST &&
-        tw_falls_back(context, parts.operation, status))
-        return count_on(context, TW_DEVICE_CPU, job);
-    return status;
+    TW_TRY(tw_choose_counter(context, job, 0, &device));
+    const tw_status status = count_on(context, device, job, totals);
+    if (device == TW_DEVICE_CPU || job->memory == TW_MEMORY_GPU)
+        return status;
+    if (status == TW_ERROR_MEMORY) {
+        context->message[0] = '\0';
+        return tw_count_in_pieces(context, job, options, (tw_extent){0, TW_WHOLE}, totals);
+    }
+    return tw_falls_back(context, &tw_pairs_operation, status)
+               ? count_on(context, TW_DEVICE_CPU, job, totals)
+               : status;
 }
 
 /* Rounding could make a squared chord fall where its angle rises by an ulp. */
@@ -98,6 +88,24 @@ static void set_edges(tw_pairs_job *job, const tw_pair_options *options, double 
     job->edge_count = options->bins + 1;
     for (int i = 0; i < job->edge_count; i++)
         edges[i] = fmax(tw_edge_chord2(options->edges[i]), i ? edges[i - 1] : 0);
+}
+
+/* The totals start as zeros. */
+static tw_status count_extent(tw_context *context, tw_pairs_job *job,
+                              const tw_pair_options *options, tw_extent extent, tw_totals *totals) {
+    double *edges = malloc(((size_t)options->bins + 1) * sizeof *edges);
+    if (!edges)
+        return TW_OUT_OF_MEMORY(context);
+    set_edges(job, options, edges);
+    for (int side = 0; side < 2; side++)
+        job->sides[side].sums = totals->cells + tw_sums_place(options, side);
+    const tw_status status = extent.to - extent.from == TW_WHOLE
+                                 ? count_whole(context, job, options, totals)
+                                 : tw_count_in_pieces(context, job, options, extent, totals);
+    free(edges);
+    totals->shift = job->sides[0].shift + tw_second_side(job)->shift;
+    totals->same = job->same;
+    return status;
 }
 
 tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_catalogue *first,
@@ -112,20 +120,38 @@ tw_status tw_count_pairs(tw_context *context, tw_memory memory, const tw_catalog
     TW_TRY(read_sides(context, first, second, &job));
     job.weighted = job.has_weights && wanted.weighted;
 
-    const size_t patches = (size_t)TW_MAX(job.patches, 1);
-    double *edges = malloc(((size_t)known.bins + 1) * sizeof *edges);
-    tw_total *sums = calloc(2 * patches, sizeof *sums);
-    tw_status status = edges && sums ? TW_OK : TW_OUT_OF_MEMORY(context);
-    if (status == TW_OK) {
-        set_edges(&job, &known, edges);
-        job.sides[0].sums = sums;
-        job.sides[1].sums = sums + patches;
-        status = choose_and_count(context, &job);
-    }
+    tw_totals *totals = calloc(1, tw_totals_bytes(&known));
+    if (!totals)
+        return TW_OUT_OF_MEMORY(context);
+    const tw_status status = count_extent(context, &job, &known, (tw_extent){0, TW_WHOLE}, totals);
     if (status == TW_OK)
-        tw_write_counts(&job, &wanted);
-    free(job.ledger.totals);
-    free(sums);
-    free(edges);
+        tw_write_counts(totals, &known, &wanted);
+    free(totals);
     return status;
+}
+
+static uint64_t fraction_of(int64_t part, int64_t parts) {
+    return (uint64_t)((tw_wide)part * TW_WHOLE / parts);
+}
+
+tw_status tw_count_pair_parts(tw_context *context, const tw_catalogue *first,
+                              const tw_catalogue *second, const tw_pair_options *options,
+                              int64_t from, int64_t to, int64_t parts, uint64_t *totals) {
+    TW_TRY(tw_begin_computation(context, TW_MEMORY_HOST));
+    tw_pair_options known;
+    TW_TRY(tw_read_pair_options(context, options, &known));
+    tw_pairs_job job = {.memory = TW_MEMORY_HOST, .patches = known.patches};
+    TW_TRY(read_sides(context, first, second, &job));
+    job.weighted = job.has_weights;
+    if (parts < 1 || from < 0 || from > to || to > parts)
+        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+                       "there are no parts from %" PRId64 " up to %" PRId64 " among %" PRId64, from,
+                       to, parts);
+    TW_TRY(tw_check_totals_pointer(context, totals));
+
+    const tw_extent extent = {fraction_of(from, parts), fraction_of(to, parts)};
+    tw_totals *own = memset(totals, 0, tw_totals_bytes(&known));
+    TW_TRY(count_extent(context, &job, &known, extent, own));
+    tw_label_totals(own, &job, &known, extent);
+    return TW_OK;
 }

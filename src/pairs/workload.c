@@ -40,19 +40,9 @@ static double cell_radius(double neighbourhood, const sampling *sample) {
     return fmin(1.2 * neighbourhood * sqrt(TW_FAN / (NEIGHBOURS * sample->stands_for)), 1);
 }
 
-/* The edges to expect within `radius` of a chord. A wider look at them steadies the figure. */
-static double edges_near(const tw_pairs_job *job, double chord, double radius) {
-    const tw_span all = tw_open_edges(job);
-    const double look = fmax(radius, 0.17 * chord);
-    const double near = fmax(chord - look, 0);
-    const int edges = tw_slot_of(job->edges, all, (chord + look) * (chord + look)) -
-                      tw_slot_of(job->edges, all, near * near);
-    return edges * radius / look;
-}
-
 static void add_pairs(tw_pairs_job *job, double pairs, double chord, const double radii[2]) {
     /* A ring is as wide as the home, but the other cells are visited whole. */
-    const double edges = edges_near(job, chord, radii[0] + radii[1]);
+    const double edges = tw_edges_near(job, chord, radii[0] + radii[1]);
     job->workload.tests += pairs * edges * (radii[0] + radii[1] / 8) / (radii[0] + radii[1]);
     job->workload.touched += pairs * fmin(edges, 1);
 }
@@ -89,6 +79,12 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
         add_pairs(job, 2 * pairs * share, chord, radii);
     }
     return TW_OK;
+}
+
+tw_status tw_estimate_on_host(tw_context *context, tw_pairs_job *job) {
+    tw_workshop workshop;
+    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &workshop));
+    return tw_close_workshop(&workshop, tw_estimate_workload(&workshop, job));
 }
 
 double tw_lookups(const tw_pairs_job *job, double windows) {

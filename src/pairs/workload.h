@@ -5,8 +5,21 @@
 #include "pairs/job.h"
 #include "pairs/tree/run_stage.h"
 
+/* The edges to expect within `radius` of a chord. A wider look at them steadies the figure. The
+ * division of a count into parts depends on it, so it is fixed. */
+static inline double tw_edges_near(const tw_pairs_job *job, double chord, double radius) {
+    const tw_span all = tw_open_edges(job);
+    const double look = fmax(radius, 0.17 * chord);
+    const double near = fmax(chord - look, 0);
+    const int edges = tw_slot_of(job->edges, all, (chord + look) * (chord + look)) -
+                      tw_slot_of(job->edges, all, near * near);
+    return edges * radius / look;
+}
+
 /* Sets the job's workload. The workshop is on the device that has the catalogues. */
 tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job);
+/* The same for catalogues in host memory. */
+tw_status tw_estimate_on_host(tw_context *context, tw_pairs_job *job);
 
 /* About the windows of at most `most` edges that a count by lookup takes. Some end where the table
  * is full, and the others at that many edges. */

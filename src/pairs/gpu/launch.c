@@ -98,7 +98,9 @@ static tw_status begin(tw_context *context, const tw_pairs_job *job, const tw_pl
     TW_TRY(tw_gpu_scratch(context, ledger_bytes, &pass->ledger.totals));
     TW_TRY(tw_gpu_scratch(context, ((size_t)pass->homes.starts[TW_BUNCHES] + 1) * sizeof(uint64_t),
                           &arguments->line));
-    TW_TRY(tw_gpu_zero(context, pass->ledger.totals, ledger_bytes));
+    TW_TRY(job->continues
+               ? tw_gpu_copy_in(context, pass->ledger.totals, job->ledger.totals, ledger_bytes)
+               : tw_gpu_zero(context, pass->ledger.totals, ledger_bytes));
     return tw_gpu_copy_in(context, (void *)pass->edges, job->edges, edge_bytes);
 }
 

@@ -41,14 +41,16 @@ static tw_status refuse_point(tw_workshop *workshop, const char *name, const tw_
 }
 
 /* Chooses a grid on which no sum of weights can pass 2^62, nor any sum of products 2^124. */
-static tw_status choose_shift(tw_context *context, const char *name, tw_census census,
-                              tw_build *build) {
+tw_status tw_judge_census(tw_workshop *workshop, const char *name, tw_census census,
+                          tw_build *build) {
+    if (census.fault)
+        return refuse_point(workshop, name, build, (int64_t)~census.fault);
     double heaviest;
     memcpy(&heaviest, &census.heaviest, sizeof heaviest);
     if (heaviest == 0)
         return TW_OK;
     if (heaviest < 1 / TW_MAX_WEIGHT)
-        return TW_FAIL(context, TW_ERROR_ARGUMENT,
+        return TW_FAIL(workshop->context, TW_ERROR_ARGUMENT,
                        "the largest weight of %s is %g, but must be at least %g unless it is 0",
                        name, heaviest, 1 / TW_MAX_WEIGHT);
     int weight_bits;
@@ -57,7 +59,7 @@ static tw_status choose_shift(tw_context *context, const char *name, tw_census c
     return TW_OK;
 }
 
-static tw_status place_points(tw_workshop *workshop, const tw_pairs_job *job, const char *name,
+static tw_status place_points(tw_workshop *workshop, const tw_pairs_job *job, const tw_side *side,
                               tw_build *build) {
     tw_catalogue *catalogue = &build->catalogue;
     const size_t count = (size_t)catalogue->count;
@@ -71,11 +73,11 @@ static tw_status place_points(tw_workshop *workshop, const tw_pairs_job *job, co
     TW_TRY(tw_take(workshop, count * sizeof(uint32_t), &build->tree.order));
     TW_TRY(tw_take_zeros(workshop, sizeof(tw_census), &build->census));
     TW_TRY(tw_run_stage(workshop, TW_STAGE_place, build, 0, catalogue->count));
+    if (!side->sums)
+        return TW_OK;
     tw_census census;
     TW_TRY(tw_fetch(workshop, &census, build->census, sizeof census));
-    if (census.fault)
-        return refuse_point(workshop, name, build, (int64_t)~census.fault);
-    return choose_shift(workshop->context, name, census, build);
+    return tw_judge_census(workshop, side->name, census, build);
 }
 
 static tw_status sort_order(tw_workshop *workshop, const tw_build *build, tw_type type,
@@ -182,9 +184,9 @@ static size_t offsets_room(const tw_pairs_job *job, const tw_side *side) {
 /* `starts` and `offsets` are room in host memory. */
 static tw_status build_tree(tw_workshop *workshop, const tw_pairs_job *job, tw_side *side,
                             int64_t *starts, int64_t *offsets) {
-    tw_build build = {.catalogue = side->catalogue, .patches = job->patches};
+    tw_build build = {.catalogue = side->catalogue, .patches = job->patches, .shift = side->shift};
     const tw_layout layout = {TW_MAX(job->patches, 1), starts};
-    TW_TRY(place_points(workshop, job, side->name, &build));
+    TW_TRY(place_points(workshop, job, side, &build));
     TW_TRY(tw_take(workshop, (size_t)build.catalogue.count * sizeof(float), &build.keys));
     TW_TRY(tw_take(workshop, offsets_room(job, side) * sizeof *offsets, &build.offsets));
     TW_TRY(group_patches(workshop, &build, starts));
@@ -197,6 +199,8 @@ static tw_status build_tree(tw_workshop *workshop, const tw_pairs_job *job, tw_s
                             build.tree.starts[level], build.tree.starts[level + 1]));
     side->tree = build.tree;
     side->shift = build.shift;
+    if (!side->sums)
+        return TW_OK;
     if (job->has_weights)
         return tw_fetch(workshop, side->sums, build.sums,
                         (size_t)layout.patches * sizeof(tw_total));
@@ -237,23 +241,19 @@ double tw_build_seconds(const tw_context *context, const tw_pairs_job *job, tw_d
            (job->same ? 0 : side_cost(context, job, &job->sides[1], device).seconds);
 }
 
-tw_status tw_build_trees(tw_workshop *workshop, tw_pairs_job *job) {
+tw_status tw_build_tree(tw_workshop *workshop, const tw_pairs_job *job, tw_side *side) {
     tw_context *context = workshop->context;
-    for (tw_side *side = job->sides; side <= tw_second_side(job) && side->catalogue.count; side++) {
-        const double began = tw_now();
-        const int steps = tw_step_count(context);
-        int64_t *starts = malloc(((size_t)job->patches + 2) * sizeof *starts);
-        int64_t *offsets = malloc(offsets_room(job, side) * sizeof *offsets);
-        const tw_status status = starts && offsets
-                                     ? build_tree(workshop, job, side, starts, offsets)
-                                     : TW_OUT_OF_MEMORY(context);
-        free(starts);
-        free(offsets);
-        TW_TRY(status);
-        const tw_cost predicted = side_cost(context, job, side, workshop->device);
-        tw_forget_steps(context, steps);
-        tw_record_step(context, "order a catalogue into sky cells", workshop->device, 0, predicted,
-                       began);
-    }
+    const double began = tw_now();
+    const int steps = tw_step_count(context);
+    int64_t *starts = malloc(((size_t)job->patches + 2) * sizeof *starts);
+    int64_t *offsets = malloc(offsets_room(job, side) * sizeof *offsets);
+    const tw_status status = starts && offsets ? build_tree(workshop, job, side, starts, offsets)
+                                               : TW_OUT_OF_MEMORY(context);
+    free(starts);
+    free(offsets);
+    tw_forget_steps(context, steps);
+    TW_TRY(status);
+    tw_record_step(context, "order a catalogue into sky cells", workshop->device, 0,
+                   side_cost(context, job, side, workshop->device), began);
     return TW_OK;
 }

@@ -62,19 +62,27 @@ TW_SHARED void tw_stage_sample(const tw_build *build, int64_t item) {
     build->samples[item] = tw_is_on_sky(ra, dec) ? tw_direction(ra, dec) : tw_direction(0, 0);
 }
 
-/* Checks a point and puts it on the sphere. */
-TW_SHARED void tw_stage_place(const tw_build *build, int64_t point) {
-    const tw_catalogue *catalogue = &build->catalogue;
+/* Checks a point, and takes it into the census. */
+TW_SHARED bool tw_admit_point(const tw_catalogue *catalogue, int patches, int64_t point,
+                              tw_census *census) {
     const double weight = catalogue->weights ? fabs(catalogue->weights[point]) : 0;
     if (!tw_is_on_sky(catalogue->ra[point], catalogue->dec[point]) || !(weight <= TW_MAX_WEIGHT) ||
-        (build->patches && (uint32_t)catalogue->patches[point] >= (uint32_t)build->patches)) {
-        tw_raise(&build->census->fault, ~(unsigned long long)point);
-        return;
+        (patches && (uint32_t)catalogue->patches[point] >= (uint32_t)patches)) {
+        tw_raise(&census->fault, ~(unsigned long long)point);
+        return false;
     }
     unsigned long long bits;
     memcpy(&bits, &weight, sizeof bits);
     if (bits)
-        tw_raise(&build->census->heaviest, bits);
+        tw_raise(&census->heaviest, bits);
+    return true;
+}
+
+/* Puts a point on the sphere, if it is sound. */
+TW_SHARED void tw_stage_place(const tw_build *build, int64_t point) {
+    const tw_catalogue *catalogue = &build->catalogue;
+    if (!tw_admit_point(catalogue, build->patches, point, build->census))
+        return;
     build->tree.points[point] = tw_direction(catalogue->ra[point], catalogue->dec[point]);
     build->tree.order[point] = (uint32_t)point;
 }

@@ -1,0 +1,197 @@
+/* A pair belongs to its point of the first side, or within one catalogue to the earlier point in
+ * the strips. A piece is a block of those homes, whose tree meets that of each block of others in
+ * its reach, and within one catalogue itself. */
+#include "pairs/parts/pieces.h"
+
+#include "cuda/gpu.h"
+#include "pairs/counting.h"
+#include "pairs/parts/division.h"
+#include "pairs/tree/build.h"
+#include "pairs/variants.h"
+#include "pairs/workload.h"
+
+enum { LEAST_BLOCK = 256 };
+
+typedef struct {
+    tw_context *context;
+    const tw_pairs_job *job;
+    tw_totals *totals;
+    tw_strips strips[2];
+    double reach; /* in degrees */
+    tw_run homes;
+    int64_t next;  /* the first of them that is not in the totals */
+    int64_t block; /* the most points in one */
+} piecework;
+
+static tw_run others_of(const piecework *work, tw_run homes) {
+    const bool same = work->job->same;
+    const tw_run near = tw_within_reach(&work->strips[0], homes, work->reach, &work->strips[!same]);
+    return (tw_run){same ? homes.end : near.first, near.end};
+}
+
+/* The first of the fewest equal blocks that a run can be cut into. */
+static tw_run first_block(const piecework *work, tw_run run) {
+    const int64_t blocks = TW_CEIL_DIV(tw_run_length(run), work->block);
+    return (tw_run){run.first, run.first + tw_run_length(run) / blocks};
+}
+
+static tw_status load_side(const piecework *work, tw_workshop *workshop, tw_pairs_job *piece,
+                           int side, tw_run run) {
+    const int source = side && !work->job->same;
+    tw_side *block = &piece->sides[side];
+    *block = (tw_side){.shift = work->job->sides[source].shift};
+    TW_TRY(tw_gather(workshop, &work->strips[source], run, &block->catalogue));
+    return tw_build_tree(workshop, piece, block);
+}
+
+static tw_status meet(tw_workshop *workshop, tw_pairs_job *piece, double share) {
+    tw_context *context = workshop->context;
+    TW_TRY(tw_estimate_on_host(context, piece));
+    TW_TRY(tw_meet_trees(workshop, piece, share));
+    tw_progress_next_span(&context->progress, 0);
+    tw_join_steps(context);
+    return TW_OK;
+}
+
+static tw_status count_piece_in(const piecework *work, tw_workshop *workshop, tw_pairs_job *piece,
+                                tw_run homes) {
+    const double all = (double)tw_run_length(work->homes);
+    const double count = (double)tw_run_length(homes);
+    tw_run rest = others_of(work, homes);
+    const double own = piece->same ? count / 2 : 0;
+    const double share_of_a_point = count / all / (own + (double)tw_run_length(rest));
+    tw_progress_seek(&work->context->progress, (double)(homes.first - work->homes.first) / all);
+    TW_TRY(load_side(work, workshop, piece, 0, homes));
+    const tw_workshop_mark mark = tw_mark_workshop(workshop);
+    if (piece->same)
+        TW_TRY(meet(workshop, piece, share_of_a_point * own));
+    piece->same = false;
+    while (tw_run_length(rest)) {
+        const tw_run others = first_block(work, rest);
+        tw_release_since(workshop, mark);
+        TW_TRY(load_side(work, workshop, piece, 1, others));
+        TW_TRY(meet(workshop, piece, share_of_a_point * (double)tw_run_length(others)));
+        rest.first = others.end;
+    }
+    return TW_OK;
+}
+
+static tw_status count_piece(const piecework *work, tw_device device, tw_run homes) {
+    tw_pairs_job piece = *work->job;
+    tw_workshop workshop;
+    TW_TRY(tw_begin_counting(work->context, device, &piece, &workshop));
+    return tw_end_counting(&workshop, &piece, work->totals,
+                           count_piece_in(work, &workshop, &piece, homes));
+}
+
+/* Counts the homes that are left. A piece for which memory runs out is tried again in halves. */
+static tw_status count_rest(piecework *work, tw_device device) {
+    tw_context *context = work->context;
+    char warning[TW_MESSAGE_SIZE];
+    memcpy(warning, context->message, sizeof warning);
+    while (work->next < work->homes.end) {
+        const tw_run homes = first_block(work, (tw_run){work->next, work->homes.end});
+        const tw_status status = count_piece(work, device, homes);
+        if (status == TW_OK) {
+            work->next = homes.end;
+            continue;
+        }
+        const int64_t largest = TW_MAX(tw_run_length(homes), tw_run_length(others_of(work, homes)));
+        work->block = TW_MIN(work->block, largest) / 2;
+        if (status != TW_ERROR_MEMORY || work->block < LEAST_BLOCK / 2)
+            return status;
+        memcpy(context->message, warning, sizeof warning);
+    }
+    return TW_OK;
+}
+
+/* The largest block of which the GPU should have room for two. */
+static int64_t gpu_block(const piecework *work) {
+    const tw_pairs_job *job = work->job;
+    const tw_ledger ledger = tw_ledger_for(work->context, job, TW_DEVICE_CUDA);
+    const double for_a_patch = 2000; /* a cell that is not full, and its nodes, on each side */
+    const double fixed = (double)tw_ledger_size(&ledger) * sizeof(tw_total) +
+                         (double)job->edge_count * sizeof(double) + for_a_patch * job->patches +
+                         (1 << 16);
+    const double for_a_point = 80 + 16 * job->has_weights + 4 * (job->patches > 0);
+    const double points = ((double)tw_gpu_room(work->context) - fixed) / for_a_point;
+    return (int64_t)TW_CLAMP(points / 2, LEAST_BLOCK, TW_MAX_POINTS);
+}
+
+/* A job of so many homes and others, for the cost model. */
+static tw_pairs_job resized(const tw_pairs_job *job, int64_t homes, int64_t others) {
+    tw_pairs_job like = *job;
+    like.same = false;
+    like.sides[1] = *tw_second_side(job);
+    like.sides[0].catalogue.count = homes;
+    like.sides[1].catalogue.count = others;
+    return like;
+}
+
+/* What the GPU spends on building the same others again and again. */
+static double repeated_seconds(const piecework *work) {
+    double blocks = 0;
+    for (tw_run rest = work->homes; tw_run_length(rest);) {
+        const tw_run homes = first_block(work, rest);
+        blocks += ceil((double)tw_run_length(others_of(work, homes)) / (double)work->block);
+        rest.first = homes.end;
+    }
+    const tw_pairs_job piece = resized(work->job, work->block, work->block);
+    return TW_MAX(blocks - 1, 0) * tw_build_seconds(work->context, &piece, TW_DEVICE_CUDA);
+}
+
+/* `like` stands for all the pieces together. */
+static tw_status count_on_gpu(piecework *work, const tw_pairs_job *like) {
+    work->block = gpu_block(work);
+    tw_device device;
+    TW_TRY(tw_choose_counter(work->context, like, repeated_seconds(work), &device));
+    if (device == TW_DEVICE_CPU)
+        return TW_FAIL(work->context, TW_ERROR_MEMORY,
+                       "the GPU has too little memory for this count to be quick");
+    return count_rest(work, device);
+}
+
+static tw_status choose_and_count(piecework *work, double fraction) {
+    tw_context *context = work->context;
+    const int64_t homes = tw_run_length(work->homes);
+    const int64_t others = tw_run_length(others_of(work, work->homes));
+    tw_pairs_job like = resized(work->job, homes, others + (work->job->same ? homes / 2 : 0) + 1);
+    like.workload.tests *= fraction;
+    like.workload.touched *= fraction;
+    tw_device device;
+    TW_TRY(tw_choose_counter(context, &like, 0, &device));
+    if (device == TW_DEVICE_CUDA) {
+        const tw_status status = count_on_gpu(work, &like);
+        if (!tw_falls_back(context, &tw_pairs_operation, status))
+            return status;
+    }
+    work->block = TW_MAX_POINTS;
+    return count_rest(work, TW_DEVICE_CPU);
+}
+
+static tw_status divide(tw_workshop *host, tw_pairs_job *job, tw_extent extent, piecework *work) {
+    const double began = tw_now();
+    for (int side = 0; side < 2 - job->same; side++)
+        TW_TRY(tw_make_strips(host, job->patches, extent, &job->sides[side], &work->strips[side]));
+    if (tw_all_pairs(job) > 0)
+        TW_TRY(tw_find_homes(host, job, work->strips, extent, &work->homes));
+    work->next = work->homes.first;
+    const tw_cpu_model cpu = tw_machine_of(host->context).cpu;
+    const double points = (double)(job->sides[0].catalogue.count + job->sides[1].catalogue.count);
+    tw_record_step(host->context, "order the points into strips", TW_DEVICE_CPU, 0,
+                   tw_share_among_threads(&cpu, 40 * points / cpu.hertz, 1 + points / 131072),
+                   began);
+    return tw_estimate_on_host(host->context, job);
+}
+
+tw_status tw_count_in_pieces(tw_context *context, tw_pairs_job *job, const tw_pair_options *options,
+                             tw_extent extent, tw_totals *totals) {
+    piecework work = {context, job, totals, .reach = options->edges[options->bins]};
+    tw_workshop host;
+    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &host));
+    tw_progress_seek(&context->progress, 0);
+    tw_status status = divide(&host, job, extent, &work);
+    if (status == TW_OK && tw_run_length(work.homes))
+        status = choose_and_count(&work, (double)(extent.to - extent.from) / (double)TW_WHOLE);
+    return tw_close_workshop(&host, status);
+}
