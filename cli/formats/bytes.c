@@ -25,13 +25,18 @@ struct byte_source {
     unsigned char raw[1 << 16];
 };
 
+static size_t read_raw(const byte_source *source, void *block, size_t size) {
+    const size_t count = fread(block, 1, size, source->file);
+    if (ferror(source->file))
+        fail("%s: cannot read: %s", source->name, strerror(errno));
+    return count;
+}
+
 /* Returns false at the end of the file. */
 static bool have_raw(byte_source *source) {
     if (!source->stream.avail_in) {
         source->stream.next_in = source->raw;
-        source->stream.avail_in = (uInt)fread(source->raw, 1, sizeof source->raw, source->file);
-        if (ferror(source->file))
-            fail("%s: cannot read: %s", source->name, strerror(errno));
+        source->stream.avail_in = (uInt)read_raw(source, source->raw, sizeof source->raw);
     }
     return source->stream.avail_in;
 }
@@ -98,7 +103,9 @@ static size_t read_more(byte_source *source, char *block, unsigned size) {
     if (source->gzipped)
         return unpack(source, block, size);
     z_stream *stream = &source->stream;
-    uInt count = !have_raw(source) ? 0 : stream->avail_in < size ? stream->avail_in : size;
+    if (!stream->avail_in)
+        return read_raw(source, block, size);
+    uInt count = MIN(stream->avail_in, size);
     memcpy(block, stream->next_in, count);
     stream->next_in += count;
     stream->avail_in -= count;

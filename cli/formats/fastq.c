@@ -1,6 +1,8 @@
 /* A record may be wrapped. Qualities may start with @ or +, so only their count says where they
  * end. */
 #include <inttypes.h>
+#include <limits.h>
+#include <sys/param.h>
 
 #include "formats/sequence.h"
 
@@ -16,6 +18,11 @@ static void next_line_of_record(input *in, const records *all, const char *missi
 }
 
 static size_t count_qualities(const input *in) {
+    unsigned char lowest = UCHAR_MAX; /* far quicker than counting */
+    for (size_t i = 0; i < in->length; i++)
+        lowest = MIN(lowest, (unsigned char)in->line[i]);
+    if (lowest > ' ')
+        return in->length;
     size_t count = 0;
     for (size_t i = 0; i < in->length; i++)
         count += (unsigned char)in->line[i] > ' ';

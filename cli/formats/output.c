@@ -55,6 +55,7 @@ typedef struct {
     gzFile packed; /* or NULL */
     bool drafted, broken;
     draft draft;
+    char pending[1 << 16];
 } sink;
 
 static bool write_all(int descriptor, const char *bytes, size_t size) {
@@ -112,8 +113,7 @@ FILE *output_open(const char *path) {
         fopencookie(to, "w", (cookie_io_functions_t){NULL, write_sink, seek_sink, close_sink});
     if (!output)
         fail("out of memory");
-    if (isatty(to->descriptor))
-        setlinebuf(output);
+    setvbuf(output, to->pending, isatty(to->descriptor) ? _IOLBF : _IOFBF, sizeof to->pending);
     return output;
 }
 

@@ -28,22 +28,25 @@ static bool is_complete(MPI_Request request) {
     return done;
 }
 
-static void complete(MPI_Request *request) {
-    for (unsigned polls = 0; !is_complete(*request);)
+static void await_completion(MPI_Request request) {
+    for (unsigned polls = 0; !is_complete(request);)
         rest(&polls);
-    IN_TURN(MPI_Wait(request, MPI_STATUS_IGNORE));
 }
+
+/* A macro, so that the linter sees each request meet its wait. */
+#define COMPLETE(request)                                                                          \
+    (await_completion(request), IN_TURN(MPI_Wait(&(request), MPI_STATUS_IGNORE)))
 
 void post_send(int rank, post_topic topic, const void *bytes, size_t size) {
     MPI_Request request;
     IN_TURN(MPI_Issend(bytes, (int)size, MPI_BYTE, rank, topic, MPI_COMM_WORLD, &request));
-    complete(&request);
+    COMPLETE(request);
 }
 
 void post_receive(int rank, post_topic topic, void *bytes, size_t size) {
     MPI_Request request;
     IN_TURN(MPI_Irecv(bytes, (int)size, MPI_BYTE, rank, topic, MPI_COMM_WORLD, &request));
-    complete(&request);
+    COMPLETE(request);
 }
 
 bool post_peek(int rank, post_topic topic, envelope *found) {
@@ -70,7 +73,7 @@ int64_t team_largest(int64_t value) {
     MPI_Request request;
     IN_TURN(
         MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD, &request));
-    complete(&request);
+    COMPLETE(request);
     return value;
 }
 
