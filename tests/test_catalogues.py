@@ -381,6 +381,14 @@ class Fits(CatalogueTest):
             for content in fits_file(TFIELDS=count), wide, gzip.compress(wide):
                 self.assert_unread(content, "more than the 999 columns")
 
+    def test_faulty_sizes(self):
+        """After such a card, cfitsio goes on with a number of columns that it has not read."""
+        for make in fits.binary_table, fits.ascii_table:
+            for keyword in "NAXIS1", "NAXIS2", "PCOUNT":
+                for value in -1, "many", 1.5, 2**64:
+                    content = fits.primary() + make({"RA": RA, "DEC": DEC}, **{keyword: value})
+                    self.assert_unread(content, f"damaged: '{keyword}")
+
     def test_truncated(self):
         whole = fits_file()
         for size in [8, 100, 2880, 3000, 5760, 5800, len(whole) - 1]:

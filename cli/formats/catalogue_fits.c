@@ -86,16 +86,21 @@ static void check_extent(fits_file *file, LONGLONG *start, LONGLONG *end) {
              file->name, file->size);
 }
 
-/* On reaching a table, cfitsio allocates for all the columns that its eighth card claims. `start`
- * and `end` are those of the data before it. */
-static void check_next_width(fits_file *file, LONGLONG start, LONGLONG end) {
-    enum { CARD = 80, BEFORE = 7 * CARD };
-    char card[CARD + 1] = "";
-    if (file->size - end >= BEFORE + CARD)
-        fits_read_ext(file->fits, end - start + BEFORE, CARD, card, &file->status);
-    if (matches(card, "TFIELDS[ =]+\\+?0*[1-9][0-9]{3}"))
+/* On reaching a table, cfitsio allocates for all the columns that its eighth card claims, and for a
+ * number that it never read if one of the cards before is faulty. `start` and `end` are those of
+ * the data before the table. */
+static void check_next_sizes(fits_file *file, LONGLONG start, LONGLONG end) {
+    enum { CARD = 80, FIRST_SIZE = 3, CARDS = 8 };
+    char cards[CARDS][CARD + 1] = {""};
+    for (int i = 0; i < CARDS && file->size - end >= CARDS * CARD; i++)
+        fits_read_ext(file->fits, end - start + i * CARD, CARD, cards[i], &file->status);
+    if (matches(cards[CARDS - 1], "TFIELDS[ =]+\\+?0*[1-9][0-9]{3}"))
         fail("%s: is damaged: TFIELDS claims more than the %d columns that FITS allows", file->name,
              MOST_COLUMNS);
+    for (int i = FIRST_SIZE; i < CARDS && matches(cards[0], "^[^/]*TABLE"); i++)
+        if (!matches(cards[i], "^[a-z12 ]{8}= *\\+?0*[0-9]{1,18} *(/|$)"))
+            fail("%s: the FITS file is truncated or damaged: '%s' is no size of a table",
+                 file->name, excerpt_of(cards[i]).text);
 }
 
 /* Returns its rows. */
@@ -107,7 +112,7 @@ static int64_t find_table(fits_file *file) {
         if (end == file->size)
             fail("%s: the FITS file has no table (is it an image, or truncated?)", file->name);
         char name[FLEN_VALUE];
-        check_next_width(file, start, end);
+        check_next_sizes(file, start, end);
         fits_movrel_hdu(file->fits, 1, &file->type, &file->status);
         check_extent(file, &start, &end);
         read_keyword(file, "EXTNAME", name);
