@@ -5,6 +5,7 @@ An input starts with a byte that chooses options, except for the stored files.
 
 import gzip
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -90,8 +91,34 @@ def numbers():
     return seeds, f"{TEXT_WORDS} {NPY_WORDS} 2147483648 18446744073709551615 16777217 \u202f"
 
 
+def models():
+    def joined(observations, model, array=b""):
+        return b"\n@@@@\n".join([observations, json.dumps(model).encode(), array])
+
+    one = {"transmat": [[1]]}
+    sample = json.loads((ROOT / "tests/data/model_v1.json").read_text()) | {"emissionprob": "a.npy"}
+    cube = np.asfortranarray(np.ones((5, 3, 2), ">f4"))
+    seeds = chosen(0, ">a\nACgu\nNR\n>b\n" * 4, "@a\nAC\n+\n!!\n" * 4, "# note\nACGT\nA,C\n" * 3)
+    seeds += chosen(2, 'e\u0301,"a b",#\n>x\n') + chosen(4, ">x\na\u03b2A;\n", "a\u03b21\n1 a\n")
+    seeds += chosen(6, "0 1 2\n3\n", npy(np.ones((9, 3), "u2").T), npy([1.0, 3]), npy(cube))
+    seeds += chosen(8, 'x;y\n1,5;"2"\n3;4\n', npy(cube)) + chosen(10, "1\n2.5\n", npy([1, 2]))
+    seeds += chosen(13, "0,1\n-inf,-2e3\n", packed(npy(np.zeros((6, 2, 2)))))
+    seeds += chosen(1, joined(b"walk shop", sample, npy(np.zeros((3, 3), order="F"))))
+    seeds += chosen(
+        0,
+        joined(b"1 2", one | {"means_": [[1, 2]], "covars_": [[[1, 0], [0, 1]]], "states": "s"}),
+        joined(b"1 2.5", one | {"emissionprob": [[1, 1]], "symbols": [1, 2.5], "states": [7]}),
+        joined(b"299", one | {"emissionprob": "a.npy"}, npy(np.ones((1, 300), "u1"))),
+        joined(b"1 2", {"transmat": "a.npy", "startprob": [1, 0]}, npy(np.eye(2, dtype="f4"))),
+    )
+    keys = '"endprob": "covars": "means": "version": "a.npy" -Infinity NaN \n@@@@\n'
+    return seeds, f"{TEXT_WORDS} {NPY_WORDS} {JSON_WORDS} {keys}"
+
+
 def main(target):
-    seeds, words = {each.__name__: each for each in (strings, numbers, catalogues, stored)}[target]()
+    seeds, words = {each.__name__: each for each in (strings, numbers, catalogues, models, stored)}[
+        target
+    ]()
     for place, seed in enumerate(seeds):
         Path(f"corpus/seed{place}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words.split(" "))
