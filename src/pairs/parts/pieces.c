@@ -24,9 +24,7 @@ typedef struct {
 } piecework;
 
 static tw_run others_of(const piecework *work, tw_run homes) {
-    const bool same = work->job->same;
-    const tw_run near = tw_within_reach(&work->strips[0], homes, work->reach, &work->strips[!same]);
-    return (tw_run){same ? homes.end : near.first, near.end};
+    return tw_halo_of(work->strips, work->job->same, homes, work->reach);
 }
 
 /* The first of the fewest equal blocks that a run can be cut into. */
@@ -174,7 +172,7 @@ static tw_status divide(tw_workshop *host, tw_pairs_job *job, tw_extent extent, 
     for (int side = 0; side < 2 - job->same; side++)
         TW_TRY(tw_make_strips(host, job->patches, extent, &job->sides[side], &work->strips[side]));
     if (tw_all_pairs(job) > 0)
-        TW_TRY(tw_find_homes(host, job, work->strips, extent, &work->homes));
+        TW_TRY(tw_find_homes(host, job, work->strips, work->reach, extent, &work->homes));
     work->next = work->homes.first;
     const tw_cpu_model cpu = tw_machine_of(host->context).cpu;
     const double points = (double)(job->sides[0].catalogue.count + job->sides[1].catalogue.count);

@@ -153,11 +153,12 @@ static double south_of(const tw_strips *strips, int64_t place) {
     return strips->south + strip / strips->per_degree;
 }
 
-tw_run tw_within_reach(const tw_strips *strips, tw_run run, double degrees,
-                       const tw_strips *others) {
-    const double south = south_of(strips, run.first) - degrees - margin;
-    const double north = south_of(strips, run.end - 1) + 1 / strips->per_degree + degrees + margin;
-    return (tw_run){others->starts[strip_of(others, south)],
+tw_run tw_halo_of(const tw_strips strips[2], bool same, tw_run homes, double degrees) {
+    const tw_strips *others = &strips[!same];
+    const double south = south_of(strips, homes.first) - degrees - margin;
+    const double north =
+        south_of(strips, homes.end - 1) + 1 / strips->per_degree + degrees + margin;
+    return (tw_run){same ? homes.end : others->starts[strip_of(others, south)],
                     others->starts[strip_of(others, north) + 1]};
 }
 

@@ -29,9 +29,9 @@ typedef struct tw_strips {
 tw_status tw_make_strips(tw_workshop *host, int patches, tw_extent extent, tw_side *side,
                          tw_strips *strips);
 
-/* A run of `others` with every point that is within `degrees` of a run, which is not empty. */
-tw_run tw_within_reach(const tw_strips *strips, tw_run run, double degrees,
-                       const tw_strips *others);
+/* A run of the second side's strips with every point that is within `degrees` of some homes. If the
+ * sides are the `same`, it has only those after the homes. */
+tw_run tw_halo_of(const tw_strips strips[2], bool same, tw_run homes, double degrees);
 
 /* Copies the points of a run, which is not empty, into the workshop's host memory. */
 tw_status tw_gather(tw_workshop *workshop, const tw_strips *strips, tw_run run,
