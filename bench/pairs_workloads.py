@@ -35,5 +35,16 @@ def clustered(count: int) -> Catalogue:
     return points
 
 
+def galaxies(count: int) -> Catalogue:
+    """The patch, with every second point in one of 3,000 groups, from 0.01 to 0.5 degrees wide."""
+    points, centres = patch(count), patch(3000, seed=1)
+    random = np.random.default_rng(2)
+    groups = random.integers(len(centres), size=count // 2)
+    widths = np.geomspace(0.01, 0.5, len(centres))[groups]
+    points.ra[1::2] = random.normal(centres.ra[groups], widths)
+    points.dec[1::2] = random.normal(centres.dec[groups], widths)
+    return points
+
+
 def weighted(points: Catalogue) -> Catalogue:
     return replace(points, weights=np.random.default_rng(3).uniform(0.5, 1.5, len(points)))

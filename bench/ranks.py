@@ -11,11 +11,11 @@ import numpy as np
 
 from edit_workloads import DNA, draw
 from machine import Machine
-from pairs_workloads import patch
+from pairs_workloads import galaxies, patch
 from report import Table, duration
 
-# Each job is about half a minute for one thread, so that starting the ranks is a small part.
-READS, RANDOMS = 32_000, 2_600_000
+# Each job is half a minute or more for one thread, so that starting the ranks is a small part.
+READS, RANDOMS = 32_000, 10_000_000
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 ONE_NODE = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 
@@ -31,10 +31,10 @@ def jobs(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
         f"search: {READS:,} unrelated reads in 1 Mbp",
         ["search", reads, genome, "--mode=infix", "--best"],
     )
-    for path, points in (data, patch(RANDOMS // 4)), (randoms, patch(RANDOMS, 1)):
+    for path, points in (data, galaxies(RANDOMS // 10)), (randoms, patch(RANDOMS, 1)):
         np.save(path, np.column_stack([points.ra, points.dec]))
     yield (
-        f"wtheta: {RANDOMS:,} randoms",
+        f"wtheta: {RANDOMS // 10:,} clustered galaxies, {RANDOMS:,} randoms",
         ["wtheta", data, "--randoms", randoms, "--bins=log:0.01:10:20"],
     )
 

@@ -46,11 +46,11 @@ static const wtheta_arguments arguments = {
     .catalogues = {"data", "randoms"}, .patches = 2, .counts = "input"};
 
 static void read_counts(void) {
-    saved_counts saved = read_saved(&arguments, &edges);
+    stored_file saved = read_saved(&arguments, &edges);
     measurement result = begin_measurement(&arguments, &edges, all.patches);
     reuse_saved(&saved, &all, &result);
     free_measurement(&result);
-    free_saved(&saved);
+    free_stored(&saved);
 }
 
 int LLVMFuzzerInitialize(void);

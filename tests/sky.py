@@ -1,5 +1,9 @@
 """What the tests of truewarp wtheta share: catalogues, and their pairs by brute force."""
 
+import json
+import subprocess
+import time
+
 import numpy as np
 
 from command import ROOT, CommandTest, truewarp
@@ -33,6 +37,27 @@ def brute_force(edges, first, second=None):
     angles = np.degrees(2 * np.arcsin(chords / 2))
     sums = np.histogram(angles, edges, weights=products)[0]
     return np.histogram(angles, edges)[0], sums, products.sum()
+
+
+def parts_done(checkpoint):
+    """The fraction of each term that a checkpoint has."""
+    totals = json.loads(checkpoint.read_text())["totals"]
+    return {name: term["done"] / 2**20 for name, term in totals.items()}
+
+
+def kill_midway(command, checkpoint, past=0):
+    """Kills a slow run once RR is some way beyond `past`, and returns how far it got."""
+    slowly = ["--checkpoint", checkpoint, "--checkpoint-every=0", "--variant=reference"]
+    with subprocess.Popen([*command, *slowly]) as run:
+        try:
+            while not checkpoint.exists() or parts_done(checkpoint)["rr"] < past + 0.02:
+                assert run.poll() is None, "the run ended by itself"
+                time.sleep(0.005)
+        finally:
+            run.kill()
+    reached = parts_done(checkpoint)["rr"]
+    assert reached < 1, "the run was too quick to be killed"
+    return reached
 
 
 class SkyTest(CommandTest):

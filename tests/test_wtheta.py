@@ -141,8 +141,10 @@ class Estimates(DeviceTest):
     def test_the_example_gives_the_same_bits_everywhere(self):
         options = ["--bins=log:0.01:1:4", "--weights=weight", "--patches=4"]
         path = self.folder / "counts.json"
-        self.output(GALAXIES, "--randoms", RANDOMS, *options, "--save-counts", path)
-        self.assertEqual(path.read_text(), (ROOT / "tests/data/counts_v1.json").read_text())
+        begun = self.file("checkpoint.json", (ROOT / "tests/data/checkpoint_v1.json").read_bytes())
+        for more in [], ["--gpu-memory=1M"], ["--gpu-memory=1M", "--checkpoint", begun]:
+            self.output(GALAXIES, "--randoms", RANDOMS, *options, *more, "--save-counts", path)
+            self.assertEqual(path.read_text(), (ROOT / "tests/data/counts_v1.json").read_text())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include "wtheta/arguments.h"
 
 #include "failure.h"
+#include "formats/numeral.h"
 #include "formats/paths.h"
 #include "formats/pattern.h"
 
@@ -18,6 +19,8 @@ enum {
     PLOT,
     SAVE_COUNTS,
     COUNTS,
+    CHECKPOINT,
+    CHECKPOINT_EVERY,
     VARIANT
 };
 
@@ -41,6 +44,8 @@ static const struct argp_option option_table[] = {
     {"plot", PLOT, "FILE.svg", 0, "draw w(theta) with error bars", 0},
     {"save-counts", SAVE_COUNTS, "FILE", 0, "save the pair counts, for --counts", 0},
     {"counts", COUNTS, "FILE", 0, "reuse the saved counts of catalogues that are unchanged", 0},
+    {"checkpoint", CHECKPOINT, "FILE", 0, "save progress in FILE, and resume from it", 0},
+    {"checkpoint-every", CHECKPOINT_EVERY, "SECONDS", 0, "about how often (default: 300)", 0},
     {"variant", VARIANT, "NAME", 0, VARIANT_HELP, 0},
     {0}};
 
@@ -60,14 +65,26 @@ static void parse_patches(struct argp_state *state, wtheta_arguments *arguments,
         number ? (int)parse_integer(state, "--patches N", text, 2, TW_MAX_PATCHES) : 0;
 }
 
+static double parse_seconds(struct argp_state *state, const char *text) {
+    numeral seconds;
+    if (!parse_numeral(text, TW_FLOAT64, &seconds) || !(seconds.value >= 0 && seconds.value <= 1e9))
+        argp_error(state, "--checkpoint-every takes seconds from 0 to 1e9, not '%s'", text);
+    return (double)seconds.value;
+}
+
 static void check_paths(struct argp_state *state, const wtheta_arguments *arguments) {
-    enum { OUTPUTS = 4, PATHS = OUTPUTS + ROLES + 2 };
-    const named_path files[PATHS] = {
-        {"-o", arguments->common.output},          {"--save-counts", arguments->save_counts},
-        {"--covariance", arguments->covariance},   {"--plot", arguments->plot},
-        {"DATA", arguments->catalogues[DATA]},     {"--randoms", arguments->catalogues[RANDOMS]},
-        {"--data2", arguments->catalogues[DATA2]}, {"--randoms2", arguments->catalogues[RANDOMS2]},
-        {"--bins", arguments->bins.path},          {"--counts", arguments->counts}};
+    enum { OUTPUTS = 5, PATHS = OUTPUTS + ROLES + 2 };
+    const named_path files[PATHS] = {{"-o", arguments->common.output},
+                                     {"--save-counts", arguments->save_counts},
+                                     {"--covariance", arguments->covariance},
+                                     {"--plot", arguments->plot},
+                                     {"--checkpoint", arguments->checkpoint},
+                                     {"DATA", arguments->catalogues[DATA]},
+                                     {"--randoms", arguments->catalogues[RANDOMS]},
+                                     {"--data2", arguments->catalogues[DATA2]},
+                                     {"--randoms2", arguments->catalogues[RANDOMS2]},
+                                     {"--bins", arguments->bins.path},
+                                     {"--counts", arguments->counts}};
     check_files(state, files, OUTPUTS, PATHS);
 }
 
@@ -88,6 +105,9 @@ static void check_together(struct argp_state *state, const wtheta_arguments *arg
     check_file_ending(state, arguments->common.output, "-o writes tab-separated text");
     check_file_ending(state, arguments->covariance, "--covariance writes tab-separated text");
     check_file_ending(state, arguments->save_counts, "--save-counts writes JSON");
+    check_file_ending(state, arguments->checkpoint, "--checkpoint writes JSON");
+    if (arguments->interval >= 0 && !arguments->checkpoint)
+        argp_error(state, "--checkpoint-every needs --checkpoint");
     if (arguments->covariance && !(given[RANDOMS] && patches))
         argp_error(state, "--covariance needs --randoms and --patches");
     if (patches && !given[RANDOMS] && !arguments->save_counts)
@@ -107,6 +127,7 @@ static const char **text_of(wtheta_arguments *arguments, int key) {
            : key == PLOT        ? &arguments->plot
            : key == SAVE_COUNTS ? &arguments->save_counts
            : key == COUNTS      ? &arguments->counts
+           : key == CHECKPOINT  ? &arguments->checkpoint
            : key == VARIANT     ? &arguments->variant
                                 : NULL;
 }
@@ -147,6 +168,9 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     case SEED:
         arguments->seed = (uint64_t)parse_integer(state, "--seed", argument, 0, INT64_MAX);
         return 0;
+    case CHECKPOINT_EVERY:
+        arguments->interval = parse_seconds(state, argument);
+        return 0;
     case ARGP_KEY_END:
         check_together(state, arguments);
         parse_bins(state, &arguments->bins);
@@ -158,10 +182,12 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
 }
 
 wtheta_arguments parse_wtheta_arguments(int argc, char **argv) {
-    wtheta_arguments arguments = {.bins.unit = "deg"};
+    wtheta_arguments arguments = {.bins.unit = "deg", .interval = -1};
     const struct argp parser = {option_table, parse, "DATA --bins BINS", help, common_parsers,
                                 NULL,         NULL};
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
         exit(EXIT_FAILURE);
+    if (arguments.interval < 0)
+        arguments.interval = 300;
     return arguments;
 }

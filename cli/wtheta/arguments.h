@@ -19,6 +19,8 @@ typedef struct {
     const char *variant;
     const char *counts;                          /* to read */
     const char *save_counts, *covariance, *plot; /* to write */
+    const char *checkpoint;
+    double interval; /* between checkpoints, in seconds */
 } wtheta_arguments;
 
 /* Ends the program on bad usage, and if an input cannot be read or an output written. */

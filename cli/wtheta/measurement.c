@@ -1,6 +1,6 @@
 #include "wtheta/measurement.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "failure.h"
 #include "library.h"
@@ -54,33 +54,10 @@ measurement begin_measurement(const wtheta_arguments *arguments, const bins *edg
     return result;
 }
 
-/* The pairs that a term has still to count. */
-static double pairs_of(const survey *all, const term *of) {
-    if (!of->name || of->reused)
-        return 0;
-    const double first = (double)points_of(all, of->roles[0]).count;
-    return first * (of->sides == 2 ? (double)points_of(all, of->roles[1]).count : first / 2);
-}
-
-void count_terms(tw_context *context, const wtheta_arguments *arguments, const survey *all,
-                 const measurement *result) {
-    for (const term *each = result->terms; each < result->terms + TERMS; each++) {
-        if (each->name && arguments->common.explain)
-            fprintf(stderr, "%s: %s%s\n", each->name, each->reused ? "reused from " : "counting",
-                    each->reused ? arguments->counts : "");
-        if (!each->name || each->reused)
-            continue;
-        double later = 0;
-        for (const term *next = each + 1; next < result->terms + TERMS; next++)
-            later += pairs_of(all, next);
-        tw_set_work_ahead(context, later / (pairs_of(all, each) + 1));
-        const tw_catalogue first = points_of(all, each->roles[0]);
-        const tw_catalogue second = points_of(all, each->roles[1]);
-        conclude(context,
-                 tw_count_pairs(context, TW_MEMORY_HOST, &first, each->sides == 2 ? &second : NULL,
-                                &result->options, &each->counts),
-                 &arguments->common);
-    }
+uint64_t *empty_totals(tw_context *context, measurement *result) {
+    conclude_quietly(context, tw_pair_totals_length(context, &result->options, &result->words));
+    const size_t words = (size_t)result->words;
+    return memset(resize(NULL, words, sizeof(uint64_t)), 0, words * sizeof(uint64_t));
 }
 
 void estimate_correlation(tw_context *context, const measurement *result) {
@@ -93,6 +70,7 @@ void estimate_correlation(tw_context *context, const measurement *result) {
 
 void free_measurement(measurement *result) {
     for (term_kind t = RR; t < TERMS; t++) {
+        free(result->terms[t].totals);
         free(result->terms[t].counts.pairs);
         free(result->terms[t].counts.weighted);
         free(result->terms[t].counts.norms);

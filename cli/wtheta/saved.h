@@ -3,21 +3,15 @@
 #define CLI_WTHETA_SAVED_H
 
 #include "wtheta/measurement.h"
-
-typedef struct {
-    const char *name; /* for messages */
-    struct json_t *root;
-} saved_counts;
+#include "wtheta/stored.h"
 
 void save_counts(const char *path, const survey *all, const measurement *result);
 
-/* Reads --counts. Fails for all that shows without the catalogues, such as damage or other bins. */
-saved_counts read_saved(const wtheta_arguments *arguments, const bins *edges);
+/* Reads --counts. */
+stored_file read_saved(const wtheta_arguments *arguments, const bins *edges);
 
 /* Fills in each term that was saved for the same catalogues. Fails unless that is so for RR, or for
  * DD where the run or the file has no randoms. */
-void reuse_saved(const saved_counts *saved, const survey *all, measurement *result);
-
-void free_saved(saved_counts *saved);
+void reuse_saved(const stored_file *saved, const survey *all, measurement *result);
 
 #endif

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "failure.h"
 #include "library.h"
+#include "wtheta/clock.h"
 
 tw_catalogue points_of(const survey *all, role which) {
     const catalogue *file = &all->files[which];
@@ -19,15 +19,9 @@ tw_catalogue points_of(const survey *all, role which) {
     return points;
 }
 
-static double milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
-
 /* The randoms place the centres, so that their patches, and RR, do not depend on the data. */
 static void make_patches(tw_context *context, survey *all, const wtheta_arguments *arguments) {
-    const double start = milliseconds();
+    const double start = seconds_now();
     const int patches = arguments->patches;
     double *ra = resize(NULL, (size_t)patches, sizeof *ra);
     double *dec = resize(NULL, (size_t)patches, sizeof *dec);
@@ -48,7 +42,7 @@ static void make_patches(tw_context *context, survey *all, const wtheta_argument
     free(dec);
     if (arguments->common.explain)
         fprintf(stderr, "patches: %d by k-means on %s, in %.3f ms\n", patches,
-                all->files[guide].name, milliseconds() - start);
+                all->files[guide].name, 1e3 * (seconds_now() - start));
 }
 
 /* How many of the sorted labels are below `label`. */
