@@ -1,8 +1,11 @@
 /* The files that truewarp writes and reads back. Every input goes to each of their readers. */
-#include <string.h>
+#include <unistd.h>
 
 #include "harness.h"
+#include "library.h"
+#include "team/team.h"
 #include "tune/profile.h"
+#include "wtheta/checkpoint.h"
 #include "wtheta/saved.h"
 
 /* Named as in the samples in tests/data. The real tables would bring in every kernel. */
@@ -42,8 +45,25 @@ static const survey all = {
     {{"data", 3, angles, angles, .weights = angles}, {"randoms", 2, angles, .dec = angles}},
     {labels, labels},
     2};
-static const wtheta_arguments arguments = {
+static wtheta_arguments arguments = {
     .catalogues = {"data", "randoms"}, .patches = 2, .counts = "input"};
+
+/* What a checkpoint asks of the library and of the ranks. Its totals are opaque words. */
+tw_status tw_pair_totals_length(tw_context *context, const tw_pair_options *options,
+                                int64_t *length) {
+    (void)context;
+    *length = options->bins;
+    return TW_OK;
+}
+
+void conclude_quietly(tw_context *context, tw_status status) {
+    (void)context;
+    assert(status == TW_OK);
+}
+
+int team_rank(void) {
+    return 0;
+}
 
 static void read_counts(void) {
     stored_file saved = read_saved(&arguments, &edges);
@@ -53,9 +73,18 @@ static void read_counts(void) {
     free_stored(&saved);
 }
 
+static void read_checkpoint(void) {
+    checkpoint progress = open_checkpoint(&arguments, &edges);
+    measurement result = begin_measurement(&arguments, &edges, all.patches);
+    resume(NULL, &progress, &all, &result);
+    progress.behind = access(arguments.checkpoint, F_OK); /* a new one is written */
+    close_checkpoint(&progress, &result);
+    free_measurement(&result);
+}
+
 int LLVMFuzzerInitialize(void);
 
-/* Only the writer can make a seed with the right digests. */
+/* Only the writers can make seeds with the right digests. */
 int LLVMFuzzerInitialize(void) {
     measurement result = begin_measurement(&arguments, &edges, all.patches);
     for (const term *each = result.terms; each < result.terms + TERMS; each++) {
@@ -66,6 +95,10 @@ int LLVMFuzzerInitialize(void) {
     }
     save_counts("corpus/counts.json", &all, &result);
     free_measurement(&result);
+    arguments.checkpoint = "corpus/checkpoint.json";
+    unlink(arguments.checkpoint);
+    read_checkpoint();
+    arguments.checkpoint = "input";
     return 0;
 }
 
@@ -74,4 +107,5 @@ void fuzz(sample input) {
     read_profile(input, TW_DEVICE_CUDA);
     as_file("input", input);
     attempt(read_counts);
+    attempt(read_checkpoint);
 }
