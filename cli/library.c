@@ -46,7 +46,7 @@ void begin_batch(tw_context *context, int64_t first, int64_t count, int64_t tota
     tw_set_work_ahead(context, (double)ahead / (double)MAX(count, 1) / team_size());
 }
 
-void erase_progress(void) {
+static void erase_progress(void) {
     if (progress.calls)
         fputs("\r\033[K", stderr);
     progress.calls = 0;

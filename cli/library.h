@@ -17,8 +17,6 @@ void begin_part(int64_t first, int64_t count, int64_t total);
 /* The same for a stream, whose total is a guess, or 0 for none. It also tells the planner how much
  * work this rank has ahead. */
 void begin_batch(tw_context *context, int64_t first, int64_t count, int64_t total);
-/* Concluding a computation does this too. */
-void erase_progress(void);
 
 /* Ends the program as for bad usage if there is no such variant. NULL leaves the planner free. */
 void force_variant(tw_context *context, const char *operation, const char *variant);

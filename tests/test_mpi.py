@@ -3,8 +3,10 @@
 import gzip
 import os
 import random
+import re
+import unittest
 
-from command import CommandTest, truewarp
+from command import MITOCHONDRIA, CommandTest, has_gpu, truewarp
 from ranks import PROGRAM, main, mpirun
 
 
@@ -88,6 +90,26 @@ class SameOutput(RanksTest):
         expected = truewarp("edit", self.words, self.others).stdout
         mpirun(3, "edit", self.words, self.others, "-o", self.words)
         self.assertEqual(self.words.read_bytes(), expected)
+
+
+class Devices(RanksTest):
+    def test_ranks_divide_the_cores(self):
+        reads = self.file("long", "\n".join(["ACGT" * 100] * 600))
+        job = ["edit", reads, MITOCHONDRIA[0], "--mode=infix", "--device=cpu", "--explain"]
+        if "OMP_NUM_THREADS" in os.environ:
+            self.skipTest("OMP_NUM_THREADS overrules the default")
+        most = []
+        for options in ([], ["--threads=2"]):
+            plans = mpirun(3, *job, *options).stderr
+            most.append(max(map(int, re.findall(rb"threads=(\d+)", plans))))
+        self.assertLessEqual(most[0], max(1, len(os.sched_getaffinity(0)) // 3))
+        self.assertEqual(most[1], 2)
+
+    @unittest.skipUnless(has_gpu(), "there is no GPU")
+    def test_ranks_on_the_gpus(self):
+        self.assert_same("edit", self.words, self.others, "--cigar", "--device=cuda")
+        self.assert_same("search", self.reads, "--top=3", "--device=cuda")
+        self.assert_same("search", self.words, "--matrix", "--device=cuda")
 
 
 class Messages(RanksTest):
