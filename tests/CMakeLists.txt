@@ -7,17 +7,18 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC support.c call.c recipe.c hmm_definition.c hmm_trials.c)
+add_library(test_support STATIC support.c call.c jobs.c recipe.c hmm_definition.c hmm_trials.c)
 target_link_libraries(test_support PUBLIC truewarp_static truewarp_internal PkgConfig::cmocka m)
 
 # Tests in `on_each_device` take the device as their argument.
 set(on_each_device selftest pairs pairs_parts edit_cases edit_random search_large align_large progress
-                   scan compact sort primitive_arguments primitive_huge
+                   scan scan_carry compact sort primitive_arguments primitive_huge
+                   portions memory_faults threads
                    maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments search_arguments edit_geometry planner gpu_memory
-           primitive_large device_choice tuning)
+           primitive_large device_choice tuning full_gpu)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
-  list(APPEND others primitive_streams)
+  list(APPEND others primitive_streams driver_faults)
   target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})
 endif()
 foreach(name ${on_each_device} ${others})
@@ -33,8 +34,18 @@ foreach(name ${on_each_device} ${others})
 endforeach()
 target_link_options(test_pairs_parts PRIVATE -Wl,--wrap=tw_take)
 target_compile_definitions(test_tuning PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_options(test_memory_faults PRIVATE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free)
+if(TARGET test_driver_faults)
+  add_library(broken_driver SHARED broken_driver.c)
+  target_include_directories(broken_driver SYSTEM PRIVATE ${TRUEWARP_CUDA_INCLUDE})
+  target_compile_options(broken_driver PRIVATE -Wno-unused-parameter -Wno-attribute-alias)
+  set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
+                        LIBRARY_OUTPUT_DIRECTORY broken_driver)
+  add_skippable_test(broken_driver_faults test_driver_faults $<TARGET_SONAME_FILE:broken_driver>)
+endif()
 # Each of these needs most of a large machine's memory.
-set_tests_properties(primitive_huge_cpu primitive_huge_cuda PROPERTIES RUN_SERIAL ON)
+set_tests_properties(primitive_huge_cpu primitive_huge_cuda full_gpu PROPERTIES RUN_SERIAL ON)
 
 foreach(name edit search viterbi primitives wtheta)
   add_executable(example_${name} ../examples/${name}.c)
@@ -74,6 +85,9 @@ if(TRUEWARP_COMMAND)
   endforeach()
 endif()
 
+if(TRUEWARP_COMMAND AND TARGET broken_driver)
+  add_test(NAME drivers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_drivers.py)
+endif()
 if(TRUEWARP_COMMAND AND NOT TRUEWARP_SANITIZE) # ordinary programs cannot link a sanitized library
   add_test(NAME install COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_install.py)
 endif()

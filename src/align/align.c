@@ -5,28 +5,80 @@
 #include "cuda/gpu.h"
 #include "edit/edit.h"
 #include "edit/side.h"
+#include "tune/portions.h"
 
 static const float share_of_distances = 0.3F;
 
-static void drop_cigars(tw_context *context) {
-    free(context->cigar_text);
-    free(context->cigar_offsets);
-    context->cigar_text = context->cigar_offsets = NULL;
+typedef struct {
+    tw_align_problem problem; /* whose corpus is on no device */
+    const tw_edit_side *sides;
+    int64_t target_step;
+} alignment;
+
+/* The corpus of some of the pairs, and where it lies in the whole. */
+static tw_edit_corpus corpus_of(const alignment *all, int64_t first, int64_t end,
+                                int64_t places[2]) {
+    tw_edit_corpus corpus = *all->problem.corpus;
+    tw_edit_job *host = &corpus.host;
+    const int32_t size = host->symbol_size;
+    places[0] = tw_side_place(&all->sides[0], first);
+    places[1] = tw_side_place(&all->sides[1], first * all->target_step);
+    host->queries += places[0] * size;
+    host->targets += places[1] * size;
+    host->query_bytes = (tw_side_place(&all->sides[0], end) - places[0]) * size;
+    if (all->target_step)
+        host->target_bytes = (tw_side_place(&all->sides[1], end) - places[1]) * size;
+    return corpus;
 }
 
-static tw_status align_on(tw_context *context, tw_device device, tw_edit_corpus *corpus,
-                          const tw_align_problem *problem, tw_strings *cigars) {
-    tw_workshop workshop;
-    TW_TRY(tw_open_workshop(context, device, TW_MEMORY_HOST, &workshop));
-    tw_status status = tw_edit_place_corpus(&workshop, corpus);
-    if (status == TW_OK) {
-        drop_cigars(context);
-        status = tw_align_cigars(problem, 1 - share_of_distances, cigars);
-        context->cigar_text = (void *)cigars->symbols;
-        context->cigar_offsets = (void *)cigars->offsets;
+static double bytes_of_pairs(const void *untyped, int64_t first, int64_t end) {
+    const alignment *all = untyped;
+    const tw_align_task *tasks = all->problem.tasks;
+    int64_t places[2];
+    const tw_edit_job host = corpus_of(all, first, end, places).host;
+    const int64_t edits =
+        tasks[end - 1].first_edit + tasks[end - 1].distance - tasks[first].first_edit;
+    /* An edit has its code, its margins and its part in the halves. The rest is for the traces. */
+    return 1.5 * (double)(host.query_bytes + host.target_bytes + 32 * edits + 160 * (end - first));
+}
+
+static tw_status align_in(tw_workshop *workshop, const alignment *all, const tw_portion *portion) {
+    const int64_t count = portion->end - portion->first;
+    int64_t places[2];
+    tw_edit_corpus corpus = corpus_of(all, portion->first, portion->end, places);
+    tw_align_problem problem = all->problem;
+    if (count < problem.count) {
+        const tw_align_task *given = problem.tasks + portion->first;
+        tw_align_task *tasks;
+        TW_TRY(tw_take_host(workshop, (size_t)count * sizeof *tasks, &tasks));
+        for (int64_t i = 0; i < count; i++) {
+            tasks[i] = given[i];
+            tasks[i].query = TW_MAX(given[i].query - places[0], 0);
+            tasks[i].target = TW_MAX(given[i].target - places[1], 0);
+        }
+        problem = tw_align_describe(&corpus, tasks, count);
+        problem.edits = all->problem.edits + given->first_edit;
     }
-    corpus->workshop = NULL;
-    return tw_close_workshop(&workshop, status);
+    problem.corpus = &corpus;
+    TW_TRY(tw_edit_place_corpus(workshop, &corpus));
+    return tw_run_parts(workshop->context, &(tw_parts){&tw_align_operation, 1, &problem, 0},
+                        workshop->device, portion->share);
+}
+
+static tw_status align_pairs(void *all, tw_portion *portion) {
+    tw_workshop workshop;
+    TW_TRY(tw_open_workshop(portion->context, portion->device, TW_MEMORY_HOST, &workshop));
+    return tw_close_workshop(&workshop, align_in(&workshop, all, portion));
+}
+
+static tw_status keep_cigars(tw_context *context, const tw_align_problem *problem,
+                             tw_strings *cigars) {
+    free(context->cigar_text);
+    free(context->cigar_offsets);
+    const tw_status status = tw_align_spell_all(context, problem, cigars);
+    context->cigar_text = (void *)cigars->symbols;
+    context->cigar_offsets = (void *)cigars->offsets;
+    return status;
 }
 
 /* `found` is a job in host memory, with all its results. */
@@ -52,14 +104,17 @@ static tw_status align_found(tw_workshop *callers, const tw_edit_job *found,
                                       .symbol_size = found->symbol_size,
                                       .iupac = found->iupac}};
     tw_edit_survey_corpus(context, &corpus);
-    const tw_align_problem problem = tw_align_describe(&corpus, tasks, found->count);
+    alignment all = {tw_align_describe(&corpus, tasks, found->count), sides, found->target_step};
+    tw_align_problem *problem = &all.problem;
     tw_device device;
-    TW_TRY(tw_choose_device(context, &(tw_parts){&tw_align_operation, 1, &problem, 0},
+    TW_TRY(tw_choose_device(context, &(tw_parts){&tw_align_operation, 1, problem, 0},
                             TW_MEMORY_HOST, tw_edit_corpus_seconds(context, &corpus), &device));
-    const tw_status status = align_on(context, device, &corpus, &problem, cigars);
-    if (device == TW_DEVICE_CPU || !tw_falls_back(context, &tw_align_operation, status))
-        return status;
-    return align_on(context, TW_DEVICE_CPU, &corpus, &problem, cigars);
+    TW_TRY(tw_take_host(callers, (size_t)problem->edit_count * sizeof *problem->edits,
+                        &problem->edits));
+    const tw_portions portions = {&tw_align_operation, &all, found->count, bytes_of_pairs,
+                                  align_pairs};
+    TW_TRY(tw_run_portions(context, &portions, &device, 1 - share_of_distances));
+    return keep_cigars(context, problem, cigars);
 }
 
 /* A GPU that is started for the distances serves the alignment too. */

@@ -53,8 +53,8 @@ static int spelling_threads(tw_context *context, const tw_align_problem *problem
     return problem->count > 1 ? tw_loop_threads(context, cycles) : 1;
 }
 
-static tw_status spell_all(tw_context *context, const tw_align_problem *problem,
-                           tw_strings *cigars) {
+tw_status tw_align_spell_all(tw_context *context, const tw_align_problem *problem,
+                             tw_strings *cigars) {
     int64_t *offsets = malloc((size_t)(problem->count + 1) * sizeof *offsets);
     *cigars = (tw_strings){NULL, offsets, problem->count};
     if (!offsets)
@@ -83,7 +83,7 @@ tw_status tw_align_cigars(const tw_align_problem *described, double share, tw_st
         tw_take_host(workshop, (size_t)problem.edit_count * sizeof *problem.edits, &problem.edits));
     TW_TRY(tw_run_parts(workshop->context, &(tw_parts){&tw_align_operation, 1, &problem, 0},
                         workshop->device, share));
-    TW_TRY(spell_all(workshop->context, &problem, cigars));
+    TW_TRY(tw_align_spell_all(workshop->context, &problem, cigars));
     tw_release_since(workshop, mark);
     return TW_OK;
 }

@@ -35,9 +35,10 @@ static tw_status trace(const aligner *state, const tw_align_task *leaves, int64_
     if (state->threads)
         return tw_parallel_for(context, &(tw_loop){count, 64, (int)TW_MIN(state->threads, count),
                                                    front_bytes, trace_some, &tracing});
-    const int64_t blocks =
-        TW_MIN(TW_CEIL_DIV(count, BLOCK), 2 * tw_gpu_describe(context)->multiprocessors);
     TW_TRY(tw_bring(state->workshop, (size_t)count * sizeof *leaves, &tracing.tasks));
+    const int64_t fitting = (int64_t)(tw_gpu_room(context) / 8 * 7 / (BLOCK * front_bytes));
+    const int64_t filling = 2 * tw_gpu_describe(context)->multiprocessors;
+    const int64_t blocks = TW_CLAMP(TW_MIN(fitting, filling), 1, TW_CEIL_DIV(count, BLOCK));
     TW_TRY(tw_take(state->workshop, (size_t)blocks * BLOCK * front_bytes, &tracing.fronts));
     return tw_gpu_launch(context,
                          &(tw_gpu_kernel){&tw_image_align_kernels, "trace_leaves", BLOCK, 0},

@@ -111,7 +111,7 @@ void tw_gpu_stop(tw_context *context) {
     tw_gpu *gpu = context->gpu;
     if (gpu && gpu->primary) {
         const tw_driver *driver = gpu->driver;
-        driver->cuCtxPushCurrent(gpu->primary);
+        const bool pushed = driver->cuCtxPushCurrent(gpu->primary) == CUDA_SUCCESS;
         if (gpu->joined_caller) /* whose streams may be gone by now */
             driver->cuCtxSynchronize();
         tw_gpu_free_boards(gpu);
@@ -125,7 +125,8 @@ void tw_gpu_stop(tw_context *context) {
         if (gpu->own_stream)
             driver->cuStreamDestroy(gpu->own_stream);
         CUcontext popped;
-        driver->cuCtxPopCurrent(&popped);
+        if (pushed)
+            driver->cuCtxPopCurrent(&popped);
         driver->cuDevicePrimaryCtxRelease(gpu->device);
     }
     free(gpu);

@@ -2,12 +2,14 @@
 #include "edit/edit.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stddef.h>
 
 #include "edit/cpu/batch.h"
 #include "edit/gpu/batch.h"
 #include "edit/short_pair.h"
 #include "edit/variants.h"
+#include "tune/portions.h"
 
 tw_status tw_edit_read_options(tw_context *context, const tw_edit_options *given,
                                tw_edit_job *job) {
@@ -60,6 +62,40 @@ tw_status tw_edit_read_arrays(tw_context *context, const tw_strings *queries,
     return TW_OK;
 }
 
+static void take_probes(const tw_edit_job *job, tw_edit_census *census) {
+    const double probed_cells = 1e7; /* take twenty times as long as the probes */
+    for (int probe = 0; probe < TW_EDIT_PROBES; probe++)
+        if (!(census->probes[probe] = tw_edit_probe(job, probe, 40, probed_cells)) &&
+            job->count == 1)
+            break;
+}
+
+static tw_edit_job pairs_of(tw_edit_job job, int64_t first, int64_t end) {
+    job.query_offsets += first;
+    job.target_offsets += first * job.target_step;
+    job.distances += first;
+    job.starts = tw_past(job.starts, first * (int64_t)sizeof *job.starts);
+    job.ends = tw_past(job.ends, first * (int64_t)sizeof *job.ends);
+    job.count = end - first;
+    return job;
+}
+
+static double bytes_of_pairs(const void *job, int64_t first, int64_t end) {
+    const tw_edit_job some = pairs_of(*(const tw_edit_job *)job, first, end);
+    return tw_edit_gpu_bytes(&some);
+}
+
+static tw_status run_pairs(void *job, tw_portion *portion) {
+    tw_edit_job some = pairs_of(*(const tw_edit_job *)job, portion->first, portion->end);
+    some.share = (float)portion->share;
+    if (portion->device == TW_DEVICE_CUDA)
+        return tw_edit_gpu_batch(portion->context, &some, TW_MEMORY_HOST);
+    tw_edit_census census;
+    tw_edit_cpu_census(portion->context, &some, &census);
+    take_probes(&some, &census);
+    return tw_edit_cpu_batch(portion->context, &some, &census);
+}
+
 tw_status tw_edit_from_host(tw_context *context, const tw_edit_job *job) {
     tw_edit_census census;
     tw_edit_cpu_census(context, job, &census);
@@ -68,11 +104,7 @@ tw_status tw_edit_from_host(tw_context *context, const tw_edit_job *job) {
         (!job->targets && tw_edit_targets(job).bytes))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the symbols are NULL");
 
-    const double probed_cells = 1e7; /* take twenty times as long as the probes */
-    for (int probe = 0; probe < TW_EDIT_PROBES; probe++)
-        if (!(census.probes[probe] = tw_edit_probe(job, probe, 40, probed_cells)) &&
-            job->count == 1)
-            break;
+    take_probes(job, &census);
 
     /* The alphabet is read later, on the chosen device. It slows both devices alike. */
     const tw_edit_alphabet typical = {.planes = job->symbol_size == 1 ? 3 + job->iupac : 11};
@@ -81,12 +113,11 @@ tw_status tw_edit_from_host(tw_context *context, const tw_edit_job *job) {
     tw_device device;
     TW_TRY(tw_choose_device(context, &problems.parts, TW_MEMORY_HOST,
                             tw_edit_gpu_overhead(context, job), &device));
-    if (device == TW_DEVICE_CUDA) {
-        tw_status status = tw_edit_gpu_batch(context, job, TW_MEMORY_HOST);
-        if (!tw_falls_back(context, problems.parts.operation, status))
-            return status;
-    }
-    return tw_edit_cpu_batch(context, job, &census);
+    if (tw_room_on(context, device) == INFINITY)
+        return tw_edit_cpu_batch(context, job, &census);
+    const tw_portions portions = {&tw_edit_operation, (void *)job, job->count, bytes_of_pairs,
+                                  run_pairs};
+    return tw_run_portions(context, &portions, &device, job->share);
 }
 
 tw_status tw_edit_batch(tw_context *context, tw_memory memory, const tw_strings *queries,

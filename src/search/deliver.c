@@ -116,7 +116,7 @@ static tw_status hand_over(tw_search_job *job, const parcel *own, double share) 
     if (starts)
         TW_TRY(find_stretches(job, own));
     tw_status status = job->options.cigars ? find_cigars(job, own, share, &hits.cigars) : TW_OK;
-    job->delivered |= status == TW_OK;
+    job->standing->hits += status == TW_OK ? hits.count : 0;
     if (status == TW_OK && job->callback(job->user, &hits))
         status = TW_FAIL(job->context, TW_CANCELLED, "cancelled");
     free((void *)hits.cigars.symbols);
@@ -136,7 +136,8 @@ tw_status tw_search_deliver(tw_search_job *job, int64_t count, double share) {
                    arrays + 3 * room,
                    arrays + 4 * room,
                    (uint8_t *)(arrays + 5 * room)};
-    for (int64_t done = 0; done < count; done += hits.count) {
+    int64_t done = TW_MIN(job->repeated, count);
+    for (job->repeated -= done; done < count; done += hits.count) {
         const tw_workshop_mark mark = tw_mark_workshop(workshop);
         unpack(job, job->sink.hits.keys + done, count - done, &hits);
         TW_TRY(hand_over(job, &hits, share * (double)hits.count / (double)count));

@@ -15,6 +15,12 @@ typedef struct tw_search_problem {
     int32_t max_rows, max_bound;
 } tw_search_problem;
 
+/* How far a search has come: the queries before this one are done, and so many later hits are
+ * delivered. Another device can go on from there. */
+typedef struct tw_search_standing {
+    int64_t first_query, hits;
+} tw_search_standing;
+
 typedef struct tw_search_job {
     tw_context *context;
     tw_search_options options; /* with a limit of at most TW_MAX_LENGTH */
@@ -46,7 +52,12 @@ typedef struct tw_search_job {
     int64_t block_queries;
     unsigned long long settled; /* so many hits are known to be sorted and trimmed */
     int64_t most_listed;        /* in a list of the block on the GPU, before it was trimmed */
-    bool delivered;
+    tw_search_standing *standing;
+    int64_t repeated; /* so many of the next hits have been delivered before */
+
+    /* Unless TW_DEVICE_AUTO, the job itself is on the CPU, and this device takes it in portions. */
+    tw_device portions_on;
+    bool crowded; /* whether the block has too many queries for that */
 } tw_search_job;
 
 static inline void tw_search_count_patterns(tw_search_problem *problem, int count, int32_t m,
@@ -89,8 +100,9 @@ tw_status tw_search_cut_pieces(tw_search_job *job);
 
 tw_search_outline tw_search_outline_of(const tw_search_job *job, int64_t first_piece, int count);
 
-/* Works through the queries on a device. The job is a copy, so that another can start afresh. */
-tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory, bool *delivered);
+/* Works through the queries on a device, from the job's standing. The job is a copy, so that
+ * another device can start afresh. */
+tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory);
 
 /* Refines the job's `related`, if that is worth its cost. Its whole problem must be counted. */
 tw_status tw_search_sample_queries(tw_search_job *job);

@@ -48,8 +48,8 @@ tw_status tw_search_sample_queries(tw_search_job *job) {
     const int steps = tw_step_count(context);
     const tw_progress_callback callback = context->progress.callback;
     context->progress.callback = NULL;
-    bool delivered;
-    const tw_status status = tw_search_run_on(sample, TW_DEVICE_CPU, TW_MEMORY_HOST, &delivered);
+    sample.standing = &(tw_search_standing){0};
+    const tw_status status = tw_search_run_on(sample, TW_DEVICE_CPU, TW_MEMORY_HOST);
     context->progress.callback = callback;
     tw_progress_start(&context->progress);
     tw_forget_steps(context, steps);

@@ -97,6 +97,7 @@ tw_status tw_search(tw_context *context, tw_memory memory, const tw_strings *que
                          .options = TW_SEARCH_OPTIONS_INIT,
                          .callback = callback,
                          .user = user,
+                         .standing = &(tw_search_standing){0},
                          .memory = memory};
     TW_TRY(read_options(&job, options));
     if (!callback)
@@ -111,6 +112,7 @@ tw_status tw_edit_matrix(tw_context *context, tw_memory memory, const tw_strings
     tw_search_job job = {.context = context,
                          .options = TW_SEARCH_OPTIONS_INIT,
                          .matrix = distances,
+                         .standing = &(tw_search_standing){0},
                          .memory = memory};
     TW_TRY(read_rule(&job, options));
     if (distance_size != 1 && distance_size != 2 && distance_size != 4 && distance_size != 8)

@@ -5,18 +5,20 @@
 #include "compact/variants.h"
 #include "edit/problem.h"
 #include "search/tray.h"
+#include "tune/portions.h"
 
 enum { FIRST_ROOM = 1 << 12, MOST_WINDOWS = 1 << 17, MOST_ENDS = 1 << 24 };
 
 tw_status tw_search_open_checker(tw_search_job *job, double expected, bool scout,
                                  tw_search_checker *checker) {
     /* The first checks are small, since they lower the bounds for the rest. */
-    *checker =
-        (tw_search_checker){.job = job,
-                            .scout = scout,
-                            .span = tw_progress_reclaim_span(&job->context->progress),
-                            .expected = fmax(expected, 1),
-                            .room = tw_search_is_ranked(&job->sink) ? FIRST_ROOM : MOST_WINDOWS};
+    *checker = (tw_search_checker){
+        .job = job,
+        .scout = scout,
+        .span = tw_progress_reclaim_span(&job->context->progress),
+        .expected = fmax(expected, 1),
+        .room = tw_search_is_ranked(&job->sink) ? FIRST_ROOM : MOST_WINDOWS,
+        .most_bytes = tw_room_on(job->context, job->corpus.workshop->device) / 2};
     return tw_take_host(job->corpus.workshop, MOST_WINDOWS * sizeof *checker->windows,
                         &checker->windows);
 }
@@ -27,8 +29,11 @@ tw_status tw_search_add_window(tw_search_checker *checker, tw_search_window wind
         tw_search_lists_ends(&checker->job->sink) ? window.last_end - window.first_end + 1 : 0;
     /* The GPU needs far more than MOST_ENDS to be busy, and a scout leaves few of them. */
     const int64_t most_ends = checker->scout ? 16 * (int64_t)MOST_ENDS : MOST_ENDS;
-    return checker->count == checker->room || checker->ends >= most_ends ? tw_search_check(checker)
-                                                                         : TW_OK;
+    const double bytes =
+        160 * (double)checker->count + (checker->scout ? 1 : 16) * (double)checker->ends;
+    const bool full = checker->count == checker->room || checker->ends >= most_ends ||
+                      bytes > checker->most_bytes;
+    return full ? tw_search_check(checker) : TW_OK;
 }
 
 static tw_edit_span span_of(const tw_search_job *job, const tw_search_window *window,

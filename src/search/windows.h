@@ -21,6 +21,7 @@ typedef struct tw_search_checker {
     double span, expected; /* of the call's progress, and the windows that make it up */
     tw_search_window *windows;
     int64_t count, room, ends;
+    double most_bytes; /* of the device's memory */
 } tw_search_checker;
 
 /* Takes over the step's span of progress, and memory from the job's workshop. */

@@ -17,6 +17,11 @@ typedef struct tw_viterbi_job {
     tw_scores scores;
     tw_paths paths;
 
+    /* On the GPU: the bytes that it has for the decoding, and whether the observations and the
+     * paths have stayed on the host, for lack of more. */
+    double room;
+    bool shuttles;
+
     /* The rest is in host memory. */
     bool coarse;
     double budget;          /* bytes */
@@ -41,6 +46,14 @@ static inline int64_t tw_all_steps(const tw_viterbi_job *job) {
 
 static inline int64_t tw_length(const tw_viterbi_job *job, int64_t sequence) {
     return job->offsets[sequence + 1] - job->offsets[sequence];
+}
+
+static inline size_t tw_path_bytes(const tw_viterbi_job *job) {
+    return (size_t)tw_all_steps(job) * (size_t)job->paths.state_size;
+}
+
+static inline size_t tw_observed_bytes(const tw_viterbi_job *job) {
+    return (size_t)tw_all_steps(job) * tw_step_bytes(&job->scores);
 }
 
 /* The largest degree among the states of a slice, which has one for each lane of a warp. */

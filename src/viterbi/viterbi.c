@@ -5,22 +5,11 @@
 #include "primitive/call.h"
 #include "viterbi/checks.h"
 #include "viterbi/dead_ends.h"
+#include "viterbi/devices.h"
 #include "viterbi/model.h"
 #include "viterbi/variants.h"
 
 static const double default_budget = 0x1p31;
-
-static tw_parts parts_of(const tw_viterbi_job *job) {
-    return (tw_parts){&tw_viterbi_operation, job->longest > 0, job, 0};
-}
-
-static size_t path_bytes(const tw_viterbi_job *job) {
-    return (size_t)tw_all_steps(job) * (size_t)job->paths.state_size;
-}
-
-static size_t observed_bytes(const tw_viterbi_job *job) {
-    return (size_t)tw_all_steps(job) * tw_step_bytes(&job->scores);
-}
 
 static tw_status read_sequences(tw_places places, const tw_observations *observations,
                                 tw_viterbi_job *job) {
@@ -56,68 +45,13 @@ static tw_status describe(tw_places places, const tw_viterbi_call *call, tw_vite
         .scores = {.kind = kind,
                    .observed = {call->observations.values, single, kind == TW_OBSERVED_SCORES}},
         .paths = {call->results.paths, (int)call->results.state_size},
+        .room = INFINITY,
         .coarse = options->grid ? options->grid == TW_GRID_COARSE : has_single_scores,
         .budget = options->memory_budget ? (double)options->memory_budget : default_budget};
     job->scores.scale = job->coarse ? 0x1p20 : 0x1p32;
     TW_TRY(read_sequences(places, &call->observations, job));
     TW_TRY(tw_read_model(places, &call->model, job));
-    return job->paths.states ? TW_OK : tw_take(places.home, path_bytes(job), &job->paths.states);
-}
-
-static tw_status run_variant(tw_context *context, const tw_viterbi_job *job, tw_device device) {
-    for (int64_t sequence = 0; sequence < job->count; sequence++)
-        job->dead_ends[sequence] = tw_length(job, sequence) ? TW_UNDECIDED : TW_HAS_PATH;
-    const tw_parts parts = parts_of(job);
-    const tw_status status = tw_run_parts(context, &parts, device, 1);
-    if (status == TW_ERROR_LIMIT)
-        tw_set_message(context, "the job is too large for this device in a budget of %.0f bytes",
-                       job->budget);
-    return status;
-}
-
-static tw_cost copy_cost(const tw_context *context, size_t bytes) {
-    const tw_machine machine = tw_machine_of(context);
-    return tw_copy_cost(&machine.gpu, (double)bytes, 3);
-}
-
-static tw_status run_on_gpu(tw_workshop *gpu, tw_memory memory, const tw_viterbi_job *job) {
-    tw_context *context = gpu->context;
-    tw_viterbi_job there = *job;
-    tw_scores *scores = &there.scores;
-    double began = tw_now();
-    TW_TRY(tw_bring(gpu, tw_table_bytes(scores), &scores->table));
-    if (memory == TW_MEMORY_HOST || scores->states <= TW_SMALL_MODEL)
-        TW_TRY(tw_bring(gpu, tw_transition_bytes(scores), &scores->transitions.values));
-    if (memory == TW_MEMORY_GPU)
-        return run_variant(context, &there, TW_DEVICE_CUDA);
-
-    const size_t sent = observed_bytes(job) + tw_transition_bytes(scores);
-    TW_TRY(tw_bring(gpu, observed_bytes(job), &scores->observed.values));
-    TW_TRY(tw_take(gpu, path_bytes(job), &there.paths.states));
-    tw_record_step(context, "copy to the GPU", TW_DEVICE_CUDA, (int64_t)sent,
-                   copy_cost(context, sent), began);
-    TW_TRY(run_variant(context, &there, TW_DEVICE_CUDA));
-    began = tw_now();
-    TW_TRY(tw_fetch(gpu, job->paths.states, there.paths.states, path_bytes(job)));
-    tw_record_step(context, "copy from the GPU", TW_DEVICE_CUDA, (int64_t)path_bytes(job),
-                   copy_cost(context, path_bytes(job)), began);
-    return TW_OK;
-}
-
-static tw_status run_from_host(tw_context *context, const tw_viterbi_job *job) {
-    const tw_parts parts = parts_of(job);
-    const size_t moved = observed_bytes(job) + tw_transition_bytes(&job->scores) + path_bytes(job);
-    tw_device device;
-    TW_TRY(tw_choose_device(context, &parts, TW_MEMORY_HOST, copy_cost(context, moved).seconds,
-                            &device));
-    if (device == TW_DEVICE_CUDA) {
-        tw_workshop gpu;
-        TW_TRY(tw_open_workshop(context, device, TW_MEMORY_HOST, &gpu));
-        const tw_status status = tw_close_workshop(&gpu, run_on_gpu(&gpu, TW_MEMORY_HOST, job));
-        if (!tw_falls_back(context, parts.operation, status))
-            return status;
-    }
-    return run_variant(context, job, TW_DEVICE_CPU);
+    return job->paths.states ? TW_OK : tw_take(places.home, tw_path_bytes(job), &job->paths.states);
 }
 
 static tw_status decide_on_host(tw_context *context, const tw_viterbi_job *job) {
@@ -155,12 +89,12 @@ static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
     rest.paths.states = paths;
     scores->observed.values =
         (const char *)scores->observed.values + (size_t)skipped * tw_step_bytes(scores);
-    TW_TRY(tw_take_to_host(places, observed_bytes(&rest), &scores->observed.values));
-    TW_TRY(tw_take_to_host(places, path_bytes(&rest), &rest.paths.states));
+    TW_TRY(tw_take_to_host(places, tw_observed_bytes(&rest), &scores->observed.values));
+    TW_TRY(tw_take_to_host(places, tw_path_bytes(&rest), &rest.paths.states));
     if (scores->states > TW_SMALL_MODEL)
         TW_TRY(tw_take_to_host(places, tw_transition_bytes(scores), &scores->transitions.values));
     TW_TRY(decide_on_host(context, &rest));
-    return tw_send(places.home, paths, rest.paths.states, path_bytes(&rest));
+    return tw_send(places.home, paths, rest.paths.states, tw_path_bytes(&rest));
 }
 
 static tw_status report(tw_workshop *home, const tw_viterbi_job *job,
@@ -188,8 +122,8 @@ static tw_status decode(tw_places places, const tw_viterbi_call *call) {
     tw_viterbi_job job;
     TW_TRY(tw_check_viterbi_pointers(context, call));
     TW_TRY(describe(places, call, &job));
-    TW_TRY(call->memory == TW_MEMORY_GPU ? run_on_gpu(places.home, call->memory, &job)
-                                         : run_from_host(context, &job));
+    TW_TRY(call->memory == TW_MEMORY_GPU ? tw_decode_on_gpu(places.home, &job)
+                                         : tw_decode_from_host(context, &job));
     TW_TRY(decide_the_rest(places, &job));
     return report(places.home, &job, &call->results);
 }

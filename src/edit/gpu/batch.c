@@ -36,6 +36,12 @@ double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job) {
            survey_cost(context, input_bytes(job), 3).seconds;
 }
 
+double tw_edit_gpu_bytes(const tw_edit_job *job) {
+    /* The survey and a sort's counters; the order of the pairs; and a wavefront's edges. */
+    const int64_t scratch = (1 << 15) + 48 * job->count + tw_edit_targets(job).bytes / 2;
+    return (double)(input_bytes(job) + output_bytes(job) + scratch);
+}
+
 /* Launches a kernel of survey.cu, whose threads stride over any number of `items`. */
 static tw_status launch_helper(tw_context *context, const char *name, int64_t items,
                                const void *arguments) {

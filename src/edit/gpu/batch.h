@@ -14,4 +14,7 @@ tw_status tw_edit_gpu_pass(tw_context *context, const tw_edit_job *job,
 /* The predicted seconds to copy a job in host memory, survey it, and bring its results back. */
 double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job);
 
+/* About what a job in host memory takes of the GPU's. */
+double tw_edit_gpu_bytes(const tw_edit_job *job);
+
 #endif

@@ -20,8 +20,11 @@ const tw_edit_shape tw_edit_wavefront_shapes[] = {TW_EDIT_WAVEFRONT_SHAPES(SHAPE
 enum { MOST_TASKS = 1 << 16, MOST_EDGE_BYTES = 1 << 30 };
 
 /* How many pairs go into one launch. */
-static int64_t tasks_at_once(const tw_edit_problem *problem, int ends) {
-    int64_t by_edges = MOST_EDGE_BYTES / (ends * tw_edit_edges_per_end(problem->max_columns) * 8);
+static int64_t tasks_at_once(tw_context *context, const tw_edit_problem *problem, int ends) {
+    const uint64_t room = tw_gpu_room(context) / 8 * 7;
+    int64_t by_edges =
+        (int64_t)TW_MIN(room, MOST_EDGE_BYTES) /
+        (ends * tw_edit_edges_per_end(problem->max_columns) * 8 + (int64_t)sizeof(tw_edit_task));
     int64_t by_tickets =
         TW_MAX_TICKETS / ends / tw_edit_wavefront_strips(problem->max_rows, ends, 1);
     return TW_CLAMP(TW_MIN(by_edges, by_tickets), 1, TW_MIN(problem->pairs, MOST_TASKS));
@@ -139,7 +142,7 @@ tw_status tw_edit_run_wavefront(tw_context *context, const void *untyped, const 
                                              .lifts = tw_edit_lifts_for(problem->alphabet),
                                              .order = problem->order,
                                              .ends = (uint32_t)setting->values[TW_EDIT_ENDS]};
-    int64_t at_once = tasks_at_once(problem, setting->values[TW_EDIT_ENDS]);
+    int64_t at_once = tasks_at_once(context, problem, setting->values[TW_EDIT_ENDS]);
     size_t task_bytes = (size_t)at_once * sizeof(tw_edit_task);
     int mark = tw_gpu_scratch_mark(context);
     TW_TRY(tw_gpu_scratch(context, task_bytes, &arguments.tasks));

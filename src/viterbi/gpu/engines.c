@@ -126,10 +126,11 @@ static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
 
 static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const tw_gpu_model *gpu = &decoding->machine->gpu;
-    if (tw_wave_bytes(decoding, 1, load.longest) > decoding->budget)
+    const double budget = tw_wave_budget(decoding);
+    if (tw_wave_bytes(decoding, 1, load.longest) > budget)
         return (tw_cost){INFINITY, "memory", 0};
     const double waves =
-        fmin(ceil(tw_wave_bytes(decoding, load.pieces, load.rows) / decoding->budget), load.pieces);
+        fmin(ceil(tw_wave_bytes(decoding, load.pieces, load.rows) / budget), load.pieces);
     const tw_load wave = {load.pieces / waves, TW_MAX(load.rows / waves, load.longest),
                           load.longest};
     const row_cycles forward = forward_row(decoding, wave);

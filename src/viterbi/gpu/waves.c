@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "viterbi/gpu/forward.h"
+#include "viterbi/gpu/shuttle.h"
 
 extern const tw_gpu_image tw_image_viterbi_matrix, tw_image_viterbi_fill, tw_image_viterbi_trace,
     tw_image_viterbi_score;
@@ -21,10 +22,21 @@ static bool has_trellis(const tw_decoding *decoding) {
 
 /* A piece needs up to three rows more, for the operands of products or to fill up a quad. */
 double tw_wave_bytes(const tw_decoding *decoding, double pieces, double rows) {
-    const double row =
-        (has_trellis(decoding) ? tw_row_bytes(decoding) : 0) + (double)sizeof(uint32_t);
-    const double vectors = 2.0 * decoding->job->scores.states * sizeof(double);
+    const tw_viterbi_job *job = decoding->job;
+    const double shuttled = (double)tw_step_bytes(&job->scores) + job->paths.state_size;
+    const double row = (has_trellis(decoding) ? tw_row_bytes(decoding) : 0) +
+                       (double)sizeof(uint32_t) + (job->shuttles ? shuttled : 0);
+    const double vectors = 2.0 * job->scores.states * sizeof(double);
     return rows * row + pieces * (sizeof(tw_piece) + vectors + (TW_QUAD - 1) * row);
+}
+
+/* The room also holds the layout of the model, and the padding of each array. */
+double tw_wave_budget(const tw_decoding *decoding) {
+    const double dense = (double)tw_pitch(decoding) * tw_row_bytes(decoding);
+    const double model = decoding->engine->kind == TW_SPARSE_KIND
+                             ? decoding->job->slice_lines * TW_WARP * 10 + tw_pitch(decoding)
+                             : dense * (has_trellis(decoding) + tw_multiplies(decoding));
+    return fmin(decoding->budget, decoding->job->room - model - 256);
 }
 
 static tw_status lay_out_sparse(const tw_decoding *decoding, tw_wave *wave) {
@@ -152,6 +164,7 @@ static tw_status run_wave(const tw_decoding *decoding, tw_wave *wave, tw_piece *
                           int64_t count) {
     const double row_bytes = tw_wave_bytes(decoding, 0, 1);
     const double piece_bytes = tw_wave_bytes(decoding, 1, 0);
+    const double budget = tw_wave_budget(decoding);
     size_t bytes = 0;
     for (tw_piece *piece = pieces; piece < pieces + count; piece++) {
         /* A thread moves its choices by the quad. */
@@ -160,7 +173,7 @@ static tw_status run_wave(const tw_decoding *decoding, tw_wave *wave, tw_piece *
             (has_trellis(decoding) ? piece->rows : TW_CEIL_DIV(piece->rows, TW_QUAD) * TW_QUAD);
         const double needed =
             (wave->rows + piece->rows) * row_bytes + (wave->count + 1) * piece_bytes;
-        if (wave->count && (needed > decoding->budget || rows > MOST_ROWS))
+        if (wave->count && (needed > budget || rows > MOST_ROWS))
             break;
         piece->place = wave->rows;
         wave->rows = rows;
@@ -172,7 +185,14 @@ static tw_status run_wave(const tw_decoding *decoding, tw_wave *wave, tw_piece *
     if (!parcel)
         return TW_OUT_OF_MEMORY(decoding->context);
     const int mark = tw_gpu_scratch_mark(decoding->context);
-    const tw_status status = run_parcel(decoding, wave, pieces, parcel, bytes);
+    tw_shuttle shuttle = {0};
+    const bool shuttles = decoding->job->shuttles;
+    tw_status status = shuttles ? tw_send_steps(decoding, wave, pieces, &shuttle) : TW_OK;
+    if (status == TW_OK)
+        status = run_parcel(decoding, wave, pieces, parcel, bytes);
+    if (shuttles && status == TW_OK)
+        status = tw_fetch_paths(decoding, wave, pieces, &shuttle);
+    tw_free_shuttle(&shuttle);
     tw_gpu_scratch_release(decoding->context, mark);
     if (parcel != pieces)
         free(parcel);

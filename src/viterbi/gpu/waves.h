@@ -39,8 +39,9 @@ static inline int tw_threads_for(int count) {
     return TW_CLAMP(TW_CEIL_DIV(count, TW_WARP) * TW_WARP, TW_WARP, TW_MOST_THREADS);
 }
 
-/* What a wave needs for so many pieces and rows. */
+/* What a wave needs for so many pieces and rows, and what it may have. */
 double tw_wave_bytes(const tw_decoding *decoding, double pieces, double rows);
+double tw_wave_budget(const tw_decoding *decoding);
 
 /* An engine's functions. */
 tw_status tw_open_waves(tw_decoding *decoding);
