@@ -14,6 +14,7 @@ import pairs
 import pairs_study
 import planner
 import planner_commands
+import portions
 import primitives_cpu
 import primitives_gpu
 import python_bulk
@@ -64,6 +65,7 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "scan-study": (studies.scans, True),
     "compact-study": (studies.compactions, True),
     "bitonic-study": (studies.bitonic, True),
+    "portions": (portions.budgets, True),
     "streaming": (streaming.streams, False),
     "ranks": (ranks.efficiency, False),
     "copies": (copies, True),

@@ -114,15 +114,18 @@ static PyObject *py_prepare(PyObject *module, PyObject *arguments) {
     int threads;
     int on_gpu;
     void *stream;
+    unsigned long long budget;
     double work_ahead;
     PyObject *progress;
     int hears_signals;
-    if (!PyArg_ParseTuple(arguments, "O&iiipO&dOp", to_binding, &bound, &device, &gpu, &threads,
-                          &on_gpu, ADDRESS(stream), &work_ahead, &progress, &hears_signals))
+    if (!PyArg_ParseTuple(arguments, "O&iiipO&KdOp", to_binding, &bound, &device, &gpu, &threads,
+                          &on_gpu, ADDRESS(stream), &budget, &work_ahead, &progress,
+                          &hears_signals))
         return NULL;
     bound->memory = on_gpu ? TW_MEMORY_GPU : TW_MEMORY_HOST;
     bound->progress = progress == Py_None ? NULL : progress;
     tw_set_stream(bound->context, stream);
+    tw_set_gpu_memory(bound->context, budget);
     tw_set_work_ahead(bound->context, work_ahead);
     tw_set_progress(bound->context, hears_signals || bound->progress ? report : NULL, bound);
     return none_if((device == bound->device && threads == bound->threads) ||

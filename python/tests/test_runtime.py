@@ -99,6 +99,15 @@ class Runtime(Test):
                 truewarp.sort([1], progress=True, device="cpu")
             self.assertEqual(shown.getvalue(), expected)
 
+    def test_a_budget_of_gpu_memory_changes_no_result(self):
+        with truewarp.gpu_memory(1 << 20):
+            self.assert_same(truewarp.sort(KEYS, **ON), np.sort(KEYS))
+            if DEVICE == "cuda":
+                with truewarp.gpu_memory(100), self.assertRaisesRegex(MemoryError, "100 bytes"):
+                    truewarp.sort(KEYS, **ON)
+        with self.assertRaisesRegex(ValueError, "size"), truewarp.gpu_memory(0):
+            pass
+
     def test_several_threads(self):
         expected = threaded_work("cpu")
         with ThreadPoolExecutor(4) as pool:

@@ -4,7 +4,7 @@ Strings   edit_distance, align, cdist, search
 Models    viterbi, max_plus
 The sky   pair_counts, wtheta, find_patches, assign_patches
 Numbers   scan, compact, partition, sort, argsort, sort_pairs
-Machines  info, explain, tune, selftest, release_memory
+Machines  info, explain, tune, selftest, gpu_memory, release_memory
 
 Results are the same bits on every device. The computations take these keywords:
 
@@ -20,7 +20,7 @@ from . import _native
 from ._catalogues import Catalogue, assign_patches, find_patches
 from ._compact import Partition, compact, partition
 from ._edit import Alignment, align, cdist, edit_distance
-from ._job import Step, explain, release_memory
+from ._job import Step, explain, gpu_memory, release_memory
 from ._machine import Info, Verdict, info, selftest, tune
 from ._native import GPUError
 from ._numbers import argsort, max_plus, scan, sort, sort_pairs
@@ -53,6 +53,7 @@ __all__ = [
     "edit_distance",
     "explain",
     "find_patches",
+    "gpu_memory",
     "info",
     "max_plus",
     "pair_counts",

@@ -39,6 +39,7 @@ class Step:
 # For each GPU, the contexts that no call is using. The last has been used most lately.
 idle: dict[int, list[object]] = {}
 logs: ContextVar[tuple[list[Step], ...]] = ContextVar("logs", default=())
+budget: ContextVar[int] = ContextVar("budget", default=0)
 first_process = os.getpid()
 
 
@@ -67,6 +68,24 @@ def explain() -> Iterator[list[Step]]:
         yield steps
     finally:
         logs.reset(token)
+
+
+@contextmanager
+def gpu_memory(size: int | None) -> Iterator[None]:
+    """Keep each call that this thread makes inside the `with` block to `size` bytes of GPU memory.
+
+    With None, as outside any block, a call may take what is free. A larger job on host arrays is
+    done in portions, with the same results.
+
+    >>> with truewarp.gpu_memory(500 << 20):
+    ...     truewarp.sort([3, 1, 2])
+    array([1, 2, 3])
+    """
+    token = budget.set(0 if size is None else whole("size", size, 1, 2**63 - 1))
+    try:
+        yield
+    finally:
+        budget.reset(token)
 
 
 def parse_device(device: object) -> tuple[int, int | None]:
@@ -134,7 +153,7 @@ class Job:
         hears_signals = threading.current_thread() is threading.main_thread()
         try:
             place = self.device, self.gpu, self.threads, space is not HOST, space.stream
-            _native.prepare(context, *place, self.work_ahead, report, hears_signals)
+            _native.prepare(context, *place, budget.get(), self.work_ahead, report, hears_signals)
             result = space.call(function, context, arguments)
             warning = None if result else _native.message(context)
             for log in logs.get() if plans else ():

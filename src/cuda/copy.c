@@ -16,6 +16,7 @@ typedef struct {
     size_t bytes;
     bool inward;
     atomic_size_t next;
+    tw_progress *progress; /* NULL unless a computation on host memory waits for the copy */
 } transfer;
 
 #define DRIVER_TRY(call)                                                                           \
@@ -25,9 +26,11 @@ typedef struct {
             return result;                                                                         \
     } while (0)
 
-/* Returns the size of the next piece, which is 0 at the end. */
+/* Returns the size of the next piece, which is 0 at the end and after a cancellation. */
 static size_t take_piece(transfer *copy, size_t *offset) {
     *offset = atomic_fetch_add(&copy->next, PIECE);
+    if (copy->progress && !tw_progress_report(copy->progress, 0))
+        return 0;
     return *offset < copy->bytes ? TW_MIN((size_t)PIECE, copy->bytes - *offset) : 0;
 }
 
@@ -93,11 +96,13 @@ static tw_status copy_staged(tw_context *context, transfer *copy) {
     /* The threads use our own stream: the caller's may be the per-thread one, which to each of them
      * means another. */
     TW_TRY(TW_CUDA(context, cuStreamSynchronize, context->gpu->stream));
+    copy->progress = context->gpu->stream == context->gpu->own_stream ? &context->progress : NULL;
     int failure = CUDA_SUCCESS;
 #pragma omp parallel num_threads(threads) reduction(max : failure)
     failure = (int)move_pieces(copy, &copy->gpu->stages[omp_get_thread_num()]);
     TW_TRY(TW_CUDA(context, cuStreamSynchronize, context->gpu->own_stream));
-    return tw_driver_check(context, "a staged copy", (CUresult)failure);
+    TW_TRY(tw_driver_check(context, "a staged copy", (CUresult)failure));
+    return copy->progress ? tw_unless_cancelled(context, TW_OK) : TW_OK;
 }
 
 void tw_gpu_free_stages(tw_gpu *gpu) {
@@ -114,7 +119,7 @@ tw_status tw_gpu_copy_in(tw_context *context, void *gpu, const void *host, size_
     if (bytes == 0)
         return TW_OK;
     if (bytes >= TW_SMALLEST_STAGED) {
-        transfer copy = {context->gpu, (uint8_t *)host, (CUdeviceptr)gpu, bytes, true, 0};
+        transfer copy = {context->gpu, (uint8_t *)host, (CUdeviceptr)gpu, bytes, true, 0, NULL};
         return copy_staged(context, &copy);
     }
     TW_TRY(
@@ -126,7 +131,7 @@ tw_status tw_gpu_copy_out(tw_context *context, void *host, const void *gpu, size
     if (bytes == 0)
         return TW_OK;
     if (bytes >= TW_SMALLEST_STAGED) {
-        transfer copy = {context->gpu, host, (CUdeviceptr)gpu, bytes, false, 0};
+        transfer copy = {context->gpu, host, (CUdeviceptr)gpu, bytes, false, 0, NULL};
         return copy_staged(context, &copy);
     }
     TW_TRY(
