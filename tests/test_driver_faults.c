@@ -1,12 +1,14 @@
 /* Each call of the driver fails in turn, once or from then on, through the library's table. The
  * argument, if any, is a stand-in for the driver. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 
 #include "cuda/driver.h"
 #include "cuda/gpu.h"
-#include "jobs.h"
 #include "tune/planner.h"
+
+#include "jobs.h"
 
 /* Every argument of the driver is an integer or a pointer, and none of its calls has more. */
 typedef uintptr_t word;
