@@ -5,8 +5,6 @@
 
 #include "primitive/values.h"
 
-static const size_t arena_bytes = (size_t)1 << 30;
-
 struct draft {
     tw_context *on;
     uint64_t random;
@@ -330,6 +328,7 @@ const job jobs[] = {{"scan", scan},        {"compact", compact}, {"sort", sort},
 
 tw_status run_job(const job *which, tw_context *on, uint64_t seed, int64_t bytes,
                   uint64_t *digest) {
+    const size_t arena_bytes = 64 * (size_t)bytes + (1 << 20);
     char *arena = mmap(NULL, arena_bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED)

@@ -111,7 +111,8 @@ static void fail_in_turn(attempt how) {
         left = atomic_exchange(&patience, LONG_MAX);
     }
     tw_destroy(own);
-    if (held != before || !messages)
+    if (held != before ||
+        (!messages && (how.lasting || !how.budget))) /* a portion is tried again */
         fail_msg("%s: %ld things leak, after %d messages", how.which->name, held - before,
                  messages);
 }

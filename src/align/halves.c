@@ -124,11 +124,20 @@ static tw_status halve(const aligner *state, tw_align_task *tasks, int64_t count
     return TW_OK;
 }
 
+/* The fronts of one block of traces must leave room for the rest. */
+static int fitting_leaf(tw_context *context, int leaf) {
+    const uint64_t room = tw_gpu_room(context) / 3;
+    while (leaf > 4 && BLOCK * sizeof(int32_t) * (size_t)tw_align_front_room(leaf) > room)
+        leaf /= 2;
+    return leaf;
+}
+
 tw_status tw_align_run_halves(tw_context *context, const void *untyped, const tw_plan *plan) {
     const tw_align_problem *problem = untyped;
     tw_workshop *workshop = problem->corpus->workshop;
     aligner state = {problem->corpus, workshop, plan->cost.threads, problem->edits};
-    const int leaf = plan->setting.values[0];
+    const int leaf =
+        state.threads ? plan->setting.values[0] : fitting_leaf(context, plan->setting.values[0]);
     const size_t edit_bytes = (size_t)problem->edit_count * sizeof *state.edits;
     const tw_workshop_mark start = tw_mark_workshop(workshop);
     if (!state.threads)

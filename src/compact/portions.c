@@ -45,17 +45,23 @@ static tw_status compact_some(void *untyped, tw_portion *portion) {
 }
 
 /* Moves what the portions kept, or the rest, to the job's arrays. Returns where that ends. */
-static int64_t join(const tw_compact_job *job, const compaction *all, bool kept, int64_t place) {
+static int64_t join(tw_context *context, const tw_compact_job *job, const compaction *all,
+                    bool kept, int64_t place) {
     const int size = tw_type_size(job->type);
     for (int64_t first = 0; first < job->count; first += all->outcomes[first / CHUNK].count) {
         const outcome own = all->outcomes[first / CHUNK];
         const int64_t from = kept ? first : first + own.kept;
         const int64_t count = kept ? own.kept : own.count - own.kept;
-        if (job->values)
-            memcpy(tw_past(job->values, place * size), tw_past(all->spare.values, from * size),
-                   (size_t)(count * size));
-        for (int64_t i = 0; job->indices && i < count; i++)
-            job->indices[place + i] = first + all->spare.indices[from + i];
+#pragma omp parallel for num_threads(tw_loop_threads(context, (double)count))
+        for (int64_t start = 0; start < count; start += CHUNK) {
+            const int64_t end = TW_MIN(start + CHUNK, count);
+            if (job->values)
+                memcpy(tw_past(job->values, (place + start) * size),
+                       tw_past(all->spare.values, (from + start) * size),
+                       (size_t)((end - start) * size));
+            for (int64_t i = start; job->indices && i < end; i++)
+                job->indices[place + i] = first + all->spare.indices[from + i];
+        }
         place += count;
     }
     return place;
@@ -71,9 +77,9 @@ static tw_status compact_in(tw_workshop *host, const tw_compact_job *job, tw_dev
         TW_TRY(tw_take(host, (size_t)job->count * sizeof *job->indices, &all.spare.indices));
     const tw_portions portions = {&tw_compact_operation, &all, chunks, bytes_of, compact_some};
     TW_TRY(tw_run_portions(host->context, &portions, &device, 1));
-    *job->kept = join(job, &all, true, 0);
+    *job->kept = join(host->context, job, &all, true, 0);
     if (job->partition)
-        join(job, &all, false, *job->kept);
+        join(host->context, job, &all, false, *job->kept);
     return TW_OK;
 }
 

@@ -9,7 +9,7 @@ tw_status tw_send_steps(const tw_decoding *decoding, tw_wave *wave, tw_piece *pi
     const int64_t size = (int64_t)tw_step_bytes(scores);
     const size_t rows = (size_t)wave->rows;
     shuttle->firsts = malloc((size_t)wave->count * sizeof *shuttle->firsts);
-    shuttle->cargo = calloc(rows, (size_t)TW_MAX(size, wave->paths.state_size));
+    shuttle->cargo = tw_aligned_room(rows * (size_t)TW_MAX(size, wave->paths.state_size));
     if (!shuttle->firsts || !shuttle->cargo)
         return TW_OUT_OF_MEMORY(context);
 #pragma omp parallel for num_threads(tw_loop_threads(context, (double)rows *(double)size))
@@ -31,6 +31,7 @@ tw_status tw_fetch_paths(const tw_decoding *decoding, const tw_wave *wave, tw_pi
     const int64_t size = wave->paths.state_size;
     TW_TRY(tw_gpu_copy_out(decoding->context, shuttle->cargo, wave->paths.states,
                            (size_t)(wave->rows * size)));
+#pragma omp parallel for num_threads(tw_loop_threads(decoding->context, (double)wave->rows))
     for (int i = 0; i < wave->count; i++) {
         tw_piece *piece = &pieces[i];
         piece->first = shuttle->firsts[i];
