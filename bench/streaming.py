@@ -16,6 +16,8 @@ from report import Table, duration, ratio
 
 ROUNDS = 3
 READS = 250_000
+NUMBERS = 1_000_000
+GC_CONTENT = Path(__file__).resolve().parent.parent / "examples/data/gc_content.json"
 # A child's peak memory starts at its parent's, so the parent has to be small.
 LAUNCHER = """
 import os, sys, time
@@ -32,6 +34,7 @@ class Stream:
     # Writes any other files into the folder. The input is its file "in".
     arguments: Callable[[Path], list[str | Path]]
     has_header: bool = True
+    is_array: bool = False  # the records are float64, and input and output are .npy
 
 
 def reads() -> list[bytes]:
@@ -50,6 +53,31 @@ def targets(folder: Path, count: int) -> Path:
     return folder / "targets"
 
 
+def normals() -> np.ndarray:
+    return np.random.default_rng(0).normal(size=NUMBERS)
+
+
+def lines(numbers: np.ndarray) -> bytes:
+    return "".join(f"{number}\n" for number in numbers.tolist()).encode()
+
+
+def number_streams(command: str, *options: str) -> list[Stream]:
+    def arguments(folder: Path) -> list[str | Path]:
+        return [command, folder / "in", *options]
+
+    title = f"`{' '.join([command, *options])}`: "
+    return [
+        Stream(
+            title + "text of integers",
+            lambda: lines((1e6 * normals()).astype(int)),
+            arguments,
+            False,
+        ),
+        Stream(title + "text of floats", lambda: lines(normals()), arguments, False),
+        Stream(title + "`.npy` to `.npy`", lambda: normals().tobytes(), arguments, is_array=True),
+    ]
+
+
 STREAMS = [
     Stream(
         "`edit -k 5`: FASTQ of 150 bp, one target",
@@ -62,6 +90,9 @@ STREAMS = [
         fastq,
         lambda f: ["search", f / "in", targets(f, 100), "-k5"],
     ),
+    Stream("`viterbi`: the same, 2 states", fastq, lambda f: ["viterbi", GC_CONTENT, f / "in"]),
+    *number_streams("scan"),
+    *number_streams("compact", "--keep", ">0"),
 ]
 
 
@@ -75,9 +106,18 @@ def measure(command: list[str | Path]) -> tuple[float, float, int, str]:
     return statistics.median(seconds), max(peaks), int(statuses[-1]), runs[-1].stderr
 
 
-def repeat(path: Path, records: bytes, times: int) -> None:
+def repeat(path: Path, records: bytes, times: int, is_array: bool = False) -> None:
     with path.open("wb") as file:
+        if is_array:
+            header = {"descr": "<f8", "fortran_order": False, "shape": (len(records) // 8 * times,)}
+            np.lib.format.write_array_header_1_0(file, header)
         file.writelines([records] * times)
+
+
+def count_rows(stream: Stream, output: Path) -> int:
+    if stream.is_array:
+        return len(np.load(output, mmap_mode="r"))
+    return output.read_bytes().count(b"\n") - stream.has_header
 
 
 def megabytes(size: float) -> str:
@@ -85,13 +125,13 @@ def megabytes(size: float) -> str:
 
 
 def add_stream(machine: Machine, table: Table, stream: Stream, folder: Path) -> None:
-    records, output = stream.records(), folder / "out"
+    records, output = stream.records(), folder / ("out.npy" if stream.is_array else "out")
     command = [machine.build / "truewarp", *stream.arguments(folder), "-o", output]
     runs, rows = [], []
     for times in (1, 10):
-        repeat(folder / "in", records, times)
+        repeat(folder / "in", records, times, stream.is_array)
         runs.append(measure(command))
-        rows.append(output.read_bytes().count(b"\n") - stream.has_header if output.exists() else 0)
+        rows.append(count_rows(stream, output) if output.exists() else 0)
         output.unlink(missing_ok=True)
     (short, short_peak, _, _), (long, long_peak, status, message) = runs
     is_right = status == 0 and rows[1] == 10 * rows[0] > 0

@@ -87,6 +87,9 @@ void end_computing(tw_context *context, tw_status status, const array_options *o
         conclude_quietly(context, status);
     else
         conclude(context, status, &options->common);
+    /* The time goes into writing and reading, and results in a file leave the terminal free. */
+    if (!operand->last && options->common.output)
+        begin_part(operand->first + operand->part.count, 0, MAX(operand->total, 0));
 }
 
 _Noreturn static void refuse_companion(number_file *companion, number_file *operand) {
