@@ -11,7 +11,7 @@ static int64_t line_of(const records *batch, int64_t record) {
 }
 
 /* It is where a record and its partner are first on different lines. */
-static void find_facing_blank(const strings_file files[2], blank_line *facing) {
+static void find_facing_blank(const strings_file *files, blank_line *facing) {
     const records *queries = &files[0].batch;
     const records *targets = &files[1].batch;
     if (!queries->line_numbers.size || !targets->line_numbers.size)
@@ -26,7 +26,7 @@ static void find_facing_blank(const strings_file files[2], blank_line *facing) {
 
 /* Two files of as many lines, blank ones at the end aside, may be columns of one table in which a
  * blank is an empty cell. Skipping blanks that face text would then pair the wrong rows. */
-static void refuse_facing_blank(const strings_file files[2], blank_line facing) {
+static void refuse_facing_blank(const strings_file *files, blank_line facing) {
     const int64_t rows = MAX(files[0].last_record_line, files[1].last_record_line);
     if (facing.line && files[0].in.number >= rows && files[1].in.number >= rows)
         fail("%s, line %" PRId64 ": blank, but that line of %s is not; use --keep-empty if it "
@@ -42,7 +42,7 @@ static int64_t count_to_end(strings_file *file) {
     return records_seen(&file->batch);
 }
 
-void check_pairing(strings_file files[2], blank_line *facing) {
+void check_pairing(strings_file *files, blank_line *facing) {
     const bool single = is_single(&files[1]);
     if (!single && !files[0].more && files[1].more && files[0].batch.count == files[1].batch.count)
         strings_read(&files[1]); /* the first without a partner, whose line counts */

@@ -13,8 +13,8 @@ static inline bool is_single(const strings_file *file) {
     return !file->more && records_seen(&file->batch) == 1;
 }
 
-/* Follows the reading of each batch. `facing` starts as zero, and keeps the first blank line that
+/* Follows each batch of the two files. `facing` starts as zero, and keeps the first blank line that
  * faces text, which only the ends of the files show to be a fault. */
-void check_pairing(strings_file files[2], blank_line *facing);
+void check_pairing(strings_file *files, blank_line *facing);
 
 #endif
