@@ -1,5 +1,6 @@
 #include "formats/pattern.h"
 
+#include <errno.h>
 #include <regex.h>
 
 #include "failure.h"
@@ -23,11 +24,21 @@ static const regex_t *compiled(const char *pattern) {
     return &regexes[place];
 }
 
+/* glibc reports a lack of memory as no match. */
+static bool search(const char *text, const char *pattern, size_t count, regmatch_t *groups) {
+    const regex_t *regex = compiled(pattern);
+    errno = 0;
+    const bool found = !regexec(regex, text, count, groups, 0);
+    if (errno == ENOMEM)
+        fail("out of memory");
+    return found;
+}
+
 const char *find_group(const char *text, const char *pattern) {
     regmatch_t groups[2];
-    return regexec(compiled(pattern), text, 2, groups, 0) ? NULL : text + groups[1].rm_so;
+    return search(text, pattern, 2, groups) ? text + groups[1].rm_so : NULL;
 }
 
 bool matches(const char *text, const char *pattern) {
-    return !regexec(compiled(pattern), text, 0, NULL, 0);
+    return search(text, pattern, 0, NULL);
 }
