@@ -120,8 +120,7 @@ static void write_others(compaction *job) {
 int compact_command(int argc, char **argv) {
     compact_arguments arguments = {0};
     const struct argp parser = {option_table, parse, NULL, help, array_parsers, NULL, NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &arguments);
     const array_options *options = &arguments.array;
     tw_context *context = open_array_context(options, "compact");
     compaction job = {.operand = open_operand(options, false)};

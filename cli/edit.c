@@ -102,8 +102,7 @@ static void compare(const share *part, const void *unused) {
 int edit_command(int argc, char **argv) {
     matching_options options = {0};
     const struct argp parser = {NULL, parse, "A B", help, matching_parsers, NULL, NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &options))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &options);
     tw_context *context = open_context(&options.common);
     force_variant(context, "edit", options.variant);
 

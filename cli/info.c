@@ -43,8 +43,7 @@ int info_command(int argc, char **argv) {
     common_options options = {0};
     const struct argp parser = {.doc = "What this build and this machine can run.",
                                 .children = common_parsers};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &options))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &options);
     tw_context *context = open_context(&options);
     FILE *table = output_open(options.output);
     fputs("property\tvalue\n", table);

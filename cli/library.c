@@ -65,7 +65,7 @@ static int threads_of_rank(const common_options *options) {
 
 /* Counting the GPUs loads the driver, which the first rank of a node can do without. */
 static int gpu_of_rank(const common_options *options) {
-    if (options->gpu || options->device == TW_DEVICE_CPU || team_local_rank() == 0)
+    if (options->gpu_named || options->device == TW_DEVICE_CPU || team_local_rank() == 0)
         return options->gpu;
     const int count = tw_gpu_count();
     return count ? team_local_rank() % count : 0;

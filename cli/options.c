@@ -9,7 +9,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "failure.h"
 #include "formats/pattern.h"
+
+void parse_arguments(const struct argp *parser, int argc, char **argv, void *input) {
+    if (argp_parse(parser, argc, argv, 0, NULL, input))
+        fail("out of memory");
+}
 
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,
                       int64_t most) {
@@ -54,7 +60,8 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     common_options *options = state->input;
     switch (key) {
     case DEVICE:
-        if (strncasecmp(argument, "cuda:", 5) == 0) {
+        options->gpu_named = strncasecmp(argument, "cuda:", 5) == 0;
+        if (options->gpu_named) {
             options->device = TW_DEVICE_CUDA;
             options->gpu = (int)parse_integer(state, "--device cuda:N", argument + 5, 0, INT_MAX);
         } else {

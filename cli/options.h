@@ -10,6 +10,7 @@
 typedef struct {
     tw_device device;
     int gpu;
+    bool gpu_named; /* as by cuda:N */
     int threads;
     uint64_t gpu_memory; /* 0 for what is free */
     const char *output;  /* NULL for standard output */
@@ -20,6 +21,9 @@ typedef struct {
 extern const struct argp_child common_parsers[];
 
 #define VARIANT_HELP "overrule the planner; 'truewarp info' lists the names"
+
+/* argp_parse, which ends the program if it fails. */
+void parse_arguments(const struct argp *parser, int argc, char **argv, void *input);
 
 /* These end the program with a usage message if the text is not valid. */
 int64_t parse_integer(struct argp_state *state, const char *option, const char *text, int64_t least,

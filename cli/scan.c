@@ -79,8 +79,7 @@ static bool warn_of_wrapping(const number_file *sums, tw_segments segments, tw_v
 int scan_command(int argc, char **argv) {
     scan_arguments arguments = {.scan = TW_SCAN_OPTIONS_INIT};
     const struct argp parser = {option_table, parse, NULL, help, array_parsers, NULL, NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &arguments);
     const array_options *options = &arguments.array;
     tw_scan_options *scan = &arguments.scan;
     tw_context *context = open_array_context(options, "scan");

@@ -45,8 +45,7 @@ int selftest_command(int argc, char **argv) {
         .doc = "Checks every variant that this machine can run against the plain reference.",
         .children = common_parsers};
     selftest_arguments arguments = {.seed = 1};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &arguments);
     tw_context *context = open_context(&arguments.common);
     report results = {output_open(arguments.common.output), {0}};
     fputs("operation\tvariant\tverdict\tchecks\tdetail\n", results.table);

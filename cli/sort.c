@@ -85,8 +85,7 @@ static void sort(tw_context *context, const sort_arguments *arguments, number_fi
 int sort_command(int argc, char **argv) {
     sort_arguments arguments = {.sort = TW_SORT_OPTIONS_INIT};
     const struct argp parser = {option_table, parse, NULL, help, array_parsers, NULL, NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &arguments);
     const array_options *options = &arguments.array;
     tw_context *context = open_array_context(options, "sort");
     number_file keys = open_operand(options, true);

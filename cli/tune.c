@@ -51,8 +51,7 @@ int tune_command(int argc, char **argv) {
             "under $XDG_CACHE_HOME/truewarp. Run it while the machine is otherwise idle.",
         .children = common_parsers};
     tune_arguments arguments = {.options = TW_TUNE_OPTIONS_INIT};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        return EXIT_FAILURE;
+    parse_arguments(&parser, argc, argv, &arguments);
     output_check(arguments.common.output);
     tw_context *context = open_context(&arguments.common);
     if (!tw_get_info(context)->profile_folder)

@@ -109,7 +109,6 @@ search_arguments parse_search_arguments(int argc, char **argv) {
     search_arguments arguments = {0};
     const struct argp parser = {option_table, parse, "QUERIES [TARGETS]", help, matching_parsers,
                                 NULL,         NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        exit(EXIT_FAILURE);
+    parse_arguments(&parser, argc, argv, &arguments);
     return arguments;
 }

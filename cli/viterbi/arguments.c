@@ -82,7 +82,6 @@ viterbi_arguments parse_viterbi_arguments(int argc, char **argv) {
     viterbi_arguments arguments = {.decoding = TW_VITERBI_OPTIONS_INIT};
     const struct argp parser = {
         option_table, parse, "MODEL.json OBSERVATIONS", help, common_parsers, NULL, NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        exit(EXIT_FAILURE);
+    parse_arguments(&parser, argc, argv, &arguments);
     return arguments;
 }

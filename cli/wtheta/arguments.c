@@ -185,8 +185,7 @@ wtheta_arguments parse_wtheta_arguments(int argc, char **argv) {
     wtheta_arguments arguments = {.bins.unit = "deg", .interval = -1};
     const struct argp parser = {option_table, parse, "DATA --bins BINS", help, common_parsers,
                                 NULL,         NULL};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments))
-        exit(EXIT_FAILURE);
+    parse_arguments(&parser, argc, argv, &arguments);
     if (arguments.interval < 0)
         arguments.interval = 300;
     return arguments;
