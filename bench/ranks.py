@@ -15,14 +15,14 @@ from pairs_workloads import galaxies, patch
 from report import Table, duration
 
 # Each job is half a minute or more for one thread, so that starting the ranks is a small part.
-READS, RANDOMS = 32_000, 10_000_000
+READS, WORDS, RANDOMS = 32_000, 100_000, 10_000_000
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 ONE_NODE = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 
 
 def jobs(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
     random = np.random.default_rng(0)
-    reads, genome, data, randoms = (folder / name for name in ("reads", "genome", "d.npy", "r.npy"))
+    reads, genome, words, data, randoms = map(folder.joinpath, ("q", "t", "w", "d.npy", "r.npy"))
     reads.write_bytes(
         b"".join(b">%d\n%s\n" % (i, draw(random, DNA, 150).tobytes()) for i in range(READS))
     )
@@ -31,6 +31,8 @@ def jobs(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
         f"search: {READS:,} unrelated reads in 1 Mbp",
         ["search", reads, genome, "--mode=infix", "--best"],
     )
+    words.write_bytes(b"\n".join(map(bytes, draw(random, DNA, 20 * WORDS).reshape(WORDS, -1))))
+    yield f"search: the nearest among {WORDS:,} 20-mers to each", ["search", words, "--best"]
     for path, points in (data, galaxies(RANDOMS // 10)), (randoms, patch(RANDOMS, 1)):
         np.save(path, np.column_stack([points.ra, points.dec]))
     yield (

@@ -236,11 +236,15 @@ typedef struct tw_search_options {
     int both_strands;
     int starts; /* non-zero: report starts and ends. Infix ends are always reported */
     int cigars; /* non-zero: report those, and CIGARs as tw_align makes them */
+    /* Only so many queries are sought, from this one on; a count of 0 takes all the rest. Hits keep
+     * their indices, and without targets the other queries are still met. So callers can share out
+     * a search of the queries among themselves. */
+    int64_t first_query, query_count;
 } tw_search_options;
 #define TW_SEARCH_OPTIONS_INIT                                                                     \
     {                                                                                              \
         sizeof(tw_search_options), TW_EDIT_GLOBAL, TW_SYMBOLS_BYTES, TW_NO_LIMIT, 0, 0, 0, 0, 0,   \
-            0, 0, 0                                                                                \
+            0, 0, 0, 0, 0                                                                          \
     }
 
 /* Some hits, as arrays in host memory with an entry for each. On the reverse strand it is the

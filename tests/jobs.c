@@ -228,6 +228,7 @@ static tw_status search(draft *own) {
     const int64_t few = (int64_t)sqrt((double)own->bytes);
     const tw_strings queries = strings(own, itself ? 2 * few : few / 8 + 1, 40, size, 0);
     const tw_strings targets = strings(own, own->bytes / 8 / longest + 1, longest, size, 0);
+    options.first_query = below(own, 2) * below(own, queries.count / 4 + 1);
     return tw_search(own->on, TW_MEMORY_HOST, &queries, itself ? NULL : &targets, &options,
                      note_hits, own);
 }

@@ -42,6 +42,33 @@ static void bad_searches(void **state) {
                    TW_ERROR_ARGUMENT, "callback");
 }
 
+/* Each pair as two digits, the last lowest. */
+static int spell_pairs(void *spelt, const tw_hits *hits) {
+    for (int64_t i = 0; i < hits->count; i++)
+        *(int64_t *)spelt = 100 * *(int64_t *)spelt + 10 * hits->queries[i] + hits->targets[i];
+    return 0;
+}
+
+static int64_t pairs_of(int64_t first, int64_t count, int64_t top) {
+    const tw_search_options options = {sizeof options, .limit = 2, .top = top, .first_query = first,
+                                       .query_count = count};
+    int64_t spelt = 9;
+    assert_ok(tw_search(context, TW_MEMORY_HOST, &three, NULL, &options, spell_pairs, &spelt));
+    return spelt;
+}
+
+static void some_of_the_queries(void **state) {
+    assert_int_equal(pairs_of(0, 0, 0), 9010212);
+    assert_int_equal(pairs_of(0, 1, 0), 90102);
+    assert_int_equal(pairs_of(1, 0, 0), 912);
+    assert_int_equal(pairs_of(1, 1, 2), 91012);
+    assert_int_equal(pairs_of(3, 0, 0), 9);
+    assert_refused(search(NULL, (tw_search_options){.first_query = 2, .query_count = 2}),
+                   TW_ERROR_ARGUMENT, "among the 3");
+    assert_refused(search(NULL, (tw_search_options){.first_query = -1}), TW_ERROR_ARGUMENT,
+                   "among the 3");
+}
+
 static void a_distance_never_wraps(void **state) {
     static const char zeros[256];
     const tw_strings query = {zeros, ARRAY(int64_t, (0, 256)), 1};
@@ -77,9 +104,9 @@ static void bad_alignments(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(bad_searches),
-                                       cmocka_unit_test(a_distance_never_wraps),
-                                       cmocka_unit_test(bad_alignments)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_searches), cmocka_unit_test(some_of_the_queries),
+        cmocka_unit_test(a_distance_never_wraps), cmocka_unit_test(bad_alignments)};
     open_context("cpu");
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -28,27 +28,28 @@ static int64_t count_matches(const tw_strings *cigars, int64_t index) {
     return matches;
 }
 
-void paf_write(FILE *file, const records *queries, const records *targets, const hit *found) {
+void paf_write(FILE *file, const records *queries, int64_t query, const records *targets,
+               const tw_hits *hits, int64_t index) {
     /* All of a query is aligned, so its range is the same on either strand. */
-    const int64_t query_length = records_length(queries, found->query);
-    table_name(file, queries, found->query, '\t');
+    const int64_t query_length = records_length(queries, query);
+    table_name(file, queries, query, '\t');
     table_count(file, query_length, '\t');
     table_count(file, 0, '\t');
     table_count(file, query_length, '\t');
-    table_text(file, found->reversed ? "-" : "+", 1, '\t');
+    table_text(file, hits->reversed[index] ? "-" : "+", 1, '\t');
 
-    table_name(file, targets, found->target, '\t');
-    table_count(file, records_length(targets, found->target), '\t');
-    table_count(file, found->start, '\t');
-    table_count(file, found->end, '\t');
+    table_name(file, targets, hits->targets[index], '\t');
+    table_count(file, records_length(targets, hits->targets[index]), '\t');
+    table_count(file, hits->starts[index], '\t');
+    table_count(file, hits->ends[index], '\t');
 
     /* A column of the alignment is a match or an edit. */
-    const int64_t matches = count_matches(found->cigars, found->cigar);
+    const int64_t matches = count_matches(&hits->cigars, index);
     table_count(file, matches, '\t');
-    table_count(file, matches + found->distance, '\t');
+    table_count(file, matches + hits->distances[index], '\t');
     table_count(file, NO_MAPPING_QUALITY, '\t');
     fputs_unlocked("NM:i:", file);
-    table_count(file, found->distance, '\t');
+    table_count(file, hits->distances[index], '\t');
     fputs_unlocked("cg:Z:", file);
-    table_cigar(file, found->cigars, found->cigar, '\n');
+    table_cigar(file, &hits->cigars, index, '\n');
 }

@@ -4,13 +4,13 @@
 
 #include <stdio.h>
 
-#include "formats/hit.h"
 #include "formats/records.h"
 
 /* Fails if a record has no name. */
 void paf_check_names(const records *all);
 
-/* Writes the line of one hit. It must have a CIGAR. */
-void paf_write(FILE *file, const records *queries, const records *targets, const hit *found);
+/* Writes the line of one hit, whose query is that record. The hits must have CIGARs. */
+void paf_write(FILE *file, const records *queries, int64_t query, const records *targets,
+               const tw_hits *hits, int64_t index);
 
 #endif

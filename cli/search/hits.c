@@ -1,12 +1,15 @@
 #include "search/hits.h"
 
+#include "edit/shares.h"
 #include "formats/paf.h"
 #include "formats/table.h"
-#include "search/finding.h"
+#include "library.h"
 
 typedef struct {
     tw_search_options options;
     const share *part;
+    int64_t skipped; /* the queries of the batch that the library's indices do not count */
+    bool paf;
     bool header_due; /* it waits for the first hit, so that a refused search writes nothing */
 } hit_writer;
 
@@ -18,28 +21,35 @@ static void write_header(hit_writer *writer) {
     writer->header_due = false;
 }
 
-static void write_row(void *user, const hit *found) {
-    hit_writer *writer = user;
+static void write_row(const hit_writer *writer, int64_t query, const tw_hits *hits, int64_t i) {
     FILE *table = writer->part->output;
     const char before_cigar = writer->options.cigars ? '\t' : '\n';
-    write_header(writer);
-    table_name(table, queries_of(writer->part->both), found->query, '\t');
-    table_name(table, targets_of(writer->part->both), found->target, '\t');
+    table_name(table, queries_of(writer->part->both), query, '\t');
+    table_name(table, targets_of(writer->part->both), hits->targets[i], '\t');
     if (writer->options.starts) {
-        table_count(table, found->distance, '\t');
-        table_text(table, found->reversed ? "-" : "+", 1, '\t');
-        table_count(table, found->start, '\t');
-        table_count(table, found->end, before_cigar);
+        table_count(table, hits->distances[i], '\t');
+        table_text(table, hits->reversed[i] ? "-" : "+", 1, '\t');
+        table_count(table, hits->starts[i], '\t');
+        table_count(table, hits->ends[i], before_cigar);
     } else {
-        table_count(table, found->distance, before_cigar);
+        table_count(table, hits->distances[i], before_cigar);
     }
     if (writer->options.cigars)
-        table_cigar(table, found->cigars, found->cigar, '\n');
+        table_cigar(table, &hits->cigars, i, '\n');
 }
 
-static void write_paf(void *user, const hit *found) {
-    const share *part = ((const hit_writer *)user)->part;
-    paf_write(part->output, queries_of(part->both), targets_of(part->both), found);
+static int write_block(void *user, const tw_hits *hits) {
+    hit_writer *writer = user;
+    const share *part = writer->part;
+    write_header(writer);
+    for (int64_t i = 0; i < hits->count; i++) {
+        const int64_t query = writer->skipped + hits->queries[i];
+        if (writer->paf)
+            paf_write(part->output, queries_of(part->both), query, targets_of(part->both), hits, i);
+        else
+            write_row(writer, query, hits, i);
+    }
+    return 0;
 }
 
 static tw_search_options options_of(const search_arguments *arguments, tw_symbols symbols) {
@@ -61,9 +71,16 @@ static tw_search_options options_of(const search_arguments *arguments, tw_symbol
 
 static void write_share(const share *part, const void *user) {
     const search_arguments *arguments = user;
-    hit_writer writer = {options_of(arguments, part->both->symbols), part,
-                         .header_due = part->opening && !arguments->paf};
-    find_hits(part, &writer.options, arguments->paf ? write_paf : write_row, &writer);
+    const bool itself = part->both->count == 1;
+    hit_writer writer = {options_of(arguments, part->both->symbols), part, itself ? 0 : part->first,
+                         arguments->paf, part->opening && !arguments->paf};
+    writer.options.first_query = itself ? part->first : 0;
+    writer.options.query_count = part->queries.count;
+    const tw_strings targets = records_strings(targets_of(part->both));
+    conclude(part->context,
+             tw_search(part->context, TW_MEMORY_HOST, itself ? &targets : &part->queries,
+                       itself ? NULL : &targets, &writer.options, write_block, &writer),
+             &part->both->options->common);
     write_header(&writer);
 }
 

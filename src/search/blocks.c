@@ -73,12 +73,13 @@ static tw_status find_hits(tw_search_job *job, int64_t capacity, double share,
 static tw_status run_block(tw_search_job *job, int64_t capacity, unsigned long long *listed) {
     tw_workshop *workshop = job->corpus.workshop;
     tw_search_sink *sink = &job->sink;
-    const double queries = (double)job->queries.count;
+    const double queries = (double)job->options.query_count;
     const double share = (double)job->block_queries / queries;
     const tw_workshop_mark mark = tw_mark_workshop(workshop);
     sink->first_own = sink->first_query;
     sink->hits = (tw_search_list){0};
-    tw_progress_seek(&job->context->progress, (double)sink->first_query / queries);
+    tw_progress_seek(&job->context->progress,
+                     (double)(sink->first_query - job->options.first_query) / queries);
     if (job->matrix)
         TW_TRY((job->portions_on ? tw_search_run_portions : tw_search_fill_rows)(job, share));
     else
@@ -91,23 +92,24 @@ static tw_status run_block(tw_search_job *job, int64_t capacity, unsigned long l
 
 static tw_status run_blocks(tw_workshop *workshop, tw_search_job *job) {
     tw_search_sink *sink = &job->sink;
-    const int64_t queries = job->queries.count;
+    const int64_t first = job->options.first_query;
+    const int64_t end = first + job->options.query_count;
     int64_t most;
     int32_t *bounds; /* a block that is done again keeps what it has learnt */
     TW_TRY(shape_sink(job, workshop->device, &most));
     TW_TRY(job->portions_on ? tw_edit_place_corpus(workshop, &job->corpus)
                             : tw_search_place(workshop, job));
-    TW_TRY(tw_take_host(workshop, (size_t)queries * sizeof *bounds, &bounds));
-    for (int64_t i = 0; i < queries; i++)
-        bounds[i] = tw_search_first_bound(job, tw_side_length(&job->queries, i));
+    TW_TRY(tw_take_host(workshop, (size_t)(end - first) * sizeof *bounds, &bounds));
+    for (int64_t i = first; i < end; i++)
+        bounds[i - first] = tw_search_first_bound(job, tw_side_length(&job->queries, i));
 
     int64_t capacity = MOST_HITS;
     int64_t size = job->matrix ? most : TW_MIN(FIRST_BLOCK, most);
     job->repeated = job->standing->hits;
-    for (sink->first_query = job->standing->first_query; sink->first_query < queries;) {
-        size = TW_MIN(size, queries - sink->first_query);
+    for (sink->first_query = job->standing->first_query; sink->first_query < end;) {
+        size = TW_MIN(size, end - sink->first_query);
         job->block_queries = size = job->portions_on ? tw_search_fit_block(job, size) : size;
-        sink->bounds = bounds + sink->first_query;
+        sink->bounds = bounds + (sink->first_query - first);
         unsigned long long listed = 0;
         TW_TRY(run_block(job, capacity, &listed));
         if (job->crowded || listed > sink->hits.capacity) {
@@ -133,7 +135,7 @@ tw_status tw_search_run_on(tw_search_job job, tw_device device, tw_memory memory
 
 /* With all the strings on the GPU, and the largest block's results. */
 static double bytes_at_once(const tw_search_job *job) {
-    const double queries = (double)TW_MIN(job->queries.count, TW_SEARCH_MOST_QUERIES);
+    const double queries = (double)TW_MIN(job->options.query_count, TW_SEARCH_MOST_QUERIES);
     const double cells = queries * (double)job->targets.count;
     const double candidates =
         queries * (double)tw_search_first_place(&job->sink, job->targets.count);
@@ -164,8 +166,8 @@ tw_status tw_search_run(tw_search_job *job, tw_memory memory) {
     tw_search_count_classes(job, &all);
     TW_TRY(tw_search_sample_queries(job));
     const tw_gpu_model gpu = tw_machine_of(context).gpu;
-    const double bytes =
-        (double)job->targets.count * (24 + (double)job->queries.count * job->sink.distance_size);
+    const double bytes = (double)job->targets.count *
+                         (24 + (double)job->options.query_count * job->sink.distance_size);
     const double overhead =
         tw_edit_corpus_seconds(context, &job->corpus) + tw_copy_cost(&gpu, bytes, 6).seconds;
     tw_device device;

@@ -46,8 +46,8 @@ int32_t tw_search_first_bound(const tw_search_job *job, int32_t m) {
 }
 
 void tw_search_count_classes(tw_search_job *job, tw_search_classes *all) {
-    for (int64_t i = 0; i < job->queries.count; i++) {
-        const int32_t m = tw_side_length(&job->queries, i);
+    for (int64_t i = 0; i < job->options.query_count; i++) {
+        const int32_t m = tw_side_length(&job->queries, job->options.first_query + i);
         const int32_t bound = tw_search_first_bound(job, m);
         tw_search_count_patterns(&all->classes[class_of(m)], tw_search_strands(job), m, bound);
         tw_search_count_patterns(&job->whole, tw_search_strands(job), m, bound);

@@ -23,7 +23,7 @@ typedef struct tw_search_standing {
 
 typedef struct tw_search_job {
     tw_context *context;
-    tw_search_options options; /* with a limit of at most TW_MAX_LENGTH */
+    tw_search_options options; /* with a limit of at most TW_MAX_LENGTH, and a count of queries */
     tw_edit_side queries, targets;
     tw_hit_callback callback;
     void *user;

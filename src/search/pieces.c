@@ -27,7 +27,7 @@ int32_t tw_search_piece_length(const tw_search_job *job, const tw_machine *machi
     double lanes = tw_isa_lanes(job->context->isa);
     double most = TW_CLAMP(524288.0 / (job->symbol_count + 1), 512, 8192);
     if (device == TW_DEVICE_CUDA) {
-        const double patterns = (double)job->queries.count * tw_search_strands(job);
+        const double patterns = (double)job->options.query_count * tw_search_strands(job);
         const double even_share = total * patterns / (8192.0 * machine->gpu.multiprocessors);
         lanes = 32;
         most = fmin(fmax(even_share, 4 * rows + 128), 16384);

@@ -147,6 +147,7 @@ static tw_status take_queries(const tw_search_job *job, tw_search_job *block) {
                (size_t)bytes);
     host->queries = symbols;
     block->sink.first_query = 0;
+    block->options.query_count = job->block_queries;
     block->whole.count = job->block_queries * tw_search_strands(job);
     return TW_OK;
 }

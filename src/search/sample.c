@@ -13,7 +13,7 @@ static tw_cost cpu_cost(const tw_search_problem *problem) {
 static bool has_stake(const tw_search_job *job) {
     const tw_context *context = job->context;
     if (!tw_search_lists_ends(&job->sink) || !tw_search_is_ranked(&job->sink) ||
-        job->queries.count < 10 * SAMPLED_QUERIES || job->memory != TW_MEMORY_HOST ||
+        job->options.query_count < 10 * SAMPLED_QUERIES || job->memory != TW_MEMORY_HOST ||
         !tw_may_start_gpu(context, &tw_search_operation))
         return false;
     const double if_unrelated = tw_search_plan_unsieved(&job->whole, TW_DEVICE_CPU).cost.seconds;
@@ -31,7 +31,7 @@ tw_status tw_search_sample_queries(tw_search_job *job) {
     tw_context *context = job->context;
     int64_t found = 0;
     tw_search_job sample = *job;
-    sample.queries.count = SAMPLED_QUERIES;
+    sample.options.query_count = SAMPLED_QUERIES;
     sample.options.limit = TW_MIN(job->options.limit, (int64_t)job->whole.rows / 12);
     sample.options.cigars = sample.sink.best = false;
     sample.sink.top = 1;
@@ -48,7 +48,7 @@ tw_status tw_search_sample_queries(tw_search_job *job) {
     const int steps = tw_step_count(context);
     const tw_progress_callback callback = context->progress.callback;
     context->progress.callback = NULL;
-    sample.standing = &(tw_search_standing){0};
+    sample.standing = &(tw_search_standing){job->options.first_query, 0};
     const tw_status status = tw_search_run_on(sample, TW_DEVICE_CPU, TW_MEMORY_HOST);
     context->progress.callback = callback;
     tw_progress_start(&context->progress);

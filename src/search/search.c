@@ -54,6 +54,19 @@ static tw_status check_matrix(const tw_search_job *job) {
                : TW_OK;
 }
 
+static tw_status read_range(tw_search_job *job) {
+    tw_search_options *options = &job->options;
+    const int64_t count = job->queries.count;
+    if (options->first_query < 0 || options->first_query > count || options->query_count < 0 ||
+        options->query_count > count - options->first_query)
+        return TW_FAIL(job->context, TW_ERROR_ARGUMENT,
+                       "the queries to seek are not among the %" PRId64 " that there are", count);
+    options->query_count =
+        options->query_count ? options->query_count : count - options->first_query;
+    job->standing->first_query = options->first_query;
+    return TW_OK;
+}
+
 static tw_status run_with(tw_workshop *callers, tw_search_job *job, const tw_strings *queries,
                           const tw_strings *targets) {
     const int32_t symbol_size = job->corpus.host.symbol_size;
@@ -61,7 +74,8 @@ static tw_status run_with(tw_workshop *callers, tw_search_job *job, const tw_str
     job->targets = job->queries;
     if (targets)
         TW_TRY(tw_edit_read_side(callers, "target", targets, symbol_size, &job->targets));
-    if (!job->queries.count || !job->targets.count)
+    TW_TRY(read_range(job));
+    if (!job->options.query_count || !job->targets.count)
         return TW_OK;
     if (!job->callback)
         TW_TRY(check_matrix(job));
