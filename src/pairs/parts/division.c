@@ -38,11 +38,16 @@ static double stands_for(const sampling *sample) {
     return (double)sample->points / sample->count;
 }
 
-static double neighbourhood(tw_vector point, const sampling *sample) {
+/* Starting near the point lets most specimens be passed over at once. */
+static double neighbourhood(tw_vector point, const sampling *sample, int start) {
     double nearest[NEIGHBOURS];
     for (int rank = 0; rank < NEIGHBOURS; rank++)
         nearest[rank] = 4;
-    for (int i = 0; i < sample->count; i++) {
+    for (int step = 0; step < sample->count; step++) {
+        const int i = start + step - (start + step < sample->count ? 0 : sample->count);
+        const double height = point.z - sample->specimens[i].point.z;
+        if (height * height >= nearest[NEIGHBOURS - 1])
+            continue;
         double chord2 = tw_chord2(point, sample->specimens[i].point);
         for (int rank = 0; chord2 < nearest[NEIGHBOURS - 1] && rank < NEIGHBOURS; rank++) {
             const double farther = TW_MAX(chord2, nearest[rank]);
@@ -61,7 +66,7 @@ static void size_cells(const void *shared, void *scratch, int64_t first, int64_t
     (void)scratch;
     const sampling *sample = shared;
     for (specimen *each = sample->specimens + first; each < sample->specimens + end; each++) {
-        each->neighbourhood = neighbourhood(each->point, sample);
+        each->neighbourhood = neighbourhood(each->point, sample, (int)(each - sample->specimens));
         each->radius = cell_radius(each->neighbourhood, sample);
     }
 }
@@ -97,7 +102,9 @@ static double work_of(const judging *all, int index) {
     const tw_pairs_job *job = all->job;
     const sampling *others = &all->others;
     const specimen *home = &all->homes.specimens[index];
-    const double near = job->same ? home->neighbourhood : neighbourhood(home->point, others);
+    const double near =
+        job->same ? home->neighbourhood
+                  : neighbourhood(home->point, others, index * others->count / all->homes.count);
     const double reach = 1.25 * sqrt(job->edges[job->edge_count - 1]) + home->radius;
     double tests = 0;
     for (int i = job->same ? index + 1 : 0; i < others->count; i++) {

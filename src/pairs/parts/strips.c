@@ -174,6 +174,9 @@ static void gather_points(const void *shared, void *scratch, int64_t first, int6
     const gathering work = *(const gathering *)shared;
     const tw_catalogue from = *work.from;
     for (int64_t i = first; i < end; i++) {
+        const uint32_t ahead = work.order[TW_MIN(i + 32, end - 1)];
+        __builtin_prefetch(&from.ra[ahead], 0, 2);
+        __builtin_prefetch(&from.dec[ahead], 0, 2);
         work.ra[i] = from.ra[work.order[i]];
         work.dec[i] = from.dec[work.order[i]];
         if (work.weights)
