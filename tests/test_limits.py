@@ -68,6 +68,7 @@ class UnderACap(CommandTest):
 
     def test_text_catalogues(self):
         for start, repeated, cause in [
+            (b"ra dec\n", b"1 ", "line 2: longer than the limit of 1048576 bytes"),
             (b"", b"#\n", "limit of 100000 comments"),
             (b"", b"#" * 999_999 + b"\n", "limit of 67108864 bytes"),
             (b'ra,dec,note\n1,2,"', b"1,2,3\n", "line 2: a quote is not closed"),
@@ -78,6 +79,7 @@ class UnderACap(CommandTest):
         points = self.file("points", "1 2\n")
         edges = " ".join(f"{i}e-3" for i in range(100_002)).encode()
         self.assert_stopped(["wtheta", points, "--bins"], edges, "limit of 100000 bins")
+        self.assert_stopped(["wtheta", points, "--bins"], endless(b"", b"1 "), "16777216 bytes")
         labelled = npy([[0, 0, patch] for patch in range(10_001)])
         command = [*COUNT, "--patches=col3", "--randoms", self.file("randoms", "0 0 0\n")]
         self.assert_stopped(command, labelled, "limit of 10000 patches")

@@ -30,8 +30,6 @@ typedef struct {
 /* Skips blank lines and rows of empty cells. */
 static bool read_line(input *in, text_line *line) {
     while (input_next(in)) {
-        if (in->length > MOST_LINE)
-            input_fail(in, "longer than the limit of %d bytes for a row", MOST_LINE);
         char *start = in->line + input_indent(in);
         if (!start[strspn(start, CELL_SEPARATORS)])
             continue;
@@ -179,6 +177,7 @@ static void refuse_transposed(const reader *file) {
 }
 
 void read_text_catalogue(input *in, collector *points) {
+    in->longest = MOST_LINE;
     reader file = {in, points, .head = read_head(in)};
     file.layout = find_layout(file.head, points);
     file.next = file.layout.first_row;

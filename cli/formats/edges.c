@@ -18,7 +18,7 @@
 
 #define WRAPPING " \t\"'[]()"
 
-enum { MOST_HEADINGS = 20 };
+enum { MOST_HEADINGS = 20, MOST_LINE = 1 << 24 };
 
 typedef struct {
     input in;
@@ -170,6 +170,7 @@ static void read_row(reader *file, char *line) {
 
 double *read_edges(const char *path, const char *unit, int *bins) {
     reader file = {input_open(path), unit, .edges = resize(NULL, TW_MAX_BINS + 1, sizeof(double))};
+    file.in.longest = MOST_LINE;
     if (bytes_start_with(file.in.source, NPY_MAGIC))
         fail("%s: is .npy; give the edges as text, as np.savetxt writes them", file.in.name);
     while (input_next(&file.in))

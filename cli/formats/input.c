@@ -13,7 +13,8 @@ enum { BLOCK = 1 << 17 };
 
 input input_open(const char *path) {
     bool piped = strcmp(path, "-") == 0;
-    input in = {.name = piped ? "standard input" : path, .capacity = BLOCK};
+    input in = {
+        .name = piped ? "standard input" : path, .longest = TW_MAX_LENGTH, .capacity = BLOCK};
     in.source = bytes_open(piped ? NULL : path, in.name);
     in.buffer = resize(NULL, in.capacity, 1);
     return in;
@@ -91,7 +92,7 @@ bool input_next(input *in) {
     while (!(newline =
                  memchr(in->buffer + in->start + searched, '\n', in->end - in->start - searched))) {
         searched = in->end - in->start;
-        if (in->exhausted || searched > TW_MAX_LENGTH)
+        if (in->exhausted || searched > in->longest)
             break;
         refill(in);
     }
@@ -101,8 +102,8 @@ bool input_next(input *in) {
     in->length = newline ? (size_t)(newline - in->line) : searched;
     in->start += in->length + (newline != NULL);
     in->number++;
-    if (in->length > TW_MAX_LENGTH)
-        input_fail(in, "longer than the limit of %d bytes", TW_MAX_LENGTH);
+    if (in->length > in->longest)
+        input_fail(in, "longer than the limit of %zu bytes", in->longest);
     in->line[in->length] = '\0'; /* the last refill left room */
     /* Files that were joined have a byte-order mark at the start of each. */
     if (in->length >= 3 && memcmp(in->line, "\xEF\xBB\xBF", 3) == 0) {

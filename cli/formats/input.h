@@ -13,6 +13,7 @@ typedef struct {
     char *line;       /* with a NUL for its end; valid until the next one is read */
     size_t length;
     int64_t number; /* of the line, from 1 */
+    size_t longest; /* that a line may be; a reader may lower it */
 
     byte_source *source;
     char *buffer;
