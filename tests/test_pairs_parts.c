@@ -7,7 +7,7 @@ static bool on_gpu;
 
 /* The linker sends the library's calls here, so that the CPU can be short of memory too. */
 static size_t largest_array = SIZE_MAX;
-static int refusals;
+static atomic_int refusals;
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl*) */
 tw_status __real_tw_take(tw_workshop *workshop, size_t bytes, void *pointer);
 tw_status __wrap_tw_take(tw_workshop *workshop, size_t bytes, void *pointer);
@@ -199,11 +199,12 @@ static void assert_same_in_pieces(job of) {
     for (int turn = 0; turn < (on_gpu ? 3 : 1); turn++) {
         /* On the GPU: a budget, then arrays that fail though the budget has room, then both. */
         assert_ok(tw_set_gpu_memory(context, turn == 1 ? 0 : MIB));
+        context->rehearses = !on_gpu;
         largest_array = on_gpu && turn == 0 ? SIZE_MAX : 4 * (size_t)of.first->count + 4;
         refusals = 0;
         const totals found = count_parts(of, 1, 9, 10);
         assert_memory_equal(&found, &expected, sizeof found);
-        assert_true(refusals > 0 || (on_gpu && turn != 1));
+        assert_true(refusals > 0 || turn != 1);
         assert_null(tw_get_step(context, 12));
         if (on_gpu) {
             const answer pieced = count(of.first, of.second, of.options);
@@ -212,6 +213,7 @@ static void assert_same_in_pieces(job of) {
         }
     }
     largest_array = SIZE_MAX;
+    context->rehearses = false;
     assert_ok(tw_set_gpu_memory(context, 0));
 }
 
@@ -262,7 +264,7 @@ static void pieces_report_progress_and_can_be_cancelled(void **state) {
     const tw_catalogue given = catalogue_of(&set, true);
     totals found;
     double reached = 0;
-    largest_array = 4 * (size_t)set.count + 4;
+    context->rehearses = !on_gpu;
     assert_ok(tw_set_gpu_memory(context, MIB));
     assert_ok(tw_set_progress(context, cancel_once_under_way, &reached));
     assert_refused(try_parts((job){&given, NULL, OPTIONS(narrow, 0)}, 0, 9, 10, &found),
@@ -270,7 +272,7 @@ static void pieces_report_progress_and_can_be_cancelled(void **state) {
     assert_true(reached > 0 && reached < 1);
     assert_ok(tw_set_progress(context, NULL, NULL));
     assert_ok(tw_set_gpu_memory(context, 0));
-    largest_array = SIZE_MAX;
+    context->rehearses = false;
     free_points(&set);
 }
 

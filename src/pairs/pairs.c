@@ -9,6 +9,7 @@
 #include "pairs/tree/build.h"
 #include "pairs/variants.h"
 #include "pairs/workload.h"
+#include "tune/portions.h"
 
 static tw_status read_side(tw_context *context, const tw_pairs_job *job, const char *name,
                            const tw_catalogue *given, tw_side *side) {
@@ -73,10 +74,8 @@ static tw_status count_whole(tw_context *context, tw_pairs_job *job, const tw_pa
     const tw_status status = count_on(context, device, job, totals);
     if (device == TW_DEVICE_CPU || job->memory == TW_MEMORY_GPU)
         return status;
-    if (status == TW_ERROR_MEMORY) {
-        context->message[0] = '\0';
+    if (tw_ran_out(context, device, status))
         return tw_count_in_pieces(context, job, options, (tw_extent){0, TW_WHOLE}, totals);
-    }
     return tw_falls_back(context, &tw_pairs_operation, status)
                ? count_on(context, TW_DEVICE_CPU, job, totals)
                : status;

@@ -1,14 +1,14 @@
 /* A pair belongs to its point of the first side, or within one catalogue to the earlier point in
- * the strips. A piece is a block of those homes, whose tree meets that of each block of others in
+ * the strips. A piece is a portion of those homes, whose tree meets that of each block of others in
  * its reach, and within one catalogue itself. */
 #include "pairs/parts/pieces.h"
 
-#include "cuda/gpu.h"
 #include "pairs/counting.h"
 #include "pairs/parts/division.h"
 #include "pairs/tree/build.h"
 #include "pairs/variants.h"
 #include "pairs/workload.h"
+#include "tune/portions.h"
 
 enum { LEAST_BLOCK = 256 };
 
@@ -19,8 +19,9 @@ typedef struct {
     tw_strips strips[2];
     double reach; /* in degrees */
     tw_run homes;
-    int64_t next;  /* the first of them that is not in the totals */
-    int64_t block; /* the most points in one */
+    double fixed_bytes, point_bytes; /* on the GPU */
+    _Atomic int64_t most_others;     /* in a block; it falls if memory runs out */
+    pthread_mutex_t adding;          /* to the totals */
 } piecework;
 
 static tw_run others_of(const piecework *work, tw_run homes) {
@@ -28,9 +29,21 @@ static tw_run others_of(const piecework *work, tw_run homes) {
 }
 
 /* The first of the fewest equal blocks that a run can be cut into. */
-static tw_run first_block(const piecework *work, tw_run run) {
-    const int64_t blocks = TW_CEIL_DIV(tw_run_length(run), work->block);
+static tw_run first_block(tw_run run, int64_t most) {
+    const int64_t blocks = TW_CEIL_DIV(tw_run_length(run), most);
     return (tw_run){run.first, run.first + tw_run_length(run) / blocks};
+}
+
+/* With as many others. */
+static double bytes_of_homes(const void *untyped, int64_t first, int64_t end) {
+    const piecework *work = untyped;
+    return work->fixed_bytes + 2 * work->point_bytes * (double)(end - first);
+}
+
+/* The largest block of which there is room for two. */
+static int64_t block_in(const piecework *work, double room) {
+    const double points = (room - work->fixed_bytes) / work->point_bytes / 2;
+    return (int64_t)TW_CLAMP(points, LEAST_BLOCK, TW_MAX_POINTS);
 }
 
 static tw_status load_side(const piecework *work, tw_workshop *workshop, tw_pairs_job *piece,
@@ -52,20 +65,18 @@ static tw_status meet(tw_workshop *workshop, tw_pairs_job *piece, double share) 
 }
 
 static tw_status count_piece_in(const piecework *work, tw_workshop *workshop, tw_pairs_job *piece,
-                                tw_run homes) {
-    const double all = (double)tw_run_length(work->homes);
-    const double count = (double)tw_run_length(homes);
+                                const tw_portion *portion, int64_t block) {
+    const tw_run homes = {work->homes.first + portion->first, work->homes.first + portion->end};
     tw_run rest = others_of(work, homes);
-    const double own = piece->same ? count / 2 : 0;
-    const double share_of_a_point = count / all / (own + (double)tw_run_length(rest));
-    tw_progress_seek(&work->context->progress, (double)(homes.first - work->homes.first) / all);
+    const double own = piece->same ? (double)tw_run_length(homes) / 2 : 0;
+    const double share_of_a_point = portion->share / (own + (double)tw_run_length(rest));
     TW_TRY(load_side(work, workshop, piece, 0, homes));
     const tw_workshop_mark mark = tw_mark_workshop(workshop);
     if (piece->same)
         TW_TRY(meet(workshop, piece, share_of_a_point * own));
     piece->same = false;
     while (tw_run_length(rest)) {
-        const tw_run others = first_block(work, rest);
+        const tw_run others = first_block(rest, block);
         tw_release_since(workshop, mark);
         TW_TRY(load_side(work, workshop, piece, 1, others));
         TW_TRY(meet(workshop, piece, share_of_a_point * (double)tw_run_length(others)));
@@ -74,46 +85,31 @@ static tw_status count_piece_in(const piecework *work, tw_workshop *workshop, tw
     return TW_OK;
 }
 
-static tw_status count_piece(const piecework *work, tw_device device, tw_run homes) {
+static tw_status count_piece(void *untyped, tw_portion *portion) {
+    piecework *work = untyped;
+    const double room = tw_room_on(portion->context, portion->device);
+    const int64_t most = room == INFINITY ? TW_MAX_POINTS : work->most_others;
+    const int64_t block = TW_MIN(block_in(work, room), most);
     tw_pairs_job piece = *work->job;
     tw_workshop workshop;
-    TW_TRY(tw_begin_counting(work->context, device, &piece, &workshop));
-    return tw_end_counting(&workshop, &piece, work->totals,
-                           count_piece_in(work, &workshop, &piece, homes));
+    TW_TRY(tw_begin_counting(portion->context, portion->device, &piece, &workshop));
+    tw_status status = count_piece_in(work, &workshop, &piece, portion, block);
+    pthread_mutex_lock(&work->adding);
+    status = tw_end_counting(&workshop, &piece, work->totals, status);
+    pthread_mutex_unlock(&work->adding);
+    if (status == TW_ERROR_MEMORY)
+        work->most_others = TW_MAX((portion->end - portion->first) / 2, LEAST_BLOCK);
+    return status;
 }
 
-/* Counts the homes that are left. A piece for which memory runs out is tried again in halves. */
-static tw_status count_rest(piecework *work, tw_device device) {
-    tw_context *context = work->context;
-    char warning[TW_MESSAGE_SIZE];
-    memcpy(warning, context->message, sizeof warning);
-    while (work->next < work->homes.end) {
-        const tw_run homes = first_block(work, (tw_run){work->next, work->homes.end});
-        const tw_status status = count_piece(work, device, homes);
-        if (status == TW_OK) {
-            work->next = homes.end;
-            continue;
-        }
-        const int64_t largest = TW_MAX(tw_run_length(homes), tw_run_length(others_of(work, homes)));
-        work->block = TW_MIN(work->block, largest) / 2;
-        if (status != TW_ERROR_MEMORY || work->block < LEAST_BLOCK / 2)
-            return status;
-        memcpy(context->message, warning, sizeof warning);
-    }
-    return TW_OK;
-}
-
-/* The largest block of which the GPU should have room for two. */
-static int64_t gpu_block(const piecework *work) {
+static void reckon_bytes(piecework *work) {
     const tw_pairs_job *job = work->job;
     const tw_ledger ledger = tw_ledger_for(work->context, job, TW_DEVICE_CUDA);
     const double for_a_patch = 2000; /* a cell that is not full, and its nodes, on each side */
-    const double fixed = (double)tw_ledger_size(&ledger) * sizeof(tw_total) +
-                         (double)job->edge_count * sizeof(double) + for_a_patch * job->patches +
-                         (1 << 16);
-    const double for_a_point = 80 + 16 * job->has_weights + 4 * (job->patches > 0);
-    const double points = ((double)tw_gpu_room(work->context) - fixed) / for_a_point;
-    return (int64_t)TW_CLAMP(points / 2, LEAST_BLOCK, TW_MAX_POINTS);
+    work->fixed_bytes = (double)tw_ledger_size(&ledger) * sizeof(tw_total) +
+                        (double)job->edge_count * sizeof(double) + for_a_patch * job->patches +
+                        (1 << 16);
+    work->point_bytes = 80 + 16 * job->has_weights + 4 * (job->patches > 0);
 }
 
 /* A job of so many homes and others, for the cost model. */
@@ -128,25 +124,15 @@ static tw_pairs_job resized(const tw_pairs_job *job, int64_t homes, int64_t othe
 
 /* What the GPU spends on building the same others again and again. */
 static double repeated_seconds(const piecework *work) {
+    const int64_t block = block_in(work, tw_room_on(work->context, TW_DEVICE_CUDA));
     double blocks = 0;
     for (tw_run rest = work->homes; tw_run_length(rest);) {
-        const tw_run homes = first_block(work, rest);
-        blocks += ceil((double)tw_run_length(others_of(work, homes)) / (double)work->block);
+        const tw_run homes = first_block(rest, block);
+        blocks += ceil((double)tw_run_length(others_of(work, homes)) / (double)block);
         rest.first = homes.end;
     }
-    const tw_pairs_job piece = resized(work->job, work->block, work->block);
+    const tw_pairs_job piece = resized(work->job, block, block);
     return TW_MAX(blocks - 1, 0) * tw_build_seconds(work->context, &piece, TW_DEVICE_CUDA);
-}
-
-/* `like` stands for all the pieces together. */
-static tw_status count_on_gpu(piecework *work, const tw_pairs_job *like) {
-    work->block = gpu_block(work);
-    tw_device device;
-    TW_TRY(tw_choose_counter(work->context, like, repeated_seconds(work), &device));
-    if (device == TW_DEVICE_CPU)
-        return TW_FAIL(work->context, TW_ERROR_MEMORY,
-                       "the GPU has too little memory for this count to be quick");
-    return count_rest(work, device);
 }
 
 static tw_status choose_and_count(piecework *work, double fraction) {
@@ -158,13 +144,15 @@ static tw_status choose_and_count(piecework *work, double fraction) {
     like.workload.touched *= fraction;
     tw_device device;
     TW_TRY(tw_choose_counter(context, &like, 0, &device));
+    reckon_bytes(work);
     if (device == TW_DEVICE_CUDA) {
-        const tw_status status = count_on_gpu(work, &like);
-        if (!tw_falls_back(context, &tw_pairs_operation, status))
-            return status;
+        TW_TRY(tw_choose_counter(context, &like, repeated_seconds(work), &device));
+        if (device == TW_DEVICE_CPU)
+            tw_set_message(context, "the GPU has too little memory for this count to be quick; the "
+                                    "CPU did the work instead");
     }
-    work->block = TW_MAX_POINTS;
-    return count_rest(work, TW_DEVICE_CPU);
+    const tw_portions portions = {&tw_pairs_operation, work, homes, bytes_of_homes, count_piece};
+    return tw_run_portions(context, &portions, &device, 1);
 }
 
 static tw_status divide(tw_workshop *host, tw_pairs_job *job, tw_extent extent, piecework *work) {
@@ -173,7 +161,6 @@ static tw_status divide(tw_workshop *host, tw_pairs_job *job, tw_extent extent, 
         TW_TRY(tw_make_strips(host, job->patches, extent, &job->sides[side], &work->strips[side]));
     if (tw_all_pairs(job) > 0)
         TW_TRY(tw_find_homes(host, job, work->strips, work->reach, extent, &work->homes));
-    work->next = work->homes.first;
     const tw_cpu_model cpu = tw_machine_of(host->context).cpu;
     const double points = (double)(job->sides[0].catalogue.count + job->sides[1].catalogue.count);
     tw_record_step(host->context, "order the points into strips", TW_DEVICE_CPU, 0,
@@ -184,7 +171,12 @@ static tw_status divide(tw_workshop *host, tw_pairs_job *job, tw_extent extent, 
 
 tw_status tw_count_in_pieces(tw_context *context, tw_pairs_job *job, const tw_pair_options *options,
                              tw_extent extent, tw_totals *totals) {
-    piecework work = {context, job, totals, .reach = options->edges[options->bins]};
+    piecework work = {context,
+                      job,
+                      totals,
+                      .reach = options->edges[options->bins],
+                      .most_others = TW_MAX_POINTS,
+                      .adding = PTHREAD_MUTEX_INITIALIZER};
     tw_workshop host;
     TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &host));
     tw_progress_seek(&context->progress, 0);
