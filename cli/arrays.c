@@ -70,7 +70,7 @@ tw_context *open_array_context(const array_options *options, const char *operati
 
 number_file open_operand(const array_options *options, bool whole) {
     numbers_options reading = options->reading;
-    reading.whole = whole || (!options->common.output && output_replaces(NULL, options->path));
+    reading.whole = whole || output_overwrites(options->common.output, options->path);
     return numbers_open(options->path, &reading);
 }
 

@@ -15,14 +15,6 @@ static const char help[] =
     "Columns: query, target, distance; in prefix and infix mode also the start and end in the "
     "target, 0-based and half-open; then the CIGAR, if asked for. A pair above -k has NA.";
 
-/* -o may name an input, which it replaces only at the end. Standard output would be read back. */
-static void check_operand(struct argp_state *state, const matching_options *options,
-                          const char *path) {
-    check_rereadable(state, path);
-    if (!options->common.output && output_replaces(NULL, path))
-        argp_error(state, "standard output is the input %s; to replace it, use -o", path);
-}
-
 static error_t parse(int key, char *argument, struct argp_state *state) {
     (void)argument;
     matching_options *options = state->input;
@@ -37,7 +29,7 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
                  !strcmp(options->operands[1], "-"))
             argp_error(state, "only one of A and B can be standard input");
         for (int side = 0; side < 2 && !options->literal; side++)
-            check_operand(state, options, options->operands[side]);
+            check_rereadable(state, options->operands[side]);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -107,7 +99,10 @@ int edit_command(int argc, char **argv) {
     force_variant(context, "edit", options.variant);
 
     output_check(options.common.output);
-    sides both = open_sides(&options, (side_needs){.paired = true});
+    side_needs needs = {.paired = true};
+    for (int side = 0; side < 2 && !options.literal; side++)
+        needs.whole |= output_overwrites(options.common.output, options.operands[side]);
+    sides both = open_sides(&options, needs);
     work_in_shares(context, &both, INT64_MAX, compare, NULL);
 
     free_sides(&both);

@@ -23,6 +23,13 @@ static void compare(const records *batch, const records *whole) {
     }
 }
 
+static records read_strings(const char *path, const strings_options *options) {
+    strings_file file = strings_open(path, options);
+    while (file.more)
+        strings_read(&file);
+    return file.batch;
+}
+
 static void read_twice(void) {
     const strings_options options = {choices % 4, .keep_empty = choices & 4};
     records whole = read_strings("input", &options);

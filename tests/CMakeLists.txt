@@ -73,7 +73,7 @@ if(TRUEWARP_COMMAND)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   endforeach()
   foreach(name string_streams number_streams viterbi_streams viterbi_ranks endings mpi
-               checkpoints wtheta_mpi)
+               checkpoints wtheta_mpi gpu_commands)
     add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
   endforeach()

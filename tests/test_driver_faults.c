@@ -85,12 +85,13 @@ static bool is_clean(attempt how, tw_status status, const char *message, bool ri
     return may_fail && has(message, "GPU") && (status == TW_ERROR_GPU || status == TW_ERROR_MEMORY);
 }
 
+/* Portions repeat the same calls many times, so their later ones are only sampled. */
 static void fail_in_turn(attempt how) {
     const uint64_t right = right_digest(how.which, 1, how.bytes);
     const long before = held;
     int messages = 0;
     tw_context *own = NULL;
-    for (long turn = 0, left = -1; left < 0; turn++) {
+    for (long turn = 0, left = -1; left < 0; turn += 1 + (how.budget ? turn / 48 : 0)) {
         own = own ? own : eager_context(how.budget);
         if (!how.fresh)
             assert_int_equal(tw_gpu_start(own), TW_OK);

@@ -17,7 +17,8 @@ CAUSES = {
 
 def broken(fault):
     folder = BUILD / "tests/broken_driver"
-    return {**os.environ, "LD_LIBRARY_PATH": str(folder), "BROKEN_DRIVER": fault}
+    path = f"{folder}:{os.environ.get('LD_LIBRARY_PATH', folder)}"
+    return {**os.environ, "LD_LIBRARY_PATH": path, "BROKEN_DRIVER": fault}
 
 
 class Drivers(CommandTest):
@@ -54,7 +55,7 @@ class Drivers(CommandTest):
     def test_the_budget_is_a_size(self):
         self.assert_refused([*self.job, "--gpu-memory=lots"], "--gpu-memory", "500M", status=2)
         result = truewarp(*self.job, "--device=cuda", "--gpu-memory=1K", env=broken(""))
-        self.assertIn("more than the budget of 1024 bytes", result.stderr.decode())
+        self.assertIn("need 65536 bytes, and there are 1024", result.stderr.decode())
 
 
 if __name__ == "__main__":

@@ -141,11 +141,8 @@ class Parts(ArrayTest):
         result = truewarp("scan", path, env={**os.environ, "TMPDIR": str(self.folder)})
         self.assertEqual((result.returncode, list(self.folder.iterdir())), (0, [path]))
         nowhere = {**os.environ, "TMPDIR": str(self.folder / "absent")}
-        result = truewarp("scan", path, env=nowhere)
-        self.assertEqual((result.returncode, result.stdout), (1, b""))
-        self.assertIn(b"absent: cannot keep a temporary file", result.stderr)
-        for arguments in (["scan", "--type=int64"], ["sort"]):
-            self.assertEqual(truewarp(*arguments, path, env=nowhere).returncode, 0)
+        in_memory = truewarp("scan", path, env=nowhere)
+        self.assertTrue((in_memory.returncode, in_memory.stdout) == (0, result.stdout))
 
 
 class Memory(ArrayTest):

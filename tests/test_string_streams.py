@@ -74,11 +74,14 @@ class Batches(CommandTest):
         result = truewarp("search", queries, self.file("target", "A"), "--iupac", "-k0")
         self.assertRegex(result.stderr, rb"^[^\n]*record 1 \(first\): 'X'[^\n]*\n$")
 
-    def test_standard_output_cannot_be_the_input(self):
-        words = self.file("words", "cat\n")
-        with words.open("ab") as appended:
-            self.assertEqual(truewarp("edit", words, words, stdout=appended).returncode, 2)
-        self.assertEqual(words.read_text(), "cat\n")
+    def test_a_descriptor_that_is_the_input_loses_nothing(self):
+        target = self.file("target", ">t\nACGT\n")
+        right = truewarp("edit", self.file("reads", READS), target).stdout
+        for options, before in ([], READS.encode()), (["-o", "/dev/stdout"], b""):
+            with self.file("reads", READS).open("ab") as appended:
+                result = truewarp("edit", appended.name, target, *options, stdout=appended)
+            self.assertEqual(result.returncode, 0)
+            self.assertTrue((self.folder / "reads").read_bytes() == before + right)
 
 
 @unittest.skipIf(SANITIZED, "the sanitizer takes memory of its own")

@@ -38,7 +38,7 @@ static void read_pairs(sides *both) {
     for (;;) {
         strings_file *behind = &both->side[targets->count < queries->count];
         if (!behind->more ||
-            (queries->count == targets->count &&
+            (queries->count == targets->count && !both->needs.whole &&
              is_full(records_size(queries) + records_size(targets), queries->count)))
             return;
         strings_read(behind);

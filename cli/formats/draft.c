@@ -98,6 +98,8 @@ bool draft_open(draft *file) {
 }
 
 bool draft_close(draft *file) {
+    if (file->lasting && fsync(file->descriptor))
+        return false;
     char open_file[32];
     snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->descriptor);
     if (!file->name[0] &&

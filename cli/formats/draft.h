@@ -9,6 +9,7 @@ typedef struct draft {
     char target[PATH_MAX];
     char name[PATH_MAX + 32]; /* empty while it has none */
     int descriptor;
+    bool lasting;       /* whether it must be on the disk before it takes that place */
     struct draft *next; /* of those with names */
 } draft;
 

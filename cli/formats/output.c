@@ -49,6 +49,11 @@ bool output_replaces(const char *path, const char *other) {
            same_file(&first, &second);
 }
 
+bool output_overwrites(const char *path, const char *input) {
+    draft file;
+    return !(path && draft_aim(&file, path)) && output_replaces(path, input);
+}
+
 typedef struct {
     const char *path;
     int descriptor;
@@ -103,10 +108,10 @@ static bool open_file(sink *to) {
            (!matches(to->path, "\\.gz$") || (to->packed = gzdopen(dup(to->descriptor), "w")));
 }
 
-FILE *output_open(const char *path) {
+static FILE *open_sink(const char *path, bool lasting) {
     signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is an error with a message */
     sink *to = resize(NULL, 1, sizeof *to);
-    *to = (sink){.path = path, .descriptor = STDOUT_FILENO};
+    *to = (sink){.path = path, .descriptor = STDOUT_FILENO, .draft.lasting = lasting};
     if (path && !open_file(to))
         cannot_write(path);
     FILE *output =
@@ -115,6 +120,14 @@ FILE *output_open(const char *path) {
         fail("out of memory");
     setvbuf(output, to->pending, isatty(to->descriptor) ? _IOLBF : _IOFBF, sizeof to->pending);
     return output;
+}
+
+FILE *output_open(const char *path) {
+    return open_sink(path, false);
+}
+
+FILE *output_open_lasting(const char *path) {
+    return open_sink(path, true);
 }
 
 void output_close(FILE *output, const char *path) {

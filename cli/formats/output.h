@@ -11,10 +11,14 @@
  * succeed fails too, at once. Only a file that is not gzipped can seek. */
 void output_check(const char *path);
 FILE *output_open(const char *path);
+/* For a file that must outlast a crash of the machine: it is on the disk before it has its name. */
+FILE *output_open_lasting(const char *path);
 void output_close(FILE *output, const char *path);
 
 /* Whether writing to `path` would replace the file `other`, which need not exist yet and is "-" for
  * standard input. */
 bool output_replaces(const char *path, const char *other);
+/* Whether it would do so from the first byte on, as a descriptor does, and not only at the end. */
+bool output_overwrites(const char *path, const char *input);
 
 #endif

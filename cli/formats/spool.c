@@ -19,27 +19,25 @@ _Noreturn static void cannot_spool(void) {
          strerror(errno));
 }
 
-/* tmpfile would ignore TMPDIR. */
+/* NULL if the folder takes no file. tmpfile would ignore TMPDIR. */
 static FILE *open_nameless(void) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/truewarp-XXXXXX", folder());
     const int descriptor = mkstemp(path);
-    FILE *file = descriptor < 0 || unlink(path) ? NULL : fdopen(descriptor, "w");
-    if (!file)
-        cannot_spool();
-    return file;
+    return descriptor < 0 || unlink(path) ? NULL : fdopen(descriptor, "w");
 }
 
 static void file_away(spool *to, const void *data, size_t bytes) {
-    if (!to->file)
-        to->file = open_nameless();
     if (bytes && (fwrite(data, 1, bytes, to->file) < bytes || fflush(to->file)))
         cannot_spool();
     to->filed += (int64_t)bytes;
 }
 
 void spool_add_block(spool *to, const void *data, size_t bytes) {
-    if (to->in_memory || to->tail.size + bytes <= MOST_IN_MEMORY) {
+    const bool fits = to->tail.size + bytes <= MOST_IN_MEMORY;
+    if (!fits && !to->in_memory && !to->file)
+        to->in_memory = !(to->file = open_nameless());
+    if (fits || to->in_memory) {
         buffer_append(&to->tail, data, bytes);
         return;
     }

@@ -115,10 +115,3 @@ int64_t strings_expected(const strings_file *file) {
     const double share = bytes_share_read(file->in.source);
     return share > 0 ? MAX((int64_t)((double)seen / share), seen + 1) : 0;
 }
-
-records read_strings(const char *path, const strings_options *options) {
-    strings_file file = strings_open(path, options);
-    while (file.more)
-        strings_read(&file);
-    return file.batch;
-}

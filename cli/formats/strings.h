@@ -36,7 +36,4 @@ void strings_read(strings_file *file);
 /* A guess at how many records there are in all, or 0 if a stream gives no hint. */
 int64_t strings_expected(const strings_file *file);
 
-/* All of a file. */
-records read_strings(const char *path, const strings_options *options);
-
 #endif

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "failure.h"
 #include "formats/output.h"
@@ -88,7 +87,6 @@ static json_t *describe_term(const term *of, int64_t words) {
     return entry;
 }
 
-/* The new file is on the disk before it takes the place of the old, in case the machine stops. */
 static void save(checkpoint *progress, const measurement *result) {
     const char *path = progress->file.name;
     json_t *totals = json_object();
@@ -96,11 +94,9 @@ static void save(checkpoint *progress, const measurement *result) {
     for (const term *each = result->terms; each < result->terms + TERMS; each++)
         if (each->name)
             json_object_set_new(totals, each->name, describe_term(each, result->words));
-    FILE *output = output_open(path);
+    FILE *output = output_open_lasting(path);
     json_dumpf(progress->file.root, output, JSON_COMPACT); /* closing reports any error */
     fputc('\n', output);
-    if (!fflush(output) && fsync(fileno(output)) && errno != EBADF && errno != EINVAL)
-        fail("%s: cannot write: %s", path, strerror(errno));
     output_close(output, path);
     progress->saved_at = seconds_now();
     progress->behind = false;

@@ -103,7 +103,7 @@ class Runtime(Test):
         with truewarp.gpu_memory(1 << 20):
             self.assert_same(truewarp.sort(KEYS, **ON), np.sort(KEYS))
             if DEVICE == "cuda":
-                with truewarp.gpu_memory(100), self.assertRaisesRegex(MemoryError, "100 bytes"):
+                with truewarp.gpu_memory(100), self.assertRaisesRegex(MemoryError, "there are 100"):
                     truewarp.sort(KEYS, **ON)
         with self.assertRaisesRegex(ValueError, "size"), truewarp.gpu_memory(0):
             pass

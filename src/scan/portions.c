@@ -21,7 +21,7 @@ _Static_assert(sizeof(history) == sizeof(tw_scan_carry), "a carry is a history")
 typedef struct {
     int64_t first;
     int level;
-    bool continues;
+    bool continues, done;
     uint64_t total, before, through;
 } block;
 
@@ -123,7 +123,9 @@ static tw_status scan_blocks(void *untyped, tw_portion *portion) {
     const tw_scan_job *job = all->job;
     portion->share /= (double)(portion->end - portion->first);
     for (int64_t i = portion->first; i < portion->end; i++) {
-        const block *own = &all->blocks[i];
+        block *own = &all->blocks[i];
+        if (own->done) /* before a failure, and perhaps in place */
+            continue;
         tw_scan_part part = {job_of(job, own), NULL};
         tw_status status = tw_cut_segments(portion->context, job->segments, own->first,
                                            own->first + part.job.count, &part.job.segments);
@@ -131,10 +133,8 @@ static tw_status scan_blocks(void *untyped, tw_portion *portion) {
         if (status == TW_OK)
             status = tw_run_portion(portion, &call);
         free((void *)part.job.segments.offsets);
-        if (status != TW_OK) {
-            portion->spoilt |= i > portion->first && job->output == job->input;
-            return status;
-        }
+        TW_TRY(status);
+        own->done = true;
         if (!job->exclusive)
             tw_set_value(part.job.output, tw_type_size(job->type), part.job.count - 1,
                          tw_scan_item_of(job, own->through));

@@ -11,6 +11,9 @@
 #include "cuda/gpu.h"
 #include "tune/twin.h"
 
+/* In less, portions would be so small that the job crawled. */
+static const double least_room = 1 << 16;
+
 typedef struct {
     const tw_portions *portions;
     double start, share; /* of the call's progress */
@@ -166,8 +169,16 @@ tw_status tw_run_portions(tw_context *context, const tw_portions *portions, tw_d
     const tw_progress *progress = &context->progress;
     schedule all = {portions, progress->span_start + progress->span_width, share,
                     .room = tw_room_on(context, *device)};
-    const bool fits = !is_bounded(context, *device) || !portions->items ||
-                      portions->bytes(portions->job, 0, portions->items) <= all.room;
+    bool fits = !is_bounded(context, *device) || !portions->items ||
+                portions->bytes(portions->job, 0, portions->items) <= all.room;
+    if (!fits && all.room < least_room && *device == TW_DEVICE_CUDA) {
+        tw_set_message(context, "out of GPU memory: portions need %.0f bytes, and there are %.0f",
+                       least_room, all.room);
+        if (!tw_falls_back(context, portions->operation, TW_ERROR_MEMORY))
+            return TW_ERROR_MEMORY;
+        *device = TW_DEVICE_CPU;
+        fits = true;
+    }
     return fits ? work_alone(context, &all, device, 0, portions->items)
                 : work_in_portions(context, &all, device);
 }
