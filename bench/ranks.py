@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,20 @@ def run(command: list[str | Path], output: Path) -> tuple[float, bytes]:
     return time.perf_counter() - began, output.read_bytes()
 
 
+def apart(command: list[str | Path], reads: Path, count: int) -> tuple[float, bytes]:
+    """The search of the reads, cut beforehand among processes that know nothing of each other."""
+    records = reads.read_bytes().split(b">")[1:]
+    shares = [reads.with_suffix(f".{i}") for i in range(count)]
+    for i, path in enumerate(shares):
+        path.write_bytes(b">".join([b"", *records[READS * i // count : READS * (i + 1) // count]]))
+    commands = [[path if word == reads else word for word in command] for path in shares]
+    began = time.perf_counter()
+    with ThreadPoolExecutor(count) as pool:
+        runs = list(pool.map(run, commands, (Path(f"{path}.out") for path in shares)))
+    seconds = time.perf_counter() - began
+    return seconds, runs[0][1] + b"".join(output.partition(b"\n")[2] for _, output in runs[1:])
+
+
 def efficiency(machine: Machine, table: Table) -> None:
     program, ranks = machine.build / "truewarp-mpi", machine.threads
     if not program.exists():
@@ -73,3 +88,14 @@ def efficiency(machine: Machine, table: Table) -> None:
             share = f"{times[0] / (ranks * times[2]):.0%}"
             checked = table.checked(share, len(set(outputs)) == 1, f"{title} differs")
             table.add(title, *map(duration, times), checked)
+            if arguments[1] == folder / "q":
+                seconds, output = apart(commands[0], folder / "q", ranks)
+                share = f"{times[0] / (ranks * seconds):.0%}"
+                checked = table.checked(share, output == outputs[0], "the processes differ")
+                table.add(
+                    "The ceiling: the same in separate processes, without MPI",
+                    "",
+                    "",
+                    duration(seconds),
+                    checked,
+                )

@@ -27,11 +27,15 @@ typedef struct {
     int64_t point_line, comma_line; /* the last with each decimal mark, or 0 */
 } reader;
 
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 /* Skips blank lines and rows of empty cells. */
 static bool read_line(input *in, text_line *line) {
     while (input_next(in)) {
         char *start = in->line + input_indent(in);
-        if (!start[strspn(start, CELL_SEPARATORS)])
+        if (!is_digit(*start) && !start[strspn(start, CELL_SEPARATORS)])
             continue;
         const bool comment = *start == '#' && !is_missing_value(start);
         *line = (text_line){in->number, comment ? start : in->line, comment, in->exhausted};
@@ -116,8 +120,10 @@ static void read_cell(reader *file, role which, int64_t line) {
     if (null || !parse_decimal(cell, collect_values(file->points, which, 1)))
         fail("%s, line %" PRId64 ": the %s '%s' %s", file->in->name, line, role_names[which],
              excerpt_of(cell).text, why_not_a_number(which, null ? "" : cell));
-    const char *mark = strpbrk(cell, ".,");
-    if (mark)
+    const char *mark = cell; /* it comes so early that strpbrk would be slower */
+    while (*mark && *mark != '.' && *mark != ',')
+        mark++;
+    if (*mark)
         *(*mark == '.' ? &file->point_line : &file->comma_line) = line;
     if (file->point_line && file->comma_line)
         fail("%s: line %" PRId64 " has a number with a point and line %" PRId64 " one with a "
