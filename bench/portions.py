@@ -37,7 +37,8 @@ def decoding(title: str, mebibytes: int, call: ViterbiCall) -> Work:
 def works(context: Context) -> Iterator[Work]:
     random = np.random.default_rng(0)
     reads = draw(random, DNA, 1_000_001_000).reshape(-1, 1000)
-    edit = EditCall(context, *map(Strings.of_rows, (reads[1:], reads[:-1])), "global", False)
+    queries, targets = Strings.of_rows(reads[1:]), Strings.of_rows(reads[:-1])
+    edit = EditCall(context, queries, targets, "global", False)
     yield Work(
         "Edit distance of 1 million pairs of 1 kbp", 512, edit, lambda: [edit.take_distances()]
     )

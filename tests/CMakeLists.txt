@@ -39,7 +39,7 @@ target_link_options(test_memory_faults PRIVATE
 if(TARGET test_driver_faults)
   add_library(broken_driver SHARED broken_driver.c)
   target_include_directories(broken_driver SYSTEM PRIVATE ${TRUEWARP_CUDA_INCLUDE})
-  target_compile_options(broken_driver PRIVATE -Wno-unused-parameter -Wno-attribute-alias)
+  target_compile_options(broken_driver PRIVATE -Wno-unused-parameter)
   set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
                         LIBRARY_OUTPUT_DIRECTORY broken_driver)
   add_skippable_test(broken_driver_faults test_driver_faults $<TARGET_SONAME_FILE:broken_driver>)

@@ -110,6 +110,9 @@ static CUresult refuse(void) {
 }
 
 /* The arguments that these ignore come after those that they take. */
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wattribute-alias"
+#endif
 #define AS(function, name) extern __typeof__(name)(name) __attribute__((alias(#function)))
 AS(give_handle, cuStreamCreate);
 AS(give_handle, cuEventCreate);

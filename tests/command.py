@@ -24,10 +24,12 @@ def has_gpu():
 
 
 def capped(megabytes):
-    """Options for a run with so little address space. Skips the test under the sanitizers."""
-    if b"__asan_init" in (BUILD / "truewarp").read_bytes():
+    """Options for a run with so little address space, beside the program and its kernels."""
+    program = (BUILD / "truewarp").read_bytes()
+    if b"__asan_init" in program:
         raise unittest.SkipTest("AddressSanitizer needs terabytes of address space")
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)}
+    size = (megabytes << 20) + len(program)
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))}
 
 
 def resavings(text):

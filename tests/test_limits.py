@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import resource
 import unittest
 from xml.etree import ElementTree
 
@@ -11,14 +10,9 @@ import numpy as np
 
 import fits
 from arrays import npy
-from command import BUILD, CommandTest, truewarp
+from command import CommandTest, capped, truewarp
 
 COUNT = ["wtheta", "--bins=lin:0:1:1"]
-SANITIZED = b"__asan_init" in (BUILD / "truewarp").read_bytes()
-
-
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
 
 
 def npy_header(shape, dtype="'<f8'", fortran=False):
@@ -31,14 +25,17 @@ def endless(start, repeated):
     return gzip.compress(start) + gzip.compress(repeated * (2**22 // len(repeated))) * 500
 
 
-@unittest.skipIf(SANITIZED, "the sanitizer needs more address space")
 class UnderACap(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.cap = capped(900)
+
     def assert_stopped(self, command, content, cause, size=0):
         """With a size, the file goes on as a hole."""
         path = self.file("input", content)
         os.truncate(path, max(size, len(content)))
         with self.subTest(command=command[0], cause=cause, start=content[:60]):
-            result = truewarp(*command, path, "--device=cpu", "--threads=1", preexec_fn=cap)
+            result = truewarp(*command, path, "--device=cpu", "--threads=1", **self.cap)
             self.assertEqual((result.returncode, result.stdout), (1, b""), result.stderr)
             self.assertRegex(result.stderr.decode(), f"input.*{cause}")
 

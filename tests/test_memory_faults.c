@@ -55,7 +55,7 @@ static bool meets_failure(attempt how, long turn, uint64_t right, tw_context **o
     if (*own || (*own = tw_create())) {
         (*own)->rehearses = how.budget && context->device == TW_DEVICE_CPU;
         tw_set_threads(*own, 2);
-        tw_set_explain(*own, turn % 2);
+        tw_set_explain(*own, turn % 2 == 1);
         tw_set_gpu_memory(*own, how.budget);
         tw_force_variant(*own, how.operation, how.variant);
         if ((status = tw_set_device(*own, context->device, 0)) == TW_OK)

@@ -28,7 +28,7 @@ static void every_operation_gives_the_same_bits(void **state) {
 
 static void runs_are_merged_in_several_passes(void **state) {
     for (int round = 0; round < rounds; round++)
-        assert_job(&jobs[2], (uint64_t)(100 + round), 1 << 19, 100000, 2);
+        assert_job(&jobs[2], 100 + (uint64_t)round, 1 << 19, 100000, 2);
 }
 
 /* Copies of this size are staged by threads of their own. */
@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
     };
     open_context(argv[argc - 1]);
     context->rehearses = context->device == TW_DEVICE_CPU;
-    if (getenv("TRUEWARP_ROUNDS"))
-        rounds = (int)strtol(getenv("TRUEWARP_ROUNDS"), NULL, 10);
+    const char *asked = getenv("TRUEWARP_ROUNDS");
+    rounds = asked ? (int)strtol(asked, NULL, 10) : rounds;
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));
 }

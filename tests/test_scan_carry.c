@@ -51,7 +51,7 @@ static void parts_give_the_bits_of_the_whole(void **state) {
         const call whole = draw_answer(&wanted, COUNT, (uint64_t)i);
         const char *variant;
         for (int turn = 0; (variant = force_next_variant("scan", &turn));)
-            assert_in_parts(&whole, (uint64_t)(i + turn), variant);
+            assert_in_parts(&whole, (uint64_t)i + (uint64_t)turn, variant);
         if (tw_force_variant(context, "scan", "portable-blocks:threads=3") == TW_OK &&
             !tw_get_info(context)->gpu_name)
             assert_in_parts(&whole, (uint64_t)i, "three threads");

@@ -108,6 +108,12 @@ static double bytes_of_keys(const void *untyped, int64_t first, int64_t end) {
     return FIXED_BYTES + (double)(end - first) * key_bytes(&((const stretch *)untyped)->job);
 }
 
+static void move(char *to, int64_t place, const char *from, int64_t start, int64_t count,
+                 int size) {
+    if (size)
+        memcpy(to + place * size, from + start * size, (size_t)(count * size));
+}
+
 static tw_status merge_runs(void *untyped, tw_portion *portion) {
     const stretch *all = untyped;
     const int runs = (int)TW_CEIL_DIV(all->job.count, all->run);
@@ -121,11 +127,10 @@ static tw_status merge_runs(void *untyped, tw_portion *portion) {
 #pragma omp parallel for num_threads(                                                              \
     tw_loop_threads(portion->context, (double)(portion->end - portion->first)))
     for (int r = 0; r < runs; r++) {
-        const tw_sort_job from = part_of(all->job, starts[r], ends[r]);
-        const tw_sort_job to = part_of(all->job, places[r], places[r + 1]);
-        memcpy(to.sorted, from.keys, (size_t)(to.count * tw_type_size(to.type)));
-        if (to.value_size)
-            memcpy(to.sorted_values, from.values, (size_t)(to.count * to.value_size));
+        const int64_t count = ends[r] - starts[r];
+        const tw_sort_job *whole = &all->job;
+        move(whole->sorted, places[r], whole->keys, starts[r], count, tw_type_size(whole->type));
+        move(whole->sorted_values, places[r], whole->values, starts[r], count, whole->value_size);
     }
     tw_sort_job job = part_of(all->job, portion->first, portion->end);
     job.keys = job.sorted;

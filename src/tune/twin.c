@@ -13,7 +13,8 @@ tw_context *tw_ready_twin(tw_context *context, tw_device device) {
     if (!context->twin && !(context->twin = calloc(1, sizeof *context->twin)))
         return NULL;
     tw_context *twin = context->twin;
-    if (!twin->planner && !(twin->planner = malloc(sizeof *twin->planner)))
+    tw_planner *planner = twin->planner ? twin->planner : malloc(sizeof *planner);
+    if (!planner)
         return NULL;
     *twin = (tw_context){
         .device = context->device,
@@ -24,10 +25,10 @@ tw_context *tw_ready_twin(tw_context *context, tw_device device) {
         .isa = context->isa,
         .progress = {context->progress.callback ? pass_cancellation : NULL, &context->progress},
         .gpu = twin->gpu,
-        .planner = twin->planner};
-    *twin->planner = *context->planner; /* what the tuning points at is only read */
-    twin->planner->explains = false;
-    twin->planner->record_count = 0;
+        .planner = planner};
+    *planner = *context->planner; /* what the tuning points at is only read */
+    planner->explains = false;
+    planner->record_count = 0;
     return device == TW_DEVICE_CPU || tw_gpu_start_beside(twin, context) == TW_OK ? twin : NULL;
 }
 
