@@ -27,10 +27,6 @@ typedef struct {
     int64_t point_line, comma_line; /* the last with each decimal mark, or 0 */
 } reader;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 /* Skips blank lines and rows of empty cells. */
 static bool read_line(input *in, text_line *line) {
     while (input_next(in)) {

@@ -22,7 +22,7 @@ static const char *take_eights(const char *text, const char *end, uint64_t *digi
 }
 
 static const char *take_digits(const char *text, uint64_t *digits) {
-    for (; *text >= '0' && *text <= '9'; text++)
+    for (; is_digit(*text); text++)
         *digits = *digits * 10 + (uint64_t)(*text - '0');
     return text;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "failure.h"
+#include "formats/decimal.h"
 #include "formats/table.h"
 
 enum { NO_MAPPING_QUALITY = 255 };
@@ -23,7 +24,7 @@ static int64_t count_matches(const tw_strings *cigars, int64_t index) {
     for (int64_t i = cigars->offsets[index], run = 0; i < cigars->offsets[index + 1]; i++) {
         if (text[i] == '=')
             matches += run;
-        run = text[i] >= '0' && text[i] <= '9' ? 10 * run + (text[i] - '0') : 0;
+        run = is_digit(text[i]) ? 10 * run + (text[i] - '0') : 0;
     }
     return matches;
 }

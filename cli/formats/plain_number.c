@@ -5,10 +5,6 @@
 
 #include "formats/decimal.h"
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool store_integer(uint64_t size, bool negative, tw_type type, tw_value *value) {
     const uint64_t bits = negative ? -size : size;
     switch (type) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "formats/digits.h"
 #include "formats/numeral.h"
 
 void table_text(FILE *table, const char *text, size_t length, char separator) {
@@ -36,13 +37,10 @@ void table_count(FILE *table, int64_t count, char separator) {
         table_text(table, "NA", 2, separator);
         return;
     }
-    char digits[20];
-    int length = 0;
-    do
-        digits[length++] = (char)('0' + count % 10);
-    while (count /= 10);
-    while (length)
-        putc_unlocked(digits[--length], table);
+    char digits[DIGITS_ROOM];
+    const char *end = write_signed(digits, count);
+    for (const char *digit = digits; digit < end; digit++)
+        putc_unlocked(*digit, table);
     putc_unlocked(separator, table);
 }
 
