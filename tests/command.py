@@ -23,12 +23,15 @@ def has_gpu():
     return truewarp("info", "--device=cuda").returncode == 0
 
 
+def is_sanitized():
+    return b"__asan_init" in (BUILD / "truewarp").read_bytes()
+
+
 def capped(megabytes):
     """Options for a run with so little address space, beside the program and its kernels."""
-    program = (BUILD / "truewarp").read_bytes()
-    if b"__asan_init" in program:
+    if is_sanitized():
         raise unittest.SkipTest("AddressSanitizer needs terabytes of address space")
-    size = (megabytes << 20) + len(program)
+    size = (megabytes << 20) + (BUILD / "truewarp").stat().st_size
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))}
 
 

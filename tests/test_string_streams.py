@@ -11,9 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from command import BUILD, CommandTest, truewarp
+from command import BUILD, CommandTest, is_sanitized, truewarp
 
-SANITIZED = b"__asan_init" in (BUILD / "truewarp").read_bytes()
 # A line is held twice, as symbols and as a name, so these overflow a batch of 32 MiB.
 COUNT, WIDTH = 9000, 2000
 LINE = "a" * WIDTH
@@ -84,7 +83,7 @@ class Batches(CommandTest):
             self.assertTrue((self.folder / "reads").read_bytes() == before + right)
 
 
-@unittest.skipIf(SANITIZED, "the sanitizer takes memory of its own")
+@unittest.skipIf(is_sanitized(), "the sanitizer takes memory of its own")
 class Memory(CommandTest):
     def test_flat(self):
         target, reads = self.file("target", ">t\nACGT\n"), READS.encode()
