@@ -82,7 +82,7 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "planner-other-gpu": (planner.other_gpu, True),
 }
 USUAL = [key for key in TABLES if key != "planner-other-gpu"]  # that one is for a second card
-PAGES = [Path("docs/benchmarks.md"), Path("docs/model.md")]
+PAGES = [*sorted(Path("docs/benchmarks").glob("*.md")), Path("docs/model.md")]
 
 
 def main() -> None:
