@@ -1,14 +1,23 @@
 #include "compact/variants.h"
 
-#include "compact/cpu/rows.h"
-#include "compact/gpu/rows.h"
+#include "primitive/gpu/tiles.h"
+#include "primitive/streaming.h"
 
 /* clang-format off */
+#define CPU_ROWS(name, isa)                                                                        \
+    {#name "-direct", TW_DEVICE_CPU, isa, {TW_STORES_PARAMETER},                                   \
+     tw_compact_predict_direct, tw_compact_run_direct},                                            \
+    {#name "-scanned", TW_DEVICE_CPU, isa, {TW_STORES_PARAMETER},                                  \
+     tw_compact_predict_scanned, tw_compact_run_scanned},
+
 static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_compact_predict_reference, tw_compact_run_reference},
-    TW_COMPACT_CPU_ROWS
-    TW_COMPACT_GPU_ROWS
+    TW_FOR_EACH_ISA(CPU_ROWS)
+    {"cuda-work-efficient", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},
+     tw_compact_predict_work_efficient, tw_compact_run_work_efficient},
+    {"cuda-fused", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {TW_TILE_PARAMETER},
+     tw_compact_predict_fused, tw_compact_run_fused},
 };
 /* clang-format on */
 

@@ -2,15 +2,19 @@
 
 #include <math.h>
 
-#include "maxplus/cpu/rows.h"
-#include "maxplus/gpu/rows.h"
-
 /* clang-format off */
+#define CPU_ROWS(name, isa)                                                                        \
+    {#name "-tiles", TW_DEVICE_CPU, isa, {{0}}, tw_maxplus_predict_tiles, tw_maxplus_run_tiles},
+
 static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_maxplus_predict_reference, tw_maxplus_run_reference},
-    TW_MAXPLUS_CPU_ROWS
-    TW_MAXPLUS_GPU_ROWS
+    TW_FOR_EACH_ISA(CPU_ROWS)
+    {"cuda-global", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},
+     tw_maxplus_predict_global, tw_maxplus_run_global},
+    {"cuda-shared", TW_DEVICE_CUDA, TW_ISA_PORTABLE,
+     {{"rows", {16, 64, 128}}, {"blocks", {1, 2, 3, 4}}, {"pipes", {1, 2}}},
+     tw_maxplus_predict_shared, tw_maxplus_run_shared},
 };
 /* clang-format on */
 

@@ -1,4 +1,4 @@
-/* The (max, +) product, whose problem is a tw_maxplus_job, and its reference. */
+/* The (max, +) product, whose problem is a tw_maxplus_job, and its variants. */
 #ifndef TW_MAXPLUS_VARIANTS_H
 #define TW_MAXPLUS_VARIANTS_H
 
@@ -10,8 +10,11 @@ extern const tw_test_cases tw_maxplus_test_cases;
 extern const tw_exercises tw_maxplus_exercises;
 
 void tw_maxplus_reference(const tw_maxplus_job *job);
-tw_predictor tw_maxplus_predict_reference;
-tw_runner tw_maxplus_run_reference;
+
+tw_predictor tw_maxplus_predict_reference, tw_maxplus_predict_tiles, tw_maxplus_predict_global,
+    tw_maxplus_predict_shared;
+tw_runner tw_maxplus_run_reference, tw_maxplus_run_tiles, tw_maxplus_run_global,
+    tw_maxplus_run_shared;
 
 /* For a caller that queues many products: the cheapest setting of cuda-shared, or of cuda-global.
  * It reads only the job's sizes. The cost is the time that a run adds to a busy stream. */

@@ -1,14 +1,23 @@
 #include "scan/variants.h"
 
-#include "scan/cpu/rows.h"
-#include "scan/gpu/rows.h"
+#include "primitive/gpu/tiles.h"
+#include "primitive/streaming.h"
 
 /* clang-format off */
+#define CPU_ROWS(name, isa)                                                                        \
+    {#name "-blocks", TW_DEVICE_CPU, isa, {TW_STORES_PARAMETER},                                   \
+     tw_scan_predict_blocks, tw_scan_run_blocks},
+
 static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_scan_predict_reference, tw_scan_run_reference},
-    TW_SCAN_CPU_ROWS
-    TW_SCAN_GPU_ROWS
+    TW_FOR_EACH_ISA(CPU_ROWS)
+    {"cuda-naive", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},
+     tw_scan_predict_naive, tw_scan_run_naive},
+    {"cuda-work-efficient", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},
+     tw_scan_predict_work_efficient, tw_scan_run_work_efficient},
+    {"cuda-single-pass", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {TW_TILE_PARAMETER},
+     tw_scan_predict_single_pass, tw_scan_run_single_pass},
 };
 /* clang-format on */
 

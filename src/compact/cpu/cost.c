@@ -1,5 +1,6 @@
 /* Cost models of the CPU variants. How many items are kept is not known, so they assume half. */
-#include "compact/cpu/rows.h"
+#include "compact/variants.h"
+#include "primitive/streaming.h"
 
 static bool writes(const tw_compact_job *job) {
     return job->values || job->indices;

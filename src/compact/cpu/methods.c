@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "compact/cpu/piece.h"
-#include "compact/cpu/rows.h"
+#include "compact/variants.h"
 #include "core/spout.h"
+#include "primitive/streaming.h"
 
 typedef struct {
     const tw_compact_job *job;

@@ -1,10 +1,10 @@
 /* The launches of the GPU's compactions, and what they cost. */
 #include "compact/gpu/arguments.h"
-#include "compact/gpu/rows.h"
+#include "compact/variants.h"
 #include "cuda/gpu.h"
 #include "primitive/gpu/cost.h"
 #include "primitive/gpu/tiles.h"
-#include "scan/gpu/rows.h"
+#include "scan/variants.h"
 
 extern const tw_gpu_image tw_image_compact_kernels;
 

@@ -1,8 +1,8 @@
 /* A thread takes a block of c, and goes through the depth in slabs. A slab of a stays in the second
  * cache while strips of b pass it, each packed so that it stays in the first. A block of few rows
  * would not repay the packing: it reads b in place, a few rows at a time. */
-#include "maxplus/cpu/rows.h"
 #include "maxplus/cpu/strip.h"
+#include "maxplus/variants.h"
 #include "primitive/values.h"
 
 enum { BLOCK_ROWS = 128, BLOCK_BYTES = 2048, FEW_ROWS = 8, PACKED_DEPTH = 128, DIRECT_DEPTH = 16 };

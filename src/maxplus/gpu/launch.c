@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "cuda/gpu.h"
-#include "maxplus/gpu/rows.h"
 #include "maxplus/gpu/tiles.h"
+#include "maxplus/variants.h"
 #include "primitive/gpu/cost.h"
 
 extern const tw_gpu_image tw_image_maxplus_global, tw_image_maxplus_shared;

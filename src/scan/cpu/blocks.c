@@ -2,9 +2,10 @@
  * block, posts its total, builds the carry from the totals before it, and scans the block from its
  * cache. So memory is still read once. */
 #include "core/spout.h"
+#include "primitive/streaming.h"
 #include "primitive/values.h"
-#include "scan/cpu/rows.h"
 #include "scan/cpu/tile.h"
+#include "scan/variants.h"
 
 typedef struct {
     const tw_scan_job *job;

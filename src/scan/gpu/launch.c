@@ -5,7 +5,7 @@
 #include "primitive/gpu/cost.h"
 #include "primitive/gpu/tiles.h"
 #include "scan/gpu/arguments.h"
-#include "scan/gpu/rows.h"
+#include "scan/variants.h"
 
 extern const tw_gpu_image tw_image_scan_naive, tw_image_scan_work_efficient,
     tw_image_scan_single_pass;

@@ -1,8 +1,8 @@
 /* The cost model of quicksort: each vector goes through some levels of partitioning and a leaf. */
 #include <math.h>
 
-#include "sort/cpu/rows.h"
 #include "sort/cpu/team.h"
+#include "sort/variants.h"
 
 /* For each key. */
 static double quicksort_cycles(const tw_cpu_model *cpu, tw_isa isa, double length, int word_size) {

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "sort/cpu/rows.h"
 #include "sort/cpu/segment.h"
+#include "sort/variants.h"
 
 enum {
     HUGE_PAGE = 1 << 21,

@@ -7,7 +7,7 @@
 #include "cuda/gpu.h"
 #include "primitive/gpu/cost.h"
 #include "sort/gpu/arguments.h"
-#include "sort/gpu/rows.h"
+#include "sort/variants.h"
 
 #define TW_CANNOT_SORT ((tw_cost){INFINITY, "", 0})
 
