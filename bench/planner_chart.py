@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 
-from matplotlib import rc_context, ticker
+from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from canvas import canvas
+from pages import ROOT
 from planner_rows import Row, Shape
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
 PANELS = 6  # for the largest shapes, whatever they show
 COLOURS = {"warp": "C0", "wavefront": "C1", "bands": "C0", "strips": "C1", "pipeline": "C2"}
 
@@ -42,9 +41,7 @@ def draw_shape(axes: Axes, shape: Shape) -> None:
 
 
 def draw_edit_model(shapes: list[Shape], hardware: str) -> None:
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "truewarp", "font.size": 8}):
-        figure = Figure(figsize=(9, 5.6), layout="constrained")
+    with canvas(ROOT / f"docs/edit-model-{shapes[0].device}.svg", (9, 5.6)) as figure:
         figure.suptitle(f"{hardware}: lines are predicted, dots measured")
         for place, shape in enumerate(shapes[-PANELS:], 1):
             draw_shape(figure.add_subplot(2, PANELS // 2, place), shape)
-        figure.savefig(DOCS / f"edit-model-{shapes[0].device}.svg", metadata={"Date": None})

@@ -1,10 +1,8 @@
-"""Tables, and their places in a Markdown page."""
+"""Tables, and the forms of the figures in them."""
 
 import math
-import re
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 
 FAILED = "**failed**"
 
@@ -59,14 +57,3 @@ def power(count: int) -> str:
     exponent = round(math.log2(count))
     rest = count - 2**exponent
     return f"{count:,}" if abs(rest) > 3 else f"2^{exponent}{rest:+}".removesuffix("+0")
-
-
-def write_table(pages: list[Path], table: Table) -> None:
-    """Replaces what stands between the table's markers, on the page that has them."""
-    begin, end = f"<!-- begin {table.key} -->\n", f"<!-- end {table.key} -->"
-    for page in pages:
-        text = page.read_text()
-        if place := re.search(f"{begin}(.*?){end}", text, re.DOTALL):
-            page.write_text(text[: place.start(1)] + table.markdown() + text[place.end(1) :])
-            return
-    raise SystemExit(f"no page has a place for the table {table.key}")

@@ -1,4 +1,4 @@
-"""Times truewarp beside its peers, checks that the answers agree, and writes the tables."""
+"""Times truewarp beside its peers, checks that the answers agree, and writes tables and charts."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import align
 import catalogues
+import charts
 import edit
 import maxplus
 import pairs
@@ -28,7 +29,8 @@ import viterbi_cpu
 import viterbi_gpu
 import viterbi_study
 from machine import Machine, copies, inspect
-from report import Table, write_table
+from pages import PAGES, PageError, write_table
+from report import Table
 
 # The function that fills each table, and whether it needs a GPU.
 TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
@@ -82,7 +84,18 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "planner-other-gpu": (planner.other_gpu, True),
 }
 USUAL = [key for key in TABLES if key != "planner-other-gpu"]  # that one is for a second card
-PAGES = [*sorted(Path("docs/benchmarks").glob("*.md")), Path("docs/model.md")]
+
+
+def measure(machine: Machine, key: str, pages: list[Path]) -> Table:
+    table = Table(key)
+    fill, needs_gpu = TABLES[key]
+    if needs_gpu and not machine.gpu:
+        print(f"skipped {key}: there is no GPU", file=sys.stderr)
+    else:
+        fill(machine, table)
+    if table.rows:
+        write_table(pages, table)
+    return table
 
 
 def main() -> None:
@@ -94,19 +107,16 @@ def main() -> None:
     machine = inspect(arguments.build)
     sys.path.insert(0, str(arguments.build / "python"))
     failed = []
-    for key in arguments.only:
-        fill, needs_gpu = TABLES[key]
-        if needs_gpu and not machine.gpu:
-            print(f"skipped {key}: there is no GPU", file=sys.stderr)
-            continue
-        table = Table(key)
-        fill(machine, table)
-        if table.rows:
-            write_table(arguments.page, table)
-        if table.failed:
-            failed.append(key)
+    try:
+        failed += [key for key in arguments.only if measure(machine, key, arguments.page).failed]
+    finally:  # a run that stops early has rewritten some tables too
+        try:
+            charts.redraw()
+        except PageError as error:
+            print(f"charts: FAILED: {error}", file=sys.stderr)
+            failed.append("charts")
     if failed:
-        raise SystemExit(f"there are failed rows in: {' '.join(failed)}")
+        raise SystemExit(f"there are failures in: {' '.join(failed)}")
 
 
 if __name__ == "__main__":

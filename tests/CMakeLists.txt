@@ -67,6 +67,7 @@ target_compile_definitions(fuzzers PRIVATE _GNU_SOURCE)
 target_compile_options(fuzzers PRIVATE -UNDEBUG)
 
 set(python ${CMAKE_COMMAND} -E env TRUEWARP_BUILD=${PROJECT_BINARY_DIR} ${TRUEWARP_PYTHON} -B)
+add_test(NAME charts COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_charts.py)
 if(TRUEWARP_COMMAND)
   foreach(name limits command formats number_formats catalogues linking wtheta_options saved_counts
                search_options viterbi_models viterbi_observations viterbi_options profiles)
