@@ -187,6 +187,31 @@ static void a_top_among_equal_strings_keeps_the_first(void **state) {
     free(same), free((void *)all.offsets);
 }
 
+/* Targets come in few kinds, whose order by length is not that of their indexes. Some queries are
+ * longer or shorter than all of them. */
+static void late_ties_hide_no_better_target(void **state) {
+    enum { TARGETS = 700, QUERIES = 24, LONGEST = 80 };
+    char *bases = random_dna(LONGEST, 7);
+    char *symbols = allocate((size_t)(TARGETS + QUERIES) * LONGEST);
+    int64_t offsets[TARGETS + QUERIES + 1] = {0};
+    for (int shortest = 6; shortest <= 36; shortest += 30) {
+        for (int i = 0; i < TARGETS + QUERIES; i++) {
+            const int length = i < TARGETS ? shortest + (int)(hash(i) % 4) : 2 * (i - TARGETS);
+            memcpy(symbols + offsets[i], bases, (size_t)length);
+            if (length && hash(-i) % 50)
+                symbols[offsets[i]] = i < TARGETS ? 'N' : 'R';
+            offsets[i + 1] = offsets[i] + length;
+        }
+        tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+        options.both_strands = 1;
+        for (options.top = 1; options.top <= 40; options.top += 13)
+            for (options.mode = TW_EDIT_GLOBAL; options.mode <= TW_EDIT_PREFIX; options.mode++)
+                check_variants(&(tw_strings){symbols, offsets + TARGETS, QUERIES},
+                               &(tw_strings){symbols, offsets, TARGETS}, &options);
+    }
+    free(bases), free(symbols);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_are_found_across_the_cuts_of_a_long_text),
@@ -195,6 +220,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_join_with_more_hits_than_a_list_holds_equals_the_matrix),
         cmocka_unit_test(one_query_may_have_more_hits_than_a_list_holds),
         cmocka_unit_test(a_shared_primer_hides_no_hit),
+        cmocka_unit_test(late_ties_hide_no_better_target),
         cmocka_unit_test(a_top_among_equal_strings_keeps_the_first)};
     open_context(argv[1]);
     return close_context(cmocka_run_group_tests(tests, NULL, NULL));

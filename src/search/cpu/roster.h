@@ -3,6 +3,8 @@
 #ifndef TW_SEARCH_CPU_ROSTER_H
 #define TW_SEARCH_CPU_ROSTER_H
 
+#include <stdlib.h>
+
 #include "search/cpu/lanes.h"
 #include "search/cpu/shapes.h"
 
@@ -10,13 +12,36 @@ typedef struct tw_search_roster {
     struct tw_search_squad {
         tw_u32v letters;
         tw_i32v lengths, queries;
-        tw_i32v bounds; /* as they were when last seen, so never too low */
+        tw_i32v least_gaps; /* to any target */
+        /* As they were when last seen, so never too low: the bound, and the last target at which a
+         * tie with it can join the top. */
+        tw_i32v bounds, last_ties;
     } squads[TW_SEARCH_MOST_CHUNK / TW_LANES];
     const tw_search_pattern *patterns;
     int count;
+    int32_t bounds[TW_SEARCH_MOST_CHUNK]; /* of those that were last chosen, for their group */
 } tw_search_roster;
 
-static inline void tw_search_enrol(tw_search_roster *roster, const tw_search_sink *sink,
+/* A pattern that is longer or shorter than all the targets is nearest to the last or the first. */
+static inline int32_t tw_search_nearest_length(const tw_search_job *job, int32_t m) {
+    return tw_search_has_outlines(job) ? TW_CLAMP(m, job->targets.shortest, job->targets.longest)
+                                       : m;
+}
+
+static inline void tw_search_see_bound(struct tw_search_squad *squad, int lane,
+                                       const tw_search_sink *sink,
+                                       const tw_search_pattern *pattern) {
+    const int32_t bound = squad->bounds[lane] = tw_search_bound(sink, pattern);
+    if (!sink->leaders || tw_search_lists_ends(sink))
+        return;
+    const uint64_t cutoff =
+        TW_SEARCH_LOAD(sink->leaders + pattern->query * tw_search_leaders_each(sink));
+    squad->last_ties[lane] = cutoff && tw_search_distance_of(sink, ~cutoff) == bound
+                                 ? (int32_t)((~cutoff >> sink->place_shift & sink->place_mask) / 2)
+                                 : INT32_MAX;
+}
+
+static inline void tw_search_enrol(tw_search_roster *roster, const tw_search_job *job,
                                    const tw_search_pattern *patterns, int count) {
     roster->patterns = patterns;
     roster->count = count;
@@ -27,14 +52,18 @@ static inline void tw_search_enrol(tw_search_roster *roster, const tw_search_sin
         squad->letters[i % TW_LANES] = patterns[i].letters;
         squad->lengths[i % TW_LANES] = patterns[i].m;
         squad->queries[i % TW_LANES] = patterns[i].query;
-        squad->bounds[i % TW_LANES] = tw_search_bound(sink, &patterns[i]);
+        squad->least_gaps[i % TW_LANES] =
+            abs(patterns[i].m - tw_search_nearest_length(job, patterns[i].m));
+        squad->last_ties[i % TW_LANES] = INT32_MAX;
+        tw_search_see_bound(squad, i % TW_LANES, &job->sink, &patterns[i]);
     }
 }
 
-/* What a pattern must satisfy. The gap is by how much its length lies outside the outline's. */
+/* What a pattern must satisfy. The gap is by how much its nearest length lies outside the
+ * outline's. */
 typedef struct tw_search_call_up {
     tw_search_outline outline;
-    int32_t least_gap, most_gap, end_query;
+    int32_t least_gap, most_gap, end_query, first_target;
 } tw_search_call_up;
 
 static inline tw_i32v tw_count_in_lanes(tw_u32v bits) {
@@ -53,14 +82,18 @@ static inline int tw_search_choose(tw_search_roster *roster, const tw_search_sin
         over &= ~(over >> 31);
         const tw_i32v losing = tw_count_in_lanes(squad->letters & ~call.outline.some) + under;
         const tw_i32v gaining = tw_count_in_lanes(call.outline.all & ~squad->letters) + over;
-        const tw_i32v failing = (squad->bounds - losing) | (squad->bounds - gaining) |
-                                (under + over - call.least_gap) | (call.most_gap - under - over) |
-                                (call.end_query - 1 - squad->queries);
+        const tw_i32v bounds = squad->bounds + (squad->last_ties < call.first_target);
+        const tw_i32v gaps = under + over - squad->least_gaps;
+        const tw_i32v failing = (bounds - losing) | (bounds - gaining) | (gaps - call.least_gap) |
+                                (call.most_gap - gaps) | (call.end_query - 1 - squad->queries);
         const uint64_t signs = UINT64_C(0x8888888888888888);
         for (uint64_t left = tw_bytes_below((tw_i8v)~failing, 0) & signs; left; left &= left - 1) {
             const int lane = __builtin_ctzll(left) / 4;
             chosen[count] = &roster->patterns[first + lane];
-            squad->bounds[lane] = tw_search_bound(sink, chosen[count++]);
+            tw_search_see_bound(squad, lane, sink, chosen[count]);
+            roster->bounds[count] =
+                squad->bounds[lane] - (squad->last_ties[lane] < call.first_target);
+            count += roster->bounds[count] >= 0;
         }
     }
     return count;

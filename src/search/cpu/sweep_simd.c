@@ -25,7 +25,9 @@ static tw_search_group group_at(const tw_search_job *job, int64_t first, int32_t
         .first = first, .lanes = (int32_t)TW_MIN(room, job->piece_count - first), .bits = bits};
     group.outline = tw_search_outline_of(job, first, group.lanes);
     group.consecutive = group.lanes == room;
+    group.first_target = pieces->target;
     for (int32_t lane = 0; lane < group.lanes; lane++) {
+        group.first_target = TW_MIN(group.first_target, pieces[lane].target);
         group.last_target = TW_MAX(group.last_target, pieces[lane].target);
         group.consecutive &= pieces[lane].target == pieces->target + lane;
     }
@@ -54,16 +56,19 @@ static void meet(const sweep *all, tw_search_meeting *meeting, int64_t item) {
     tw_search_call_up call = {.outline = {.some = ~0U, .longest = TW_MAX_LENGTH},
                               .least_gap = far ? NEAR + 1 : 0,
                               .most_gap = all->rounds == 2 && !far ? NEAR : problem->max_bound,
-                              .end_query = INT32_MAX};
+                              .end_query = INT32_MAX,
+                              .first_target = group->first_target};
     if (tw_search_has_outlines(problem->job))
         call.outline = group->outline;
     if (sink->meets == TW_MEETS_LATER)
         call.end_query = (int32_t)(group->last_target - sink->first_own);
-    if (patterns->m - call.outline.longest > call.most_gap ||
-        call.outline.shortest - patterns[size - 1].m > call.most_gap)
+    if (tw_search_nearest_length(problem->job, patterns->m) - call.outline.longest >
+            call.most_gap ||
+        call.outline.shortest - tw_search_nearest_length(problem->job, patterns[size - 1].m) >
+            call.most_gap)
         return;
     if (meeting->roster.patterns != patterns)
-        tw_search_enrol(&meeting->roster, sink, patterns, size);
+        tw_search_enrol(&meeting->roster, problem->job, patterns, size);
     const tw_search_pattern *chosen[TW_SEARCH_MOST_CHUNK];
     const int count = tw_search_choose(&meeting->roster, sink, call, chosen);
     if (!count)

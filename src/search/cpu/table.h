@@ -11,8 +11,8 @@ typedef struct tw_search_group {
     int64_t first; /* piece */
     int32_t lanes, bits;
     tw_search_outline outline;
-    int32_t last_target;
-    bool consecutive; /* whether it is full, of targets that follow each other */
+    int32_t first_target, last_target; /* the lowest and the highest */
+    bool consecutive;                  /* whether it is full, of targets that follow each other */
 } tw_search_group;
 
 typedef struct tw_search_table {

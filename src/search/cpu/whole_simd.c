@@ -88,7 +88,7 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
         const tw_search_pattern *pattern = patterns[p];
         const tw_search_descent descent = tw_search_descent_of(meeting, pattern);
         const int32_t m = pattern->m;
-        const int32_t bound = tw_search_bound(sink, pattern);
+        const int32_t bound = meeting->roster.bounds[p];
         tw_search_word word = tw_search_top_row(TW_EDIT_GLOBAL);
         const int32_t pause = sink->matrix ? 0 : checkpoint(meeting, m, bound);
         int32_t row = 0;
@@ -147,7 +147,7 @@ static void meet_long(tw_search_meeting *meeting, const tw_search_pattern *const
         const tw_search_pattern *pattern = patterns[p];
         tw_search_descent descent = tw_search_descent_of(meeting, pattern);
         const int32_t m = pattern->m;
-        const int32_t bound = tw_search_bound(sink, pattern);
+        const int32_t bound = meeting->roster.bounds[p];
         descent.low = ((int64_t)group->outline.shortest - m - bound) / 2;
         descent.high = ((int64_t)group->outline.longest - m + bound) / 2;
         tw_i32v scores = {0};
