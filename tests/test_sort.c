@@ -97,6 +97,82 @@ static void a_few_long_segments_among_many_tiny_ones(void **state) {
           indices);
 }
 
+/* Keys that are a function of a small rank. Wide ones differ only in bits that a tag cannot hold.
+ */
+static void check_ranks(const int *ranks, int64_t count, const int64_t *offsets, int64_t segments) {
+    enum { RANKS = 1 << 16 };
+    int64_t *indices = allocate((size_t)count * sizeof *indices);
+    int64_t *wide = allocate((size_t)count * sizeof *wide);
+    float *floats = allocate((size_t)count * sizeof *floats);
+    for (int64_t i = 0; i < count; i++) {
+        wide[i] = ranks[i] + (ranks[i] > 9 ? INT64_MAX - RANKS : 0);
+        floats[i] = ranks[i] == 5 && i % 2 ? -0.0F : (float)(ranks[i] - 5);
+        indices[i] = (int64_t)ranks[i] << 24 | i;
+    }
+    const tw_sort_options options = {sizeof options, 0, {offsets, segments}};
+    tw_context *plain = tw_create();
+    assert_int_equal(tw_force_variant(plain, "sort", "reference"), TW_OK);
+    assert_int_equal(tw_sort(plain, TW_MEMORY_HOST, TW_INT64, count, indices, indices, &options),
+                     TW_OK);
+    tw_destroy(plain);
+    for (int64_t i = 0; i < count; i++)
+        indices[i] %= 1 << 24;
+    const void *const inputs[] = {ranks, wide, floats};
+    const tw_type types[] = {TW_INT32, TW_INT64, TW_FLOAT32};
+    for (int i = 0; i < 3; i++)
+        check((call){NULL, types[i], .count = count, .input = inputs[i], .offsets = offsets,
+                     .segments = segments},
+              indices);
+    free(indices), free(wide), free(floats);
+}
+
+/* Enough of each length to fill a vector's lanes and leave a few, or nearly to fill them. */
+static void short_segments_of_every_length(void **state) {
+    enum { LONGEST = 66, MOST_EACH = 18 };
+    static int64_t offsets[(LONGEST + 1) * MOST_EACH + 1];
+    static int ranks[LONGEST * LONGEST * MOST_EACH];
+    int64_t segments = 0;
+    for (int length = 0; length <= LONGEST; length++)
+        for (int i = length % 3 ? MOST_EACH : 7; i > 0; i--, segments++)
+            offsets[segments + 1] = offsets[segments] + length;
+    for (int64_t i = 0; i < offsets[segments]; i++)
+        ranks[i] = (int)(hash(i) % 40) + (i % 2048 < 1024 ? 0 : 6);
+    check_ranks(ranks, offsets[segments], offsets, segments);
+}
+
+/* Rising, falling and constant keys, with ties; and the same but for one key at either end. */
+static void keys_in_order_or_nearly(void **state) {
+    enum { COUNT = 1031 };
+    int ranks[COUNT];
+    for (int shape = 0; shape < 9; shape++) {
+        for (int i = 0; i < COUNT; i++)
+            ranks[i] = (const int[]){i / 3, (COUNT - i) / 3, 7}[shape % 3];
+        if (shape >= 3)
+            ranks[shape < 6 ? 0 : COUNT - 1] = 20;
+        check_ranks(ranks, COUNT, NULL, 0);
+    }
+}
+
+/* Each of four parts rises, and the seams between them do not. */
+static void threads_see_the_seams_of_their_parts(void **state) {
+    enum { PART = 16384, COUNT = 4 * PART };
+    static int32_t keys[COUNT];
+    tw_context *own = tw_create();
+    assert_int_equal(tw_force_variant(own, "sort", "portable-quicksort:threads=2"), TW_OK);
+    for (int period = PART; period <= COUNT; period *= 4) {
+        for (int descending = 0; descending < 2; descending++) {
+            for (int i = 0; i < COUNT; i++)
+                keys[i] = i % period;
+            const tw_sort_options options = {sizeof options, descending, {0}};
+            assert_int_equal(tw_sort(own, TW_MEMORY_HOST, TW_INT32, COUNT, keys, keys, &options),
+                             TW_OK);
+            for (int i = 0; i < COUNT; i++)
+                assert_int_equal(keys[descending ? COUNT - 1 - i : i], i / (COUNT / period));
+        }
+    }
+    tw_destroy(own);
+}
+
 static void no_items(void **state) {
     assert_ok(tw_sort(context, TW_MEMORY_HOST, TW_INT32, 0, NULL, NULL, NULL));
     check((call){.type = TW_FLOAT64, .input = ""}, (const int64_t[]){0});
@@ -108,6 +184,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(zeros_are_equal_and_nans_come_last),
         cmocka_unit_test(segments_are_sorted_alone),
         cmocka_unit_test(a_few_long_segments_among_many_tiny_ones),
+        cmocka_unit_test(short_segments_of_every_length),
+        cmocka_unit_test(keys_in_order_or_nearly),
+        cmocka_unit_test(threads_see_the_seams_of_their_parts),
         cmocka_unit_test(no_items),
     };
     open_context(argv[1]);

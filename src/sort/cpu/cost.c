@@ -24,6 +24,13 @@ static double quicksort_cycles(const tw_cpu_model *cpu, tw_isa isa, double lengt
            TW_FIT(1.12) * levels_in_memory * word_size * cpu->hertz / cpu->bytes_per_second;
 }
 
+/* For each key of segments that get a lane each. */
+static double lane_cycles(const tw_cpu_model *cpu, tw_isa isa, double length, int word_size) {
+    const double lanes = isa == TW_ISA_PORTABLE ? 1 : (double)tw_isa_bytes(isa) / word_size;
+    return tw_by_isa(isa, TW_FIT(8.7), TW_FIT(10.5), TW_FIT(9.5)) / cpu->issue_rate[isa] *
+           log2(length) / lanes;
+}
+
 /* To make a tag, and to fetch by it the value and any key that it cannot hold. */
 static double tag_cycles(const tw_cpu_model *cpu, const tw_sort_job *job, double length) {
     const bool wide = tw_type_size(job->type) == 8;
@@ -46,13 +53,17 @@ tw_cost tw_sort_predict_quicksort(const tw_machine *machine, tw_isa isa, const v
     const double copying =
         TW_FIT(0.246) + TW_FIT(2.99) * size * tw_byte_seconds(&cpu, 2 * count * size) * cpu.hertz +
         (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(1.41), TW_FIT(0.357), TW_FIT(0.43)) : 0);
+    const bool in_lanes =
+        length <= TW_SORT_SHORT_SEGMENT && 4 * segments > tw_isa_lanes(isa) && segments > 1;
     const double for_key =
-        copying + (job->value_size ? quicksort_cycles(&cpu, isa, length, sizeof(uint64_t)) +
-                                         tag_cycles(&cpu, job, length)
-                                   : quicksort_cycles(&cpu, isa, length, size));
-    const double for_segment = tw_by_isa(isa, TW_FIT(51.5), TW_FIT(83.4), TW_FIT(106.0)) +
-                               (job->value_size ? TW_FIT(154.0) : 0);
-    const double seconds = (TW_FIT(187.0) + count * for_key + segments * for_segment) / cpu.hertz;
+        copying + (job->value_size ? tag_cycles(&cpu, job, length) : 0) +
+        (in_lanes ? lane_cycles : quicksort_cycles)(&cpu, isa, length, job->value_size ? 8 : size);
+    const double for_segment = in_lanes ? tw_by_isa(isa, TW_FIT(16.0), TW_FIT(24.0), TW_FIT(15.0))
+                                        : tw_by_isa(isa, TW_FIT(51.5), TW_FIT(83.4), TW_FIT(106.0));
+    const double stretches = TW_MIN(segments, ceil(count / TW_SORT_LONGEST_STRETCH));
+    const double seconds = (TW_FIT(187.0) + count * for_key + segments * for_segment +
+                            (job->value_size ? TW_FIT(154.0) * stretches : 0)) /
+                           cpu.hertz;
     /* The first levels of a long segment have few pieces to share out, and wait for each other. */
     const double serial =
         (TW_FIT(1.31) * TW_MIN(length, TW_FIT(267000.0)) * (job->value_size ? 8 : size) / 4 +

@@ -7,7 +7,8 @@
 
 enum {
     TW_SORT_LEAF_ROWS = 16, /* vectors; a network for more would overflow the instruction cache */
-    TW_SORT_LOOKAHEAD = 32, /* how many tags ahead a key is prefetched */
+    TW_SORT_SHORT_SEGMENT = 64, /* the most keys of a segment that gets a lane to itself */
+    TW_SORT_LOOKAHEAD = 32,     /* how many tags ahead a key is prefetched */
 };
 
 /* A range of words, of which the first `lower` are at most the pivot once it is partitioned. */
@@ -15,6 +16,9 @@ typedef struct tw_range {
     void *words;
     int64_t count, lower;
 } tw_range;
+
+/* Which way words go from one to the next: neither if they are equal, and both if in no order. */
+enum { TW_RISES = 1, TW_FALLS = 2 };
 
 /* Counts of floats. */
 typedef struct tw_specials {
@@ -36,10 +40,15 @@ typedef struct tw_tagging {
 } tw_tagging;
 
 typedef struct tw_sort_kernels {
-    int word_size, leaf_length;
+    int word_size;
 
-    void (*sort_leaf)(void *words, int count, tw_word_order order);
     void (*sort)(const tw_piece *piece, tw_word_order order);
+    /* Sorts each of consecutive segments. The words start with the first. */
+    void (*sort_segments)(void *words, const int64_t *offsets, int64_t count, tw_word_order order);
+    /* TW_RISES and TW_FALLS. It stops reading soon after it has seen both. */
+    int (*trend)(const void *words, int64_t count, tw_word_order order);
+    /* Swaps the words from `first` up to `end` with their mirror images among `count`. */
+    void (*mirror)(void *words, int64_t count, int64_t first, int64_t end);
     /* For a piece longer than a leaf, with low < high. The pivot is at least low and below high. */
     int64_t (*choose_pivot)(const tw_piece *piece, tw_word_order order);
     /* Returns how many keys are at most the pivot, which now come first. */

@@ -80,12 +80,27 @@ static void sort_with_specials(tw_team *team, char *keys, int64_t count, tw_word
         tw_team_for(team, count, restore_part, &s);
 }
 
-void tw_sort_keys(tw_team *team, int64_t start, int64_t count, void *scratch) {
+// NOLINTNEXTLINE(misc-no-recursion): on halves of a stretch
+void tw_sort_keys(tw_team *team, tw_stretch stretch, void *scratch) {
     const tw_sort_job *job = team->job;
     const tw_word_order order = tw_word_order_of(job->type, job->descending);
-    char *keys = (char *)job->sorted + start * team->for_keys->word_size;
-    if (scratch && (count > team->task_length || team->for_keys->has_specials(keys, count)))
+    const int64_t count = stretch.count;
+    char *keys = (char *)job->sorted + stretch.start * team->for_keys->word_size;
+    const bool special = scratch && count > 1 &&
+                         (count > team->task_length || team->for_keys->has_specials(keys, count));
+    if (stretch.segments == 1 && special) {
         sort_with_specials(team, keys, count, order, scratch);
-    else
+    } else if (stretch.segments == 1) {
         tw_team_sort(team, team->for_keys, keys, count, order);
+    } else if (!special) {
+        team->for_keys->sort_segments(keys, stretch.offsets, stretch.segments, order);
+    } else {
+        const int64_t half = stretch.segments / 2;
+        const int64_t before = stretch.offsets[half] - stretch.start;
+        tw_sort_keys(team, (tw_stretch){stretch.start, before, half, stretch.offsets}, scratch);
+        tw_sort_keys(team,
+                     (tw_stretch){stretch.start + before, count - before, stretch.segments - half,
+                                  stretch.offsets + half},
+                     scratch);
+    }
 }

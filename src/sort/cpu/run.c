@@ -18,6 +18,18 @@ typedef struct {
     int scratch_size; /* for each key */
 } sorting;
 
+/* A segment, and as many of those after it that start before `end` as fit in a stretch. */
+static tw_stretch stretch_from(const tw_sort_job *job, int64_t segment, int64_t end) {
+    if (!job->segments.offsets)
+        return (tw_stretch){0, job->count, 1, NULL};
+    const int64_t *offsets = job->segments.offsets + segment;
+    const int64_t most = offsets[0] + TW_SORT_LONGEST_STRETCH;
+    int64_t taken = 1;
+    while (offsets[taken] < end && offsets[taken + 1] <= most)
+        taken++;
+    return (tw_stretch){offsets[0], offsets[taken] - offsets[0], taken, offsets};
+}
+
 /* Takes the segments that start in a part. They use the same scratch in turn, that of the part's
  * own keys, so that short ones touch little of it. */
 static void sort_segments(sorting *s, int parts, int part) {
@@ -31,11 +43,13 @@ static void sort_segments(sorting *s, int parts, int part) {
     /* Each part is a word further on, which leaves room to align it. */
     char *scratch = s->scratch ? s->scratch + (start * s->scratch_size / 8 + part) * 8 : NULL;
     for (int64_t unreported = 0, count; start < end; start += count) {
-        count = tw_segment_start(job->segments, job->count, ++segment) - start;
+        const tw_stretch stretch = stretch_from(job, segment, end);
+        segment += stretch.segments;
+        count = stretch.count;
         if (job->value_size && count)
-            tw_sort_by_tags(&s->team, start, count, scratch);
+            tw_sort_by_tags(&s->team, stretch, scratch);
         else if (count > 1)
-            tw_sort_keys(&s->team, start, count, scratch);
+            tw_sort_keys(&s->team, stretch, scratch);
         unreported += count <= s->team.task_length ? count : 0; /* longer ones report themselves */
         if (unreported >= TW_SORT_LEAST_PART) {
             if (!tw_team_advance(&s->team, unreported))

@@ -104,9 +104,8 @@ static void sort_short_runs(void *shared, int part, int64_t first, int64_t end) 
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void sort_tags(const tagged *t) {
+static void sort_runs(const tagged *t) {
     tw_team *team = t->team;
-    tw_team_sort(team, team->for_tags, t->tags, t->count, tw_word_order_of(TW_UINT64, false));
     if (t->tagging.shift >= t->last_shift || tw_progress_cancelled(team->progress))
         return;
     const int parts = tw_team_parts(team, t->count);
@@ -118,6 +117,28 @@ static void sort_tags(const tagged *t) {
     for (int i = 0; i < parts; i++)
         if (left[i].end - left[i].first > 1)
             sort_run(t, left[i].first, left[i].end);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void sort_tags(const tagged *t) {
+    tw_team_sort(t->team, t->team->for_tags, t->tags, t->count, tw_word_order_of(TW_UINT64, false));
+    sort_runs(t);
+}
+
+/* For keys that never rise. Those that tie get their old order back. */
+static void mirror_tags(const tagged *t) {
+    tw_team_mirror(t->team, t->team->for_tags, t->tags, t->count);
+    bool ties = false;
+    for (int64_t first = 0; first + 1 < t->count; first++) {
+        if (!tie(t, first, first + 1))
+            continue;
+        const int64_t end = end_of_run(t, first, t->count);
+        tw_team_mirror(t->team, t->team->for_tags, t->tags + first, end - first);
+        first = end - 1;
+        ties = true;
+    }
+    if (ties)
+        sort_runs(t);
 }
 
 typedef struct {
@@ -146,8 +167,34 @@ static void tag_part(void *shared, int part, int64_t first, int64_t end) {
     t->team->for_keys->tag(&t->tagging, t->tags, first, end);
 }
 
+/* No run may reach into the next segment. */
+static void sort_tags_of_segments(const tagged *t, tw_stretch all) {
+    t->team->for_tags->sort_segments(t->tags, all.offsets, all.segments,
+                                     tw_word_order_of(TW_UINT64, false));
+    if (t->tagging.shift >= t->last_shift)
+        return;
+    bool ties = false;
+    for (int64_t i = 1; i < t->count; i++)
+        ties |= tie(t, i - 1, i);
+    for (int64_t i = 0; ties && i < all.segments; i++) {
+        stretch segment = {all.offsets[i] - all.start, all.offsets[i + 1] - all.start};
+        sort_short_runs(&(runs){t, &segment}, 0, 0, 0);
+    }
+}
+
+/* Words go in the order of their ranks, but for NaNs, which have the highest rank of all. */
+static int trend_of(const tagged *t, tw_spread spread) {
+    const tw_sort_job *job = t->team->job;
+    const tw_sort_kernels *kernels = t->team->for_keys;
+    if (tw_is_float(job->type) &&
+        spread.high == (kernels->word_size == 8 ? UINT64_MAX : UINT32_MAX))
+        return TW_RISES | TW_FALLS;
+    return tw_team_trend(t->team, kernels, t->tagging.keys, t->count,
+                         tw_word_order_of(job->type, job->descending));
+}
+
 /* Leaves the tags in the order of the keys. */
-static void put_in_order(tagged *t) {
+static void put_in_order(tagged *t, tw_stretch all) {
     const tw_spread spread = spread_of(t);
     const uint64_t differing = spread.any ^ spread.all;
     const int index_bits = 64 - __builtin_clzll((uint64_t)(t->count - 1) | 1);
@@ -156,7 +203,14 @@ static void put_in_order(tagged *t) {
     t->tagging.shift = __builtin_clzll((spread.high - spread.low) | 1);
     t->last_shift = differing ? index_bits - __builtin_ctzll(differing) : 0;
     tw_team_for(t->team, t->count, tag_part, t);
-    if (differing)
+    const int trend = differing ? trend_of(t, spread) : 0;
+    if (!(trend & TW_FALLS))
+        return;
+    if (all.segments > 1)
+        sort_tags_of_segments(t, all);
+    else if (trend == TW_FALLS)
+        mirror_tags(t);
+    else
         sort_tags(t);
 }
 
@@ -253,7 +307,9 @@ static char *item(const void *array, int size, int64_t index) {
     return array ? (char *)array + index * size : NULL;
 }
 
-void tw_sort_by_tags(tw_team *team, int64_t start, int64_t count, void *scratch) {
+void tw_sort_by_tags(tw_team *team, tw_stretch all, void *scratch) {
+    const int64_t start = all.start;
+    const int64_t count = all.count;
     const tw_sort_job *job = team->job;
     const int key_size = team->for_keys->word_size;
     const int value_size = job->value_size;
@@ -262,7 +318,7 @@ void tw_sort_by_tags(tw_team *team, int64_t start, int64_t count, void *scratch)
                 {item(job->keys, key_size, start), .order = tw_sort_order(job)},
                 .tags = in_output ? (uint64_t *)job->sorted_values + start : scratch,
                 .count = count};
-    put_in_order(&t);
+    put_in_order(&t, all);
     if (tw_progress_cancelled(team->progress))
         return;
     mover m = {&t,

@@ -106,20 +106,61 @@ static void sort_piece(const sorter *s, tw_piece piece) {
         s->kernels->sort(&piece, s->order);
 }
 
+typedef struct {
+    const tw_sort_kernels *kernels;
+    tw_word_order order;
+    char *words;
+    int64_t count;
+    atomic_int trend;
+} array;
+
+/* A part begins with the last word of the one before. */
+static void find_trend(void *shared, int part, int64_t first, int64_t end) {
+    array *a = shared;
+    const tw_sort_kernels *kernels = a->kernels;
+    first -= part > 0;
+    if (a->trend != (TW_RISES | TW_FALLS))
+        a->trend |= kernels->trend(a->words + first * kernels->word_size, end - first, a->order);
+}
+
+static void mirror_part(void *shared, int part, int64_t first, int64_t end) {
+    (void)part;
+    const array *a = shared;
+    a->kernels->mirror(a->words, a->count, first, end);
+}
+
+/* Most words are known to be in no order by their first few, before any task is made. */
+int tw_team_trend(tw_team *team, const tw_sort_kernels *kernels, const void *words, int64_t count,
+                  tw_word_order order) {
+    array a = {kernels, order, (char *)words, count,
+               kernels->trend(words, TW_MIN(count, 32), order)};
+    if (a.trend != (TW_RISES | TW_FALLS))
+        tw_team_for(team, count, find_trend, &a);
+    return a.trend;
+}
+
+void tw_team_mirror(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count) {
+    tw_team_for(team, count / 2, mirror_part, &(array){kernels, .words = words, .count = count});
+}
+
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order) {
-    /* A vector would reach into the next segment, whose load would then wait for this store. */
-    const tw_sort_kernels *scalar =
-        kernels->word_size == 8 ? &tw_sort_kernels64_portable : &tw_sort_kernels32_portable;
-    if (count <= kernels->leaf_length) {
-        (count <= scalar->leaf_length ? scalar : kernels)->sort_leaf(words, (int)count, order);
+    const int trend = count > TW_SORT_SHORT_SEGMENT
+                          ? tw_team_trend(team, kernels, words, count, order)
+                          : TW_RISES | TW_FALLS;
+    if (trend == TW_FALLS)
+        tw_team_mirror(team, kernels, words, count);
+    if (trend != (TW_RISES | TW_FALLS))
         return;
-    }
-    const sorter s = {team, kernels, order};
+    /* A vector would reach into the next words, whose load would then wait for this store. */
+    if (count <= TW_SORT_LEAF_ROWS)
+        kernels =
+            kernels->word_size == 8 ? &tw_sort_kernels64_portable : &tw_sort_kernels32_portable;
     const tw_piece piece = tw_whole_piece(words, count, kernels->word_size);
     if (count <= team->task_length) {
         kernels->sort(&piece, order);
     } else {
+        const sorter s = {team, kernels, order};
 #pragma omp taskgroup
         sort_piece(&s, piece);
     }

@@ -10,6 +10,7 @@
 enum {
     TW_SORT_MAX_PARTS = 256,
     TW_SORT_LEAST_PART = 16384, /* keys; for fewer, a task costs too much beside a pass over them */
+    TW_SORT_LONGEST_STRETCH = TW_SORT_LEAST_PART / 2, /* of several segments; no task is shorter */
 };
 
 typedef struct tw_team {
@@ -47,6 +48,11 @@ static inline void tw_team_for(tw_team *team, int64_t count, tw_part_body *body,
 
 /* Counts keys as sorted. Returns false once the call is cancelled. */
 bool tw_team_advance(tw_team *team, int64_t count);
+
+/* The kernels' `trend` and `mirror`, of whole arrays. */
+int tw_team_trend(tw_team *team, const tw_sort_kernels *kernels, const void *words, int64_t count,
+                  tw_word_order order);
+void tw_team_mirror(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count);
 
 /* Sorts words in place. If the call is cancelled, they are left in any order. */
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,

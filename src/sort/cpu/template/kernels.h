@@ -2,15 +2,16 @@
 #ifndef TW_SORT_CPU_TEMPLATE_KERNELS_H
 #define TW_SORT_CPU_TEMPLATE_KERNELS_H
 
-#include "sort/cpu/template/quicksort.h"
+#include "sort/cpu/template/segments.h"
 #include "sort/cpu/template/specials.h"
 #include "sort/cpu/template/tags.h"
 
 const tw_sort_kernels FOR_WORD(TW_SIMD_NAME(tw_sort_kernels32), TW_SIMD_NAME(tw_sort_kernels64)) = {
     .word_size = sizeof(word),
-    .leaf_length = LEAF,
-    .sort_leaf = sort_leaf,
     .sort = sort,
+    .sort_segments = sort_segments,
+    .trend = trend,
+    .mirror = mirror,
     .choose_pivot = choose_pivot,
     .partition = partition,
     .partition_two = partition_two,

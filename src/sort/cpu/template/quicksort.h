@@ -9,6 +9,7 @@
 #include "core/random.h"
 #include "sort/cpu/template/network.h"
 #include "sort/cpu/template/partition.h"
+#include "sort/cpu/template/trend.h"
 
 _Static_assert(LEAF >= 2 * BLOCK, "whatever is not a leaf has a block at each end");
 
@@ -68,6 +69,14 @@ TW_ALWAYS_INLINE bool needs_cut(const tw_piece *piece) {
     return piece->count > LEAF && piece->low < piece->high;
 }
 
+/* Bounds meet only two cuts after a piece has become constant. One look is cheaper. */
+TW_ALWAYS_INLINE void close_if_constant(tw_piece *piece) {
+    const word *words = piece->words;
+    if (needs_cut(piece) && words[0] == words[piece->count - 1] &&
+        words[0] == words[piece->count / 2] && !trend(words, piece->count, (tw_word_order){0, 0}))
+        piece->low = piece->high;
+}
+
 /* A pivot is a long chain of dependent steps, so those of both sides are chosen side by side. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static void sort(const tw_piece *whole, tw_word_order order) {
@@ -80,6 +89,8 @@ static void sort(const tw_piece *whole, tw_word_order order) {
         for (; needs_cut(&piece); depth++) {
             const int64_t lower = partition(piece.words, piece.count, order, pivot);
             waiting[depth] = tw_cut_piece(&piece, sizeof(word), pivot, lower);
+            close_if_constant(&piece);
+            close_if_constant(&waiting[depth]);
             pivot = needs_cut(&piece) ? choose_pivot(&piece, order) : 0;
             pivots[depth] = needs_cut(&waiting[depth]) ? choose_pivot(&waiting[depth], order) : 0;
         }
