@@ -1,24 +1,15 @@
 """Times every variant and setting on a workload, beside the cost model's prediction."""
 
 import argparse
-import itertools
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from edit_workloads import WORKLOADS
 from library import DEVICES, MODES, UNSUPPORTED, Context, EditCall, LibraryError
+from sweeping import settings
 from timing import median_seconds
-
-
-def settings(variants: dict[str, str]) -> Iterator[str]:
-    for name, parameters in variants.items():
-        axes = [axis.split("=") for axis in parameters.split(",") if axis]
-        choices = [[f"{key}={value}" for value in values.split("|")] for key, values in axes]
-        for choice in itertools.product(*choices):
-            yield f"{name}:{','.join(choice)}" if choice else name
 
 
 def sweep(arguments: argparse.Namespace, name: str) -> None:

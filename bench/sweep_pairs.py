@@ -11,8 +11,7 @@ import numpy as np
 from library import UNSUPPORTED, Context, LibraryError, Step
 from pairs_calls import Counts, Job, count_pairs, counting_step, with_patches
 from pairs_workloads import PATCH_EDGES, SKY_EDGES, clustered, patch, sky, weighted
-from sweep import settings
-from sweeping import step_cells, sweep_shapes
+from sweeping import settings, step_cells, sweep_shapes
 
 SIZES = [1000 * 4**k for k in range(7)]
 SHAPES: dict[str, Callable[[int], Job]] = {

@@ -11,7 +11,7 @@ from library import Context
 from native import OPERATIONS, PATTERNS
 from primitives_gpu import describe, speed_up
 from report import power
-from sweep import settings
+from sweeping import settings
 
 
 def size(text: str) -> int:

@@ -1,14 +1,11 @@
 """Times every variant and setting of Viterbi decoding on many shapes, beside the prediction."""
 
 import argparse
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from library import UNSUPPORTED, Context, LibraryError
-from sweep import settings
-from sweeping import is_too_slow, step_cells, sweep_shapes
-from timing import median_seconds
-from viterbi_calls import Decoding, Job, ViterbiCall, decoding_step
+from library import Context
+from sweeping import Prepared, sweep_settings, sweep_shapes
+from viterbi_calls import Decoding, Job, ViterbiCall
 from viterbi_workloads import banded, cpg, dense, never_merging, pyin, with_gap
 
 SHAPES: dict[str, Callable[[], Job]] = {
@@ -30,51 +27,21 @@ SHAPES: dict[str, Callable[[], Job]] = {
     "cpg-gap": lambda: with_gap(cpg(20_000_000), 1_000_000),
     "pyin": pyin,
 }
-# Only a call makes a prediction, so a setting first decodes ever longer parts of each sequence.
-PARTS = [256, 16]
+PARTS = [256, 16]  # of each sequence, for the probes
 
 
-def prediction(probe: ViterbiCall) -> float:
-    probe()
-    return decoding_step(probe.context).predicted_seconds
-
-
-def runs(
-    arguments: argparse.Namespace, context: Context, job: Job
-) -> Iterator[tuple[str, Decoding, list[str]]]:
+def prepare(context: Context, job: Job) -> Prepared[Decoding]:
     on_gpu = context.info().gpu_name is not None
     lengths = [max(job.length // part, 1) for part in PARTS]
     probes = [ViterbiCall(context, job[:, :length], on_gpu) for length in lengths]
     call = ViterbiCall(context, job, on_gpu)
-    for setting in [None, *settings(context.variants("viterbi"))]:
-        if not re.search(arguments.match, setting or "planner"):
-            continue
-        context.force("viterbi", setting)
-        try:
-            if setting and is_too_slow(
-                map(prediction, probes), [*lengths, job.length], arguments.limit
-            ):
-                continue
-            seconds = median_seconds(call, arguments.seconds)
-        except LibraryError as error:
-            if error.status != UNSUPPORTED:
-                raise
-            continue
-        cells = step_cells(context.steps(), decoding_step(context), seconds)
-        yield "forced" if setting else "planner", call.take_decoding(), cells
+    return Prepared(context, "viterbi", call, call.take_decoding, probes, [*lengths, job.length])
 
 
 def sweep(arguments: argparse.Namespace, contexts: list[Context], shape: str) -> bool:
-    """Returns whether all the settings agreed."""
-    job, expected, agreed = SHAPES[shape](), None, True
-    for context in contexts:
-        for choice, decoding, cells in runs(arguments, context, job):
-            expected = expected or decoding
-            agrees = decoding.equals(expected)
-            agreed &= agrees
-            print(shape, choice, "yes" if agrees else "NO", *cells, sep="\t", flush=True)
-        context.free_gpu_memory()
-    return agreed
+    job = SHAPES[shape]()
+    jobs = (prepare(context, job) for context in contexts)
+    return sweep_settings(arguments, shape, jobs, Decoding.equals)
 
 
 if __name__ == "__main__":
