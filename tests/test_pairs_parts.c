@@ -206,11 +206,9 @@ static void assert_same_in_pieces(job of) {
         assert_memory_equal(&found, &expected, sizeof found);
         assert_true(refusals > 0 || turn != 1);
         assert_null(tw_get_step(context, 12));
-        if (on_gpu) {
-            const answer pieced = count(of.first, of.second, of.options);
-            assert_string_equal(tw_message(context), "");
-            assert_memory_equal(&pieced, &whole, sizeof whole);
-        }
+        const answer pieced = count(of.first, of.second, of.options);
+        assert_string_equal(tw_message(context), "");
+        assert_memory_equal(&pieced, &whole, sizeof whole);
     }
     largest_array = SIZE_MAX;
     context->rehearses = false;

@@ -110,12 +110,9 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     tw_trial call = tw_trial_begin(context, variant, round);
     tw_strings sides[2];
     for (int side = 0; side < 2; side++)
-        sides[side] = (tw_strings){tw_trial_array(&call, "the symbols", batch->symbol_size,
-                                                  batch->offsets[side][PAIRS], batch->symbols[side],
-                                                  batch->symbols[side]),
-                                   tw_trial_array(&call, "the offsets", sizeof(int64_t), PAIRS + 1,
-                                                  batch->offsets[side], batch->offsets[side]),
-                                   PAIRS};
+        sides[side] =
+            tw_trial_side(&call, batch->symbol_size,
+                          (tw_strings){batch->symbols[side], batch->offsets[side], PAIRS});
     const tw_edit_results results = {
         sizeof results,
         tw_trial_array(&call, "the distances", sizeof(int64_t), PAIRS, NULL, batch->distances),

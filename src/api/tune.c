@@ -1,5 +1,4 @@
 /* Tuning, and looking at its results. */
-#include <stddef.h>
 #include <string.h>
 
 #include "api/catalogue.h"
@@ -85,9 +84,7 @@ tw_status tw_tune(tw_context *context, const tw_tune_options *options) {
     const double began = tw_now();
     TW_TRY(tw_begin_computation(context, TW_MEMORY_HOST));
     tw_tune_options known = TW_TUNE_OPTIONS_INIT;
-    if (options)
-        TW_TRY(tw_read_struct(context, "tw_tune_options", &known, options,
-                              offsetof(tw_tune_options, seconds) + sizeof known.seconds));
+    TW_TRY(TW_READ_STRUCT(context, tw_tune_options, seconds, &known, options));
     if (!(known.seconds >= 0 && known.seconds <= 86400))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the seconds must be from 0 to 86400, not %g",
                        known.seconds);

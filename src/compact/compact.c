@@ -5,13 +5,10 @@ static tw_status read_job(tw_context *context, const tw_compact_options *given_o
                           const tw_compact_results *given_results, tw_compact_job *job) {
     tw_compact_options options = TW_COMPACT_OPTIONS_INIT;
     tw_compact_results results = TW_COMPACT_RESULTS_INIT;
-    if (given_options)
-        TW_TRY(tw_read_struct(context, "tw_compact_options", &options, given_options,
-                              offsetof(tw_compact_options, mask) + sizeof options.mask));
+    TW_TRY(TW_READ_STRUCT(context, tw_compact_options, mask, &options, given_options));
     if (!given_results)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the results are NULL");
-    TW_TRY(tw_read_struct(context, "tw_compact_results", &results, given_results,
-                          offsetof(tw_compact_results, indices) + sizeof results.indices));
+    TW_TRY(TW_READ_STRUCT(context, tw_compact_results, indices, &results, given_results));
     if ((unsigned)options.keep > TW_KEEP_MASK)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no test %d", options.keep);
     if (options.mask && options.keep != TW_KEEP_MASK)

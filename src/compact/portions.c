@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "compact/variants.h"
-#include "primitive/workshop.h"
 
 enum { CHUNK = 1024 }; /* the inputs of an item */
 
@@ -67,7 +66,8 @@ static int64_t join(tw_context *context, const tw_compact_job *job, const compac
     return place;
 }
 
-static tw_status compact_in(tw_workshop *host, const tw_compact_job *job, tw_device device) {
+static tw_status compact_in_portions(tw_workshop *host, const void *untyped, tw_device device) {
+    const tw_compact_job *job = untyped;
     const int64_t chunks = TW_CEIL_DIV(job->count, CHUNK);
     compaction all = {*job, NULL};
     TW_TRY(tw_take(host, (size_t)chunks * sizeof *all.outcomes, &all.outcomes));
@@ -81,11 +81,6 @@ static tw_status compact_in(tw_workshop *host, const tw_compact_job *job, tw_dev
     if (job->partition)
         join(host->context, job, &all, false, *job->kept);
     return TW_OK;
-}
-
-static tw_status compact_in_portions(tw_context *context, void *job, tw_device device) {
-    tw_workshop host = {.context = context, .device = TW_DEVICE_CPU};
-    return tw_close_workshop(&host, compact_in(&host, job, device));
 }
 
 tw_call tw_compact_call(tw_compact_job *job, tw_memory memory) {

@@ -76,9 +76,9 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     const tw_compact_job *job = &((const test_case *)untyped)->job;
     const int size = tw_type_size(job->type);
     tw_trial trial = tw_trial_begin(context, variant, round);
-    const void *input = tw_trial_array(&trial, "input", size, job->count, job->input, job->input);
+    const void *input = tw_trial_input(&trial, "input", size, job->count, job->input);
     tw_compact_options options = {sizeof options, job->keep, job->partition, job->value, NULL};
-    options.mask = tw_trial_array(&trial, "mask", 1, job->count, job->mask, job->mask);
+    options.mask = tw_trial_input(&trial, "mask", 1, job->count, job->mask);
     tw_compact_results results = TW_COMPACT_RESULTS_INIT;
     results.kept = tw_trial_array(&trial, "count", sizeof(int64_t), 1, NULL, job->kept);
     results.values = tw_trial_array(&trial, "values", size, job->count, NULL, job->values);

@@ -66,10 +66,17 @@ static inline tw_status tw_enter(tw_context *context) {
     return TW_OK;
 }
 
-/* Copies a caller's struct that starts with its size over `known`, which holds the defaults. An
- * older caller's struct is shorter and leaves the later defaults standing. `first_size` is the size
- * that the struct had when it was introduced. */
+/* Copies a caller's struct that starts with its size, unless it is NULL, over `known`, which holds
+ * the defaults. An older caller's struct is shorter and leaves the later defaults standing. `last`
+ * is the field that ended the struct when it was introduced, and never changes. */
+#define TW_READ_STRUCT(context, type, last, known, given)                                          \
+    tw_read_struct(context, #type, known, given,                                                   \
+                   offsetof(type, last) + sizeof(((type *)NULL)->last))
 tw_status tw_read_struct(tw_context *context, const char *name, void *known, const void *given,
                          size_t first_size);
+
+/* Refuses too few of `what` as a bad argument, and too many as past a limit. */
+tw_status tw_check_count(tw_context *context, const char *what, int64_t count, int64_t least,
+                         int64_t most);
 
 #endif

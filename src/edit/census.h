@@ -49,25 +49,31 @@ TW_SHARED void tw_edit_count_pair(tw_edit_tally *tally, const tw_edit_pair *pair
     tally->max_columns = TW_MAX(tally->max_columns, (unsigned)pair->n);
 }
 
-enum { TW_EDIT_FAULT_TOO_LONG = 1, TW_EDIT_FAULT_IN_TARGET = 2, TW_EDIT_FAULT_KINDS = 4 };
+enum {
+    TW_EDIT_DISORDERED = 1,
+    TW_EDIT_TOO_LONG = 2,
+    TW_EDIT_IN_TARGET = 4,
+    TW_EDIT_FAULT_KINDS = 8
+};
+
+/* What is wrong with the string between two offsets, or 0. */
+TW_SHARED int tw_edit_string_fault(const int64_t *ends) {
+    if (ends[0] < 0 || ends[1] < ends[0])
+        return TW_EDIT_DISORDERED;
+    return ends[1] - ends[0] > TW_MAX_LENGTH ? TW_EDIT_TOO_LONG : 0;
+}
 
 /* 0 if both strings of a pair have sound offsets. Otherwise the complement of its index and the
  * kind of fault, so that the first bad pair has the largest value. */
 TW_SHARED unsigned long long tw_edit_fault(const tw_edit_job *job, int64_t index) {
     if (job->spans)
         return 0;
-    const int64_t *query = job->query_offsets + index;
-    const int64_t *target = job->target_offsets + index * job->target_step;
-    unsigned long long code = (unsigned long long)index * TW_EDIT_FAULT_KINDS;
-    if (query[0] < 0 || query[1] < query[0])
-        return ~code;
-    if (query[1] - query[0] > TW_MAX_LENGTH)
-        return ~(code + TW_EDIT_FAULT_TOO_LONG);
-    if (target[0] < 0 || target[1] < target[0])
-        return ~(code + TW_EDIT_FAULT_IN_TARGET);
-    if (target[1] - target[0] > TW_MAX_LENGTH)
-        return ~(code + TW_EDIT_FAULT_IN_TARGET + TW_EDIT_FAULT_TOO_LONG);
-    return 0;
+    const unsigned long long code = (unsigned long long)index * TW_EDIT_FAULT_KINDS;
+    const int in_query = tw_edit_string_fault(job->query_offsets + index);
+    if (in_query)
+        return ~(code + in_query);
+    const int in_target = tw_edit_string_fault(job->target_offsets + index * job->target_step);
+    return in_target ? ~(code + TW_EDIT_IN_TARGET + in_target) : 0;
 }
 
 #endif

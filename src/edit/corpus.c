@@ -11,13 +11,8 @@ static int64_t corpus_bytes(const tw_edit_job *job) {
     return job->query_bytes + (one_side(job) ? 0 : job->target_bytes);
 }
 
-static tw_cost copy_cost(const tw_context *context, const tw_edit_corpus *corpus) {
-    const tw_gpu_model gpu = tw_machine_of(context).gpu;
-    return tw_copy_cost(&gpu, (double)corpus_bytes(&corpus->host), 2);
-}
-
 double tw_edit_corpus_seconds(const tw_context *context, const tw_edit_corpus *corpus) {
-    return copy_cost(context, corpus).seconds;
+    return tw_copy_seconds(context, (double)corpus_bytes(&corpus->host), 2);
 }
 
 void tw_edit_survey_corpus(tw_context *context, tw_edit_corpus *corpus) {
@@ -42,8 +37,7 @@ tw_status tw_edit_place_corpus(tw_workshop *workshop, tw_edit_corpus *corpus) {
     else
         TW_TRY(tw_bring(workshop, (size_t)job->target_bytes, &job->targets));
     if (workshop->device == TW_DEVICE_CUDA)
-        tw_record_step(workshop->context, "copy to the GPU", TW_DEVICE_CUDA,
-                       corpus_bytes(&corpus->host), copy_cost(workshop->context, corpus), began);
+        tw_record_copies(workshop->context, TW_TO_GPU, corpus_bytes(&corpus->host), 2, began);
     return TW_OK;
 }
 

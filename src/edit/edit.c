@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stddef.h>
 
 #include "edit/cpu/batch.h"
 #include "edit/gpu/batch.h"
@@ -14,9 +13,7 @@
 tw_status tw_edit_read_options(tw_context *context, const tw_edit_options *given,
                                tw_edit_job *job) {
     tw_edit_options options = TW_EDIT_OPTIONS_INIT;
-    if (given)
-        TW_TRY(tw_read_struct(context, "tw_edit_options", &options, given,
-                              offsetof(tw_edit_options, limit) + sizeof options.limit));
+    TW_TRY(TW_READ_STRUCT(context, tw_edit_options, limit, &options, given));
     if ((unsigned)options.mode > TW_EDIT_INFIX)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no edit mode %d", options.mode);
     if ((unsigned)options.symbols > TW_SYMBOLS_UINT32)
@@ -41,8 +38,7 @@ tw_status tw_edit_read_arrays(tw_context *context, const tw_strings *queries,
     if (!queries || !targets || !given)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the queries, targets or results are NULL");
     tw_edit_results results = TW_EDIT_RESULTS_INIT;
-    TW_TRY(tw_read_struct(context, "tw_edit_results", &results, given,
-                          offsetof(tw_edit_results, ends) + sizeof results.ends));
+    TW_TRY(TW_READ_STRUCT(context, tw_edit_results, ends, &results, given));
     if (queries->count < 0 || (targets->count != queries->count && targets->count != 1))
         return TW_FAIL(context, TW_ERROR_ARGUMENT,
                        "%" PRId64 " queries and %" PRId64

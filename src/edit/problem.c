@@ -1,22 +1,29 @@
 #include "edit/problem.h"
 
+#include <inttypes.h>
+
 #include "edit/band.h"
 #include "edit/variants.h"
 #include "sort/variants.h"
+
+tw_status tw_edit_refuse_string(tw_context *context, const char *name, int64_t index, int fault) {
+    if (fault & TW_EDIT_TOO_LONG)
+        return TW_FAIL(context, TW_ERROR_LIMIT,
+                       "%s %" PRId64 " is longer than the limit of %d symbols", name, index,
+                       TW_MAX_LENGTH);
+    return TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets of %s %" PRId64 " are negative or fall",
+                   name, index);
+}
 
 tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
                                const tw_edit_census *census) {
     if (!census->fault)
         return TW_OK;
-    unsigned long long code = ~census->fault;
-    bool in_target = code & TW_EDIT_FAULT_IN_TARGET;
-    const char *side = in_target ? "target" : "query";
-    unsigned long long index = in_target && !job->target_step ? 0 : code / TW_EDIT_FAULT_KINDS;
-    if (code & TW_EDIT_FAULT_TOO_LONG)
-        return TW_FAIL(context, TW_ERROR_LIMIT, "%s %llu is longer than the limit of %d symbols",
-                       side, index, TW_MAX_LENGTH);
-    return TW_FAIL(context, TW_ERROR_ARGUMENT, "the offsets of %s %llu are negative or fall", side,
-                   index);
+    const int64_t index = (int64_t)(~census->fault / TW_EDIT_FAULT_KINDS);
+    const int fault = (int)(~census->fault % TW_EDIT_FAULT_KINDS);
+    return fault & TW_EDIT_IN_TARGET
+               ? tw_edit_refuse_string(context, "target", index * job->target_step, fault)
+               : tw_edit_refuse_string(context, "query", index, fault);
 }
 
 /* A probe may also be lost in strings that are alike but rearranged. So it takes nearly all of them

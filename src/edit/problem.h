@@ -29,6 +29,9 @@ typedef struct tw_edit_problems {
     tw_edit_problem classes[TW_EDIT_CLASSES];
 } tw_edit_problems;
 
+/* Turns a tw_edit_string_fault into an error. `name` is "query" or "target". */
+tw_status tw_edit_refuse_string(tw_context *context, const char *name, int64_t index, int fault);
+
 /* Turns a fault that the census found into an error. */
 tw_status tw_edit_check_census(tw_context *context, const tw_edit_job *job,
                                const tw_edit_census *census);

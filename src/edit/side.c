@@ -1,19 +1,13 @@
 #include "edit/side.h"
 
-#include <inttypes.h>
-
 #include "cuda/gpu.h"
+#include "edit/problem.h"
 
 static tw_status measure(tw_context *context, const char *name, tw_edit_side *side) {
     for (int64_t i = 0; i < side->count; i++) {
-        const int64_t *ends = side->offsets + i;
-        if (ends[0] < 0 || ends[1] < ends[0])
-            return TW_FAIL(context, TW_ERROR_ARGUMENT,
-                           "the offsets of %s %" PRId64 " are negative or fall", name, i);
-        if (ends[1] - ends[0] > TW_MAX_LENGTH)
-            return TW_FAIL(context, TW_ERROR_LIMIT,
-                           "%s %" PRId64 " is longer than the limit of %d symbols", name, i,
-                           TW_MAX_LENGTH);
+        const int fault = tw_edit_string_fault(side->offsets + i);
+        if (fault)
+            return tw_edit_refuse_string(context, name, i, fault);
         const int32_t length = tw_side_length(side, i);
         side->shortest = i ? TW_MIN(side->shortest, length) : length;
         side->longest = TW_MAX(side->longest, length);
@@ -58,12 +52,4 @@ tw_status tw_edit_read_side(tw_workshop *workshop, const char *name, const tw_st
     for (int64_t i = side->count; side->offsets != strings->offsets && i >= 0; i--)
         ((int64_t *)side->offsets)[i] -= side->offsets[0];
     return TW_OK;
-}
-
-tw_status tw_open_callers_workshop(tw_context *context, const tw_operation *operation,
-                                   tw_memory memory, tw_workshop *workshop) {
-    tw_device device = TW_DEVICE_CPU;
-    if (memory == TW_MEMORY_GPU)
-        TW_TRY(tw_choose_device(context, &(tw_parts){.operation = operation}, memory, 0, &device));
-    return tw_open_workshop(context, device, memory, workshop);
 }

@@ -24,8 +24,4 @@ static inline int32_t tw_side_length(const tw_edit_side *side, int64_t index) {
 tw_status tw_edit_read_side(tw_workshop *workshop, const char *name, const tw_strings *strings,
                             int32_t symbol_size, tw_edit_side *side);
 
-/* Opens a workshop on the device that holds a call's arrays. */
-tw_status tw_open_callers_workshop(tw_context *context, const tw_operation *operation,
-                                   tw_memory memory, tw_workshop *workshop);
-
 #endif

@@ -1,12 +1,12 @@
 /* The self-test's batches: each mode with each kind of alphabet, and lengths on both sides of every
  * word, chunk and strip boundary. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/random.h"
 #include "edit/reference.h"
 #include "edit/variants.h"
+#include "primitive/trial.h"
 
 static const struct {
     const char *letters; /* or else any symbol with the bits of `mask` */
@@ -26,7 +26,7 @@ static const struct {
     {NULL, 0x10001, TW_SYMBOLS_UINT32, true, false},
 };
 
-enum { MODES = 3, MAX_PAIRS = 256, MAX_SYMBOLS = 1 << 17, GUARD = 0x5A };
+enum { MODES = 3, MAX_PAIRS = 256, MAX_SYMBOLS = 1 << 17 };
 
 /* Queries get these lengths, and one less and one more, in rising order: a variant for short
  * patterns takes the first pairs of a batch. Only DNA goes on to the last, which is slow for the
@@ -136,57 +136,32 @@ static void *create(int index, uint64_t seed) {
     return batch;
 }
 
-/* Distances, starts and ends, with room after each to catch a stray write. */
-typedef int64_t result_arrays[3][MAX_PAIRS + 1];
-
-static tw_status run_at(tw_context *context, tw_memory memory, const test_case *batch,
-                        const tw_edit_options *options, int count,
-                        int64_t (*results)[MAX_PAIRS + 1]) {
-    tw_strings queries = {batch->symbols[0], batch->offsets[0], count};
-    tw_strings targets = {batch->symbols[1], batch->offsets[1], count};
-    tw_edit_results arrays = {sizeof arrays, results[0], results[1], results[2]};
-    return tw_edit_batch(context, memory, &queries, &targets, options, &arrays);
-}
-
-static tw_status run_in_gpu_memory(tw_context *context, const test_case *batch,
-                                   const tw_edit_options *options, int count,
-                                   result_arrays results) {
-    struct {
-        test_case batch;
-        result_arrays results;
-    } *gpu = NULL;
-    TW_TRY(tw_gpu_alloc(context, sizeof *gpu, (void **)&gpu));
-    tw_status status = tw_gpu_upload(context, &gpu->batch, batch, sizeof *batch);
-    if (status == TW_OK)
-        status = tw_gpu_upload(context, gpu->results, results, sizeof(result_arrays));
-    if (status == TW_OK)
-        status = run_at(context, TW_MEMORY_GPU, &gpu->batch, options, count, gpu->results);
-    if (status == TW_OK)
-        status = tw_gpu_download(context, results, gpu->results, sizeof(result_arrays));
-    char message[TW_MESSAGE_SIZE];
-    memcpy(message, context->message, sizeof message);
-    tw_gpu_free(context, gpu);
-    return TW_FAIL(context, status, "%s", message);
-}
-
-static tw_status compare(tw_context *context, const test_case *batch, int64_t limit, int count,
-                         result_arrays results) {
-    static const char *const names[] = {"distance", "start", "end"};
-    int64_t untouched;
-    memset(&untouched, GUARD, sizeof untouched);
-    for (int i = 0; i <= MAX_PAIRS; i++) {
-        tw_edit_match match = batch->expected[TW_MIN(i, count - 1)];
-        const int64_t fields[] = {match.distance, match.start, match.end};
-        for (int field = 0; field < 3; field++) {
-            int64_t expected = match.distance > limit ? TW_OVER_LIMIT : fields[field];
-            if (results[field][i] != (i < count ? expected : untouched))
-                return TW_FAIL(context, TW_ERROR_MISMATCH,
-                               "pair %d of %d, limit %" PRId64 ": the %s is %" PRId64
-                               ", not %" PRId64,
-                               i, count, limit, names[field], results[field][i], expected);
+/* Runs the first `count` pairs. */
+static tw_status try_pairs(tw_trial trial, const test_case *batch, const tw_edit_options *options,
+                           int count) {
+    static const char *const names[] = {"the distances", "the starts", "the ends"};
+    const int size = options->symbols == TW_SYMBOLS_BYTES ? 1 : 4;
+    tw_strings sides[2];
+    for (int side = 0; side < 2; side++)
+        sides[side] = tw_trial_side(
+            &trial, size, (tw_strings){batch->symbols[side], batch->offsets[side], count});
+    int64_t expected[TW_COUNT(names)][MAX_PAIRS];
+    int64_t *found[TW_COUNT(names)];
+    for (int field = 0; field < TW_COUNT(names); field++) {
+        for (int i = 0; i < count; i++) {
+            const tw_edit_match match = batch->expected[i];
+            const int64_t fields[] = {match.distance, match.start, match.end};
+            expected[field][i] = match.distance > options->limit ? TW_OVER_LIMIT : fields[field];
         }
+        found[field] =
+            tw_trial_array(&trial, names[field], sizeof(int64_t), count, NULL, expected[field]);
     }
-    return TW_OK;
+    const tw_edit_results results = {sizeof results, found[0], found[1], found[2]};
+    tw_status status = trial.status;
+    if (status == TW_OK)
+        status =
+            tw_edit_batch(trial.context, trial.memory, &sides[0], &sides[1], options, &results);
+    return tw_trial_end(&trial, status);
 }
 
 static tw_status check(tw_context *context, const void *untyped, const tw_variant *variant,
@@ -197,19 +172,14 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     int64_t some_distance = batch->expected[batch->count - 1 - round * 7 % batch->count].distance;
     if (round % 5 >= 3)
         options.limit = TW_MAX(some_distance - round % 2, 0);
-    bool in_gpu_memory = variant->device == TW_DEVICE_CUDA && round % 2;
 
     /* The reference is too slow to run again on the long pairs. */
     int count = variant->run == tw_edit_run_reference ? batch->count * 3 / 4 : batch->count;
     for (; count > 0; count -= 1 + (batch->count - count) / 8) {
-        result_arrays results;
-        memset(results, GUARD, sizeof results);
-        tw_status status = in_gpu_memory
-                               ? run_in_gpu_memory(context, batch, &options, count, results)
-                               : run_at(context, TW_MEMORY_HOST, batch, &options, count, results);
+        const tw_status status =
+            try_pairs(tw_trial_begin(context, variant, round), batch, &options, count);
         if (status != TW_ERROR_UNSUPPORTED)
-            return status == TW_OK ? compare(context, batch, options.limit, count, results)
-                                   : status;
+            return status;
     }
     return TW_ERROR_UNSUPPORTED;
 }

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "maxplus/variants.h"
-#include "primitive/workshop.h"
 
 static double bytes_of(const void *untyped, int64_t first, int64_t end) {
     const tw_maxplus_job *job = untyped;
@@ -30,7 +29,8 @@ static void copy_rows(char *to, int64_t to_pitch, const char *from, int64_t from
         memcpy(to + row * to_pitch, from + row * from_pitch, (size_t)TW_MIN(to_pitch, from_pitch));
 }
 
-static tw_status multiply_in(tw_workshop *host, const tw_maxplus_job *job, tw_device device) {
+static tw_status multiply_in_portions(tw_workshop *host, const void *untyped, tw_device device) {
+    const tw_maxplus_job *job = untyped;
     const int size = tw_type_size(job->type);
     const double fitting = tw_room_on(host->context, device) / 4 / size / (double)(job->depth + 1);
     tw_maxplus_job band = *job;
@@ -52,11 +52,6 @@ static tw_status multiply_in(tw_workshop *host, const tw_maxplus_job *job, tw_de
         tw_join_steps(host->context);
     }
     return TW_OK;
-}
-
-static tw_status multiply_in_portions(tw_context *context, void *job, tw_device device) {
-    tw_workshop host = {.context = context, .device = TW_DEVICE_CPU};
-    return tw_close_workshop(&host, multiply_in(&host, job, device));
 }
 
 tw_call tw_maxplus_call(tw_maxplus_job *job, tw_memory memory) {

@@ -71,8 +71,8 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     const tw_maxplus_job *job = untyped;
     const int size = tw_type_size(job->type);
     tw_trial trial = tw_trial_begin(context, variant, round);
-    const void *a = tw_trial_array(&trial, "a", size, job->rows * job->depth, job->a, job->a);
-    const void *b = tw_trial_array(&trial, "b", size, job->depth * job->columns, job->b, job->b);
+    const void *a = tw_trial_input(&trial, "a", size, job->rows * job->depth, job->a);
+    const void *b = tw_trial_input(&trial, "b", size, job->depth * job->columns, job->b);
     void *c = tw_trial_array(&trial, "c", size, job->rows * job->columns, NULL, job->c);
     tw_status status = trial.status;
     if (status == TW_OK)

@@ -1,24 +1,13 @@
 #include "pairs/checks.h"
 
 #include <inttypes.h>
-#include <stddef.h>
-
-tw_status tw_check_count(tw_context *context, const char *what, int64_t count, int least,
-                         int most) {
-    if (count < least || count > most)
-        return TW_FAIL(context, count < least ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
-                       "the number of %s must be from %d to %d, not %" PRId64, what, least, most,
-                       count);
-    return TW_OK;
-}
 
 tw_status tw_read_catalogue(tw_context *context, const char *name, const tw_catalogue *given,
                             tw_catalogue *catalogue) {
     *catalogue = (tw_catalogue)TW_CATALOGUE_INIT;
     if (!given)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "%s is NULL", name);
-    TW_TRY(tw_read_struct(context, "tw_catalogue", catalogue, given,
-                          offsetof(tw_catalogue, patches) + sizeof catalogue->patches));
+    TW_TRY(TW_READ_STRUCT(context, tw_catalogue, patches, catalogue, given));
     TW_TRY(tw_check_count(context, "points", catalogue->count, 0, TW_MAX_POINTS));
     if (catalogue->count && (!catalogue->ra || !catalogue->dec))
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the ra or the dec of %s is NULL", name);
@@ -49,8 +38,7 @@ tw_status tw_read_pair_options(tw_context *context, const tw_pair_options *given
     *options = (tw_pair_options)TW_PAIR_OPTIONS_INIT;
     if (!given)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the options, which give the bins, are NULL");
-    TW_TRY(tw_read_struct(context, "tw_pair_options", options, given,
-                          offsetof(tw_pair_options, patches) + sizeof options->patches));
+    TW_TRY(TW_READ_STRUCT(context, tw_pair_options, patches, options, given));
     TW_TRY(tw_check_count(context, "bins", options->bins, 1, TW_MAX_BINS));
     TW_TRY(tw_check_count(context, "patches", options->patches, 0, TW_MAX_PATCHES));
     TW_TRY(tw_check_count(context, "patches times bins", (int64_t)options->patches * options->bins,
@@ -63,8 +51,7 @@ tw_status tw_read_pair_counts(tw_context *context, const tw_pair_counts *given,
     *counts = (tw_pair_counts)TW_PAIR_COUNTS_INIT;
     if (!given)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the counts are NULL");
-    return tw_read_struct(context, "tw_pair_counts", counts, given,
-                          offsetof(tw_pair_counts, norms) + sizeof counts->norms);
+    return TW_READ_STRUCT(context, tw_pair_counts, norms, counts, given);
 }
 
 tw_status tw_refuse_position(tw_context *context, const char *name, int64_t index, double ra,

@@ -4,9 +4,6 @@
 
 #include "core/context.h"
 
-/* Refuses too few of `what` as a bad argument, and too many as past a limit. */
-tw_status tw_check_count(tw_context *context, const char *what, int64_t count, int least, int most);
-
 /* Checks the count and the pointers, but no point. `name` is for messages: "the catalogue". */
 tw_status tw_read_catalogue(tw_context *context, const char *name, const tw_catalogue *given,
                             tw_catalogue *catalogue);

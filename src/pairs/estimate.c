@@ -104,8 +104,7 @@ tw_status tw_landy_szalay(tw_context *context, const tw_pair_options *options,
     if (!correlation)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the correlation is NULL");
     tw_correlation out = TW_CORRELATION_INIT;
-    TW_TRY(tw_read_struct(context, "tw_correlation", &out, correlation,
-                          offsetof(tw_correlation, covariance) + sizeof out.covariance));
+    TW_TRY(TW_READ_STRUCT(context, tw_correlation, covariance, &out, correlation));
 
     for (int row = 0; out.w && row <= known.patches; row++)
         for (int b = 0; b < known.bins; b++)

@@ -58,27 +58,37 @@ static tw_status count_in(tw_workshop *workshop, tw_pairs_job *job) {
     return tw_meet_trees(workshop, job, 1);
 }
 
-static tw_status count_on(tw_context *context, tw_device device, tw_pairs_job *job,
-                          tw_totals *totals) {
+typedef struct {
+    tw_pairs_job *job;
+    const tw_pair_options *options;
+    tw_totals *totals;
+} request;
+
+static tw_status count_at_once(void *untyped, tw_portion *portion) {
+    const request *all = untyped;
     tw_workshop workshop;
-    TW_TRY(tw_begin_counting(context, device, job, &workshop));
-    return tw_end_counting(&workshop, job, totals, count_in(&workshop, job));
+    TW_TRY(tw_begin_counting(portion->context, portion->device, all->job, &workshop));
+    return tw_end_counting(&workshop, all->job, all->totals, count_in(&workshop, all->job));
 }
 
-static tw_status count_whole(tw_context *context, tw_pairs_job *job, const tw_pair_options *options,
-                             tw_totals *totals) {
+static tw_status count_in_portions(tw_context *context, void *untyped, tw_device device) {
+    (void)device; /* pieces cost more, so they choose again */
+    const request *all = untyped;
+    return tw_count_in_pieces(context, all->job, all->options, (tw_extent){0, TW_WHOLE},
+                              all->totals);
+}
+
+static tw_status count_whole(tw_context *context, request all) {
+    tw_pairs_job *job = all.job;
     if (job->memory == TW_MEMORY_HOST)
         TW_TRY(tw_estimate_on_host(context, job));
     tw_device device;
     TW_TRY(tw_choose_counter(context, job, 0, &device));
-    const tw_status status = count_on(context, device, job, totals);
-    if (device == TW_DEVICE_CPU || job->memory == TW_MEMORY_GPU)
-        return status;
-    if (tw_ran_out(context, device, status))
-        return tw_count_in_pieces(context, job, options, (tw_extent){0, TW_WHOLE}, totals);
-    return tw_falls_back(context, &tw_pairs_operation, status)
-               ? count_on(context, TW_DEVICE_CPU, job, totals)
-               : status;
+    if (job->memory == TW_MEMORY_GPU)
+        return count_at_once(&all, &(tw_portion){context, device, .share = 1});
+    const tw_whole whole = {&tw_pairs_operation, &all, tw_least_tree_bytes(job), count_at_once,
+                            count_in_portions};
+    return tw_run_whole(context, &whole, device);
 }
 
 /* Rounding could make a squared chord fall where its angle rises by an ulp. */
@@ -99,7 +109,7 @@ static tw_status count_extent(tw_context *context, tw_pairs_job *job,
     for (int side = 0; side < 2; side++)
         job->sides[side].sums = totals->cells + tw_sums_place(options, side);
     const tw_status status = extent.to - extent.from == TW_WHOLE
-                                 ? count_whole(context, job, options, totals)
+                                 ? count_whole(context, (request){job, options, totals})
                                  : tw_count_in_pieces(context, job, options, extent, totals);
     free(edges);
     totals->shift = job->sides[0].shift + tw_second_side(job)->shift;

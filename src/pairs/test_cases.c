@@ -131,10 +131,10 @@ static void *create(int index, uint64_t seed) {
 static void place(tw_trial *trial, tw_catalogue *catalogue) {
     const double **columns[] = {&catalogue->ra, &catalogue->dec, &catalogue->weights};
     for (int i = 0; i < TW_COUNT(columns); i++)
-        *columns[i] = tw_trial_array(trial, "a column", sizeof(double), catalogue->count,
-                                     *columns[i], *columns[i]);
-    catalogue->patches = tw_trial_array(trial, "the patches", sizeof(int32_t), catalogue->count,
-                                        catalogue->patches, catalogue->patches);
+        *columns[i] =
+            tw_trial_input(trial, "a column", sizeof(double), catalogue->count, *columns[i]);
+    catalogue->patches =
+        tw_trial_input(trial, "the patches", sizeof(int32_t), catalogue->count, catalogue->patches);
 }
 
 static tw_status compare(tw_context *context, const test_case *test, const answer *found) {
@@ -153,19 +153,16 @@ static tw_status check(tw_context *context, const void *untyped, const tw_varian
     const test_case *test = untyped;
     answer *found = tw_poisoned(sizeof *found);
     tw_catalogue catalogues[] = {test->sides[0].catalogue, test->sides[1].catalogue};
-    tw_trial trials[2];
-    tw_status status = found ? TW_OK : TW_OUT_OF_MEMORY(context);
-    for (int side = 0; side < 2; side++) {
-        trials[side] = tw_trial_begin(context, variant, round);
-        place(&trials[side], &catalogues[side]);
-        status = status ? status : trials[side].status;
-    }
+    tw_trial trial = tw_trial_begin(context, variant, round);
+    for (int side = 0; side < 2; side++)
+        place(&trial, &catalogues[side]);
+    tw_status status = found ? trial.status : TW_OUT_OF_MEMORY(context);
     if (status == TW_OK)
-        status = count(context, trials[0].memory, test, catalogues, found);
+        status = count(context, trial.memory, test, catalogues, found);
     if (status == TW_OK)
         status = compare(context, test, found);
     free(found);
-    return tw_trial_end(&trials[0], tw_trial_end(&trials[1], status));
+    return tw_trial_end(&trial, status);
 }
 
 const tw_test_cases tw_pairs_test_cases = {SHAPES * 3 * 4, create, check, free};

@@ -82,8 +82,7 @@ tw_status tw_estimate_workload(tw_workshop *workshop, tw_pairs_job *job) {
 }
 
 tw_status tw_estimate_on_host(tw_context *context, tw_pairs_job *job) {
-    tw_workshop workshop;
-    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &workshop));
+    tw_workshop workshop = tw_host_workshop(context);
     return tw_close_workshop(&workshop, tw_estimate_workload(&workshop, job));
 }
 

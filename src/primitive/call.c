@@ -124,26 +124,23 @@ static tw_status run_on_gpu_memory(tw_context *context, const tw_call *call) {
     return run_job(context, call, TW_DEVICE_CUDA, 1);
 }
 
-/* The copies of a call's inputs or of its outputs. */
-static tw_cost copy_cost(const tw_context *context, const tw_call *call, bool outputs,
-                         int64_t *bytes) {
+/* Returns how many arrays go one way, and sets their `bytes`. */
+static int count_copies(const tw_call *call, tw_way way, int64_t *bytes) {
     int copies = 0;
     *bytes = 0;
     for (const tw_array *array = call->arrays; array->name; array++) {
-        if (array->output == outputs && bytes_of(array)) {
+        if (array->output == (way == TW_FROM_GPU) && bytes_of(array)) {
             *bytes += (int64_t)bytes_of(array);
             copies++;
         }
     }
-    tw_gpu_model gpu = tw_machine_of(context).gpu;
-    return tw_copy_cost(&gpu, (double)*bytes, copies);
+    return copies;
 }
 
-static void record_copies(tw_context *context, const tw_call *call, bool outputs, double began) {
+static void record_copies(tw_context *context, const tw_call *call, tw_way way, double began) {
     int64_t bytes;
-    tw_cost cost = copy_cost(context, call, outputs, &bytes);
-    tw_record_step(context, outputs ? "copy from the GPU" : "copy to the GPU", TW_DEVICE_CUDA,
-                   bytes, cost, began);
+    const int copies = count_copies(call, way, &bytes);
+    tw_record_copies(context, way, bytes, copies, began);
 }
 
 /* Points the job at GPU memory and runs it. An output takes the place of its input if it may. */
@@ -158,7 +155,7 @@ static tw_status send_and_run(tw_context *context, const tw_call *call, double s
         if (host && !array->output)
             TW_TRY(tw_gpu_copy_in(context, pointer_to(array), host, bytes_of(array)));
     }
-    record_copies(context, call, false, began);
+    record_copies(context, call, TW_TO_GPU, began);
     return run_job(context, call, TW_DEVICE_CUDA, share);
 }
 
@@ -171,7 +168,7 @@ static tw_status fetch(tw_context *context, const tw_call *call, char *const *ho
                                    (size_t)(count * array->item_size)));
         }
     }
-    record_copies(context, call, true, began);
+    record_copies(context, call, TW_FROM_GPU, began);
     return TW_OK;
 }
 
@@ -200,32 +197,35 @@ tw_status tw_run_portion(tw_portion *portion, const tw_call *call) {
     return tw_gpu_end(context, status);
 }
 
-static tw_status run_from_host(tw_context *context, const tw_call *call, tw_device device) {
-    if (!(call->bytes <= tw_room_on(context, device)))
-        return call->in_portions(context, call->job, device);
-    tw_portion whole = {context, device, .share = 1};
-    const tw_status status = tw_run_portion(&whole, call);
-    if (whole.spoilt || device == TW_DEVICE_CPU)
-        return status;
-    if (tw_ran_out(context, device, status))
-        return call->in_portions(context, call->job, device);
-    return tw_falls_back(context, call->operation, status)
-               ? run_job(context, call, TW_DEVICE_CPU, 1)
-               : status;
+static tw_status run_at_once(void *call, tw_portion *portion) {
+    return tw_run_portion(portion, call);
+}
+
+static tw_status run_in_portions(tw_context *context, void *untyped, tw_device device) {
+    const tw_call *call = untyped;
+    tw_workshop host = tw_host_workshop(context);
+    return tw_close_workshop(&host, call->in_portions(&host, call->job, device));
+}
+
+tw_status tw_place_call(tw_context *context, const tw_call *call, tw_device *device) {
+    TW_TRY(tw_check_arrays(context, call->arrays));
+    double copying = 0;
+    for (tw_way way = TW_TO_GPU; call->memory == TW_MEMORY_HOST && way <= TW_FROM_GPU; way++) {
+        int64_t bytes;
+        const int copies = count_copies(call, way, &bytes);
+        copying += tw_copy_seconds(context, (double)bytes, copies);
+    }
+    return tw_choose_device(context, &(tw_parts){call->operation, 1, call->job, 0}, call->memory,
+                            copying, device);
 }
 
 tw_status tw_run_call(tw_context *context, const tw_call *call) {
-    TW_TRY(tw_check_arrays(context, call->arrays));
-    int64_t bytes;
-    double copying = call->memory == TW_MEMORY_GPU
-                         ? 0
-                         : copy_cost(context, call, false, &bytes).seconds +
-                               copy_cost(context, call, true, &bytes).seconds;
     tw_device device;
-    TW_TRY(tw_choose_device(context, &(tw_parts){call->operation, 1, call->job, 0}, call->memory,
-                            copying, &device));
+    TW_TRY(tw_place_call(context, call, &device));
+    const tw_whole whole = {call->operation, (void *)call, call->bytes, run_at_once,
+                            run_in_portions};
     if (call->memory == TW_MEMORY_HOST)
-        return run_from_host(context, call, device);
+        return tw_run_whole(context, &whole, device);
     TW_TRY(tw_gpu_begin(context, TW_MEMORY_GPU));
     return tw_gpu_end(context, run_on_gpu_memory(context, call));
 }

@@ -3,6 +3,7 @@
 #ifndef TW_PRIMITIVE_CALL_H
 #define TW_PRIMITIVE_CALL_H
 
+#include "primitive/workshop.h"
 #include "tune/portions.h"
 
 enum { TW_MAX_ARRAYS = 6 };
@@ -23,8 +24,9 @@ typedef struct tw_call {
     void *job; /* the operation's problem, into which the fields point */
     tw_memory memory;
     tw_array arrays[TW_MAX_ARRAYS];
-    double bytes; /* the least that it takes of the GPU, or NaN if it is never done at once */
-    tw_status (*in_portions)(tw_context *context, void *job, tw_device device);
+    double bytes; /* the least that it takes of the GPU at once */
+    /* What it takes from `host` is freed afterwards. */
+    tw_status (*in_portions)(tw_workshop *host, const void *job, tw_device device);
 } tw_call;
 
 /* Opens a call, and checks the arguments that every one has. */
@@ -47,6 +49,10 @@ static inline tw_array tw_offsets_array(tw_segments *segments) {
                       .count = segments->count + 1};
 }
 
+/* Checks the call's arrays, and chooses its device. */
+tw_status tw_place_call(tw_context *context, const tw_call *call, tw_device *device);
+
+/* Does that, and runs the call there. */
 tw_status tw_run_call(tw_context *context, const tw_call *call);
 
 /* Runs a call in host memory at once, as a portion of a larger one. */

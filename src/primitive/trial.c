@@ -51,13 +51,22 @@ void tw_trial_pair(tw_trial *trial, const char *name, int item_size, int64_t cou
                    const void *initial, const void *expected, const void **input, void **output) {
     bool same = trial->in_place && initial && expected;
     *output = tw_trial_array(trial, name, item_size, count, same ? initial : NULL, expected);
-    *input = same ? *output : tw_trial_array(trial, "input", item_size, count, initial, initial);
+    *input = same ? *output : tw_trial_input(trial, "input", item_size, count, initial);
 }
 
 tw_segments tw_trial_segments(tw_trial *trial, tw_segments segments) {
-    segments.offsets = tw_trial_array(trial, "offsets", sizeof(int64_t), segments.count + 1,
-                                      segments.offsets, segments.offsets);
+    segments.offsets =
+        tw_trial_input(trial, "offsets", sizeof(int64_t), segments.count + 1, segments.offsets);
     return segments;
+}
+
+tw_strings tw_trial_side(tw_trial *trial, int symbol_size, tw_strings strings) {
+    const int64_t *offsets = strings.offsets;
+    strings.symbols =
+        tw_trial_input(trial, "the symbols", symbol_size, offsets[strings.count], strings.symbols);
+    strings.offsets =
+        tw_trial_input(trial, "the offsets", sizeof *offsets, strings.count + 1, offsets);
+    return strings;
 }
 
 static tw_status compare(tw_context *context, const struct tw_guarded *array) {

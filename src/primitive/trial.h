@@ -1,4 +1,4 @@
-/* For the self-test of the primitives: awkward inputs, and calls on guarded arrays. */
+/* For the self-test: awkward inputs for the primitives, and any call on guarded arrays. */
 #ifndef TW_PRIMITIVE_TRIAL_H
 #define TW_PRIMITIVE_TRIAL_H
 
@@ -6,6 +6,8 @@
 
 /* The byte that fills outputs before a call, and the guards around every array. */
 enum { TW_POISON = 0xA5 };
+
+enum { TW_MAX_TRIAL_ARRAYS = 12 };
 
 typedef struct tw_sample {
     tw_type type;
@@ -38,7 +40,7 @@ typedef struct tw_trial {
         size_t before, bytes;
         uint8_t *host;
         void *gpu;
-    } arrays[TW_MAX_ARRAYS];
+    } arrays[TW_MAX_TRIAL_ARRAYS];
 } tw_trial;
 
 /* The kind of memory, the alignment and the use of one array for two change with `round`. */
@@ -49,11 +51,18 @@ tw_trial tw_trial_begin(tw_context *context, const tw_variant *variant, int roun
 void *tw_trial_array(tw_trial *trial, const char *name, int item_size, int64_t count,
                      const void *initial, const void *expected);
 
+/* A copy of `items`, which the call must leave as it is. */
+static inline const void *tw_trial_input(tw_trial *trial, const char *name, int item_size,
+                                         int64_t count, const void *items) {
+    return tw_trial_array(trial, name, item_size, count, items, items);
+}
+
 /* Places an input and its output, which may be the same array. */
 void tw_trial_pair(tw_trial *trial, const char *name, int item_size, int64_t count,
                    const void *initial, const void *expected, const void **input, void **output);
 
 tw_segments tw_trial_segments(tw_trial *trial, tw_segments segments);
+tw_strings tw_trial_side(tw_trial *trial, int symbol_size, tw_strings strings);
 
 /* Compares the arrays and their guards, if the call's `status` is good, and frees them. */
 tw_status tw_trial_end(tw_trial *trial, tw_status status);

@@ -15,6 +15,14 @@ tw_status tw_open_workshop(tw_context *context, tw_device device, tw_memory memo
     return on_gpu(workshop) ? tw_gpu_begin(context, memory) : TW_OK;
 }
 
+tw_status tw_open_callers_workshop(tw_context *context, const tw_operation *operation,
+                                   tw_memory memory, tw_workshop *workshop) {
+    tw_device device = TW_DEVICE_CPU;
+    if (memory == TW_MEMORY_GPU)
+        TW_TRY(tw_choose_device(context, &(tw_parts){.operation = operation}, memory, 0, &device));
+    return tw_open_workshop(context, device, memory, workshop);
+}
+
 tw_status tw_close_workshop(tw_workshop *workshop, tw_status status) {
     while (workshop->block_count)
         free(workshop->blocks[--workshop->block_count]);
@@ -89,4 +97,18 @@ tw_status tw_bring_home(tw_workshop *workshop, size_t bytes, void *pointer) {
         return TW_OK;
     TW_TRY(tw_take_host(workshop, bytes, pointer));
     return tw_fetch(workshop, pointer_at(pointer), device, bytes);
+}
+
+static tw_cost copy_cost(const tw_context *context, double bytes, int copies) {
+    const tw_gpu_model gpu = tw_machine_of(context).gpu;
+    return tw_copy_cost(&gpu, bytes, copies);
+}
+
+double tw_copy_seconds(const tw_context *context, double bytes, int copies) {
+    return copy_cost(context, bytes, copies).seconds;
+}
+
+void tw_record_copies(tw_context *context, tw_way way, int64_t bytes, int copies, double began) {
+    tw_record_step(context, way == TW_TO_GPU ? "copy to the GPU" : "copy from the GPU",
+                   TW_DEVICE_CUDA, bytes, copy_cost(context, (double)bytes, copies), began);
 }

@@ -126,34 +126,32 @@ static tw_status scan_blocks(void *untyped, tw_portion *portion) {
         block *own = &all->blocks[i];
         if (own->done) /* before a failure, and perhaps in place */
             continue;
-        tw_scan_part part = {job_of(job, own), NULL};
+        tw_scan_job part = job_of(job, own);
         tw_status status = tw_cut_segments(portion->context, job->segments, own->first,
-                                           own->first + part.job.count, &part.job.segments);
+                                           own->first + part.count, &part.segments);
         const tw_call call = tw_scan_call(&part, TW_MEMORY_HOST);
         if (status == TW_OK)
             status = tw_run_portion(portion, &call);
-        free((void *)part.job.segments.offsets);
+        free((void *)part.segments.offsets);
         TW_TRY(status);
         own->done = true;
         if (!job->exclusive)
-            tw_set_value(part.job.output, tw_type_size(job->type), part.job.count - 1,
+            tw_set_value(part.output, tw_type_size(job->type), part.count - 1,
                          tw_scan_item_of(job, own->through));
         tw_join_steps(portion->context);
     }
     return TW_OK;
 }
 
-static tw_status scan_in_portions(tw_context *context, void *untyped, tw_device device) {
-    tw_scan_part *part = untyped;
-    tw_scan_job *job = &part->job;
-    const int64_t *offsets = job->segments.offsets;
-    history past = {0};
-    if (part->carry)
-        memcpy(&past, part->carry, sizeof past);
-    job->continues = past.is_open && !(offsets && offsets[1] == 0);
-    const double fitting = tw_room_on(context, device) / 2 / item_bytes(job);
+tw_status tw_scan_part(tw_context *context, tw_scan_job job, tw_scan_carry *carry,
+                       tw_device device) {
+    const int64_t *offsets = job.segments.offsets;
+    history past;
+    memcpy(&past, carry, sizeof past);
+    job.continues = past.is_open && !(offsets && offsets[1] == 0);
+    const double fitting = tw_room_on(context, device) / 2 / item_bytes(&job);
     const int most_level = (int)TW_CLAMP(logb(fitting), 10, MOST_LEVEL);
-    chain all = {job, calloc((size_t)(job->count >> most_level) + 2 * MOST_LEVEL, sizeof(block)),
+    chain all = {&job, calloc((size_t)(job.count >> most_level) + 2 * MOST_LEVEL, sizeof(block)),
                  0};
     if (!all.blocks)
         return TW_OUT_OF_MEMORY(context);
@@ -162,22 +160,26 @@ static tw_status scan_in_portions(tw_context *context, void *untyped, tw_device 
     const tw_status status = tw_run_portions(context, &portions, &device, 1);
     free(all.blocks);
     past.is_open =
-        offsets ? offsets[job->segments.count - 1] < job->count : job->count || past.is_open;
-    if (status == TW_OK && part->carry)
-        memcpy(part->carry, &past, sizeof past);
+        offsets ? offsets[job.segments.count - 1] < job.count : job.count || past.is_open;
+    if (status == TW_OK)
+        memcpy(carry, &past, sizeof past);
     return status;
 }
 
-tw_call tw_scan_call(tw_scan_part *part, tw_memory memory) {
-    tw_scan_job *job = &part->job;
+static tw_status scan_in_portions(tw_workshop *host, const void *job, tw_device device) {
+    tw_scan_carry start = TW_SCAN_CARRY_INIT;
+    return tw_scan_part(host->context, *(const tw_scan_job *)job, &start, device);
+}
+
+tw_call tw_scan_call(tw_scan_job *job, tw_memory memory) {
     const int size = tw_type_size(job->type);
     return (tw_call){&tw_scan_operation,
-                     part,
+                     job,
                      memory,
                      {{"the inputs", &job->input, size, job->count, .required = true},
                       {"the outputs", &job->output, size, job->count, .required = true,
                        .output = true, .may_be = &job->input},
                       tw_offsets_array(&job->segments)},
-                     .bytes = part->carry ? NAN : (double)(job->count * size),
+                     .bytes = (double)(job->count * size),
                      .in_portions = scan_in_portions};
 }

@@ -6,11 +6,10 @@
 #include "primitive/call.h"
 #include "scan/job.h"
 
-typedef struct tw_scan_part {
-    tw_scan_job job;      /* may be empty */
-    tw_scan_carry *carry; /* NULL if it is the whole */
-} tw_scan_part;
+tw_call tw_scan_call(tw_scan_job *job, tw_memory memory);
 
-tw_call tw_scan_call(tw_scan_part *part, tw_memory memory);
+/* Goes on from `carry`, and moves that past the job, which may be empty. */
+tw_status tw_scan_part(tw_context *context, tw_scan_job job, tw_scan_carry *carry,
+                       tw_device device);
 
 #endif

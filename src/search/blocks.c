@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "search/classes.h"
-#include "search/gpu/sweep.h"
 #include "search/portions.h"
 #include "search/variants.h"
 
@@ -63,7 +62,7 @@ static tw_status find_hits(tw_search_job *job, int64_t capacity, double share,
     if (job->crowded || tw_search_overflows(&sink->hits))
         return TW_OK;
     int64_t count = (int64_t)*listed;
-    tw_workshop host = {.context = job->context, .device = TW_DEVICE_CPU};
+    tw_workshop host = tw_host_workshop(job->context);
     tw_status status = *listed == job->settled ? TW_OK : tw_search_settle(&host, sink, &count);
     if (status == TW_OK)
         status = tw_search_deliver(job, count, aligning);
@@ -145,17 +144,13 @@ static double bytes_at_once(const tw_search_job *job) {
                         : fmin(candidates, MOST_HITS) * TW_SEARCH_KEY_BYTES);
 }
 
-static tw_status run_from_host(tw_search_job *job, tw_device device) {
-    tw_context *context = job->context;
-    if (bytes_at_once(job) <= tw_room_on(context, device)) {
-        const tw_status status = tw_search_run_on(*job, device, TW_MEMORY_HOST);
-        if (device == TW_DEVICE_CPU)
-            return status;
-        if (!tw_ran_out(context, device, status))
-            return tw_falls_back(context, &tw_search_operation, status)
-                       ? tw_search_run_on(*job, TW_DEVICE_CPU, TW_MEMORY_HOST)
-                       : status;
-    }
+static tw_status search_at_once(void *job, tw_portion *portion) {
+    return tw_search_run_on(*(tw_search_job *)job, portion->device, TW_MEMORY_HOST);
+}
+
+static tw_status search_in_portions(tw_context *context, void *untyped, tw_device device) {
+    (void)context;
+    tw_search_job *job = untyped;
     job->portions_on = device;
     return tw_search_run_on(*job, TW_DEVICE_CPU, TW_MEMORY_HOST);
 }
@@ -165,13 +160,15 @@ tw_status tw_search_run(tw_search_job *job, tw_memory memory) {
     tw_search_classes all = {0};
     tw_search_count_classes(job, &all);
     TW_TRY(tw_search_sample_queries(job));
-    const tw_gpu_model gpu = tw_machine_of(context).gpu;
     const double bytes = (double)job->targets.count *
                          (24 + (double)job->options.query_count * job->sink.distance_size);
     const double overhead =
-        tw_edit_corpus_seconds(context, &job->corpus) + tw_copy_cost(&gpu, bytes, 6).seconds;
+        tw_edit_corpus_seconds(context, &job->corpus) + tw_copy_seconds(context, bytes, 6);
     tw_device device;
     TW_TRY(tw_choose_device(context, &all.parts, memory, overhead, &device));
-    return memory == TW_MEMORY_GPU ? tw_search_run_on(*job, device, memory)
-                                   : run_from_host(job, device);
+    if (memory == TW_MEMORY_GPU)
+        return tw_search_run_on(*job, device, memory);
+    const tw_whole whole = {&tw_search_operation, job, bytes_at_once(job), search_at_once,
+                            search_in_portions};
+    return tw_run_whole(context, &whole, device);
 }

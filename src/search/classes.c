@@ -127,10 +127,8 @@ tw_status tw_search_fill_rows(tw_search_job *job, double share) {
     TW_TRY(tw_take(workshop, (size_t)bytes, &sink->matrix));
     TW_TRY(run_classes(job, share));
     const double began = tw_now();
-    const tw_gpu_model gpu = tw_machine_of(job->context).gpu;
     TW_TRY(tw_fetch(workshop, rows, sink->matrix, (size_t)bytes));
-    tw_record_step(job->context, "copy from the GPU", TW_DEVICE_CUDA, bytes,
-                   tw_copy_cost(&gpu, (double)bytes, 1), began);
+    tw_record_copies(job->context, TW_FROM_GPU, bytes, 1, began);
     return TW_OK;
 }
 

@@ -1,6 +1,5 @@
 /* The entry points: check the call, and describe it as a job. */
 #include <inttypes.h>
-#include <stddef.h>
 
 #include "cuda/gpu.h"
 #include "edit/edit.h"
@@ -18,9 +17,7 @@ static tw_status read_rule(tw_search_job *job, const tw_edit_options *options) {
 static tw_status read_options(tw_search_job *job, const tw_search_options *given) {
     tw_context *context = job->context;
     tw_search_options *options = &job->options;
-    if (given)
-        TW_TRY(tw_read_struct(context, "tw_search_options", options, given,
-                              offsetof(tw_search_options, cigars) + sizeof options->cigars));
+    TW_TRY(TW_READ_STRUCT(context, tw_search_options, cigars, options, given));
     TW_TRY(
         read_rule(job, &(tw_edit_options){sizeof(tw_edit_options), options->mode, options->symbols,
                                           options->limit, options->swaps, options->iupac}));

@@ -110,11 +110,8 @@ static int compare_hits(void *user, const tw_hits *hits) {
 static tw_strings place_strings(tw_trial *call, const tw_search_trial *trial,
                                 const tw_trial_strings *strings) {
     const int size = trial->options.symbols == TW_SYMBOLS_BYTES ? 1 : 4;
-    return (tw_strings){tw_trial_array(call, "the symbols", size, strings->offsets[strings->count],
-                                       strings->symbols, strings->symbols),
-                        tw_trial_array(call, "the offsets", sizeof(int64_t), strings->count + 1,
-                                       strings->offsets, strings->offsets),
-                        strings->count};
+    return tw_trial_side(call, size,
+                         (tw_strings){strings->symbols, strings->offsets, strings->count});
 }
 
 static tw_status check_hits(tw_trial *call, answer *expected, const tw_strings sides[2]) {

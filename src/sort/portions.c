@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "primitive/values.h"
-#include "primitive/workshop.h"
 #include "sort/variants.h"
 
 enum { MOST_RUNS = 64, SHORTEST_RUN = 256, FIXED_BYTES = 1 << 15 };
@@ -179,7 +178,8 @@ static tw_status sort_long(tw_workshop *host, stretch all, tw_device *device, do
     return TW_OK;
 }
 
-static tw_status sort_in_portions(tw_context *context, void *untyped, tw_device device) {
+static tw_status sort_in_portions(tw_workshop *host, const void *untyped, tw_device device) {
+    tw_context *context = host->context;
     const tw_sort_job *job = untyped;
     const double fitting = (tw_room_on(context, device) / 2 - FIXED_BYTES) / key_bytes(job);
     /* The whole has not fitted, whatever the room is said to be. */
@@ -195,9 +195,10 @@ static tw_status sort_in_portions(tw_context *context, void *untyped, tw_device 
         const double share = (double)(*end - *offsets) / (double)job->count;
         stretch all = {*job, 0, 0};
         if (is_long) {
-            tw_workshop host = {.context = context, .device = TW_DEVICE_CPU};
+            const tw_workshop_mark mark = tw_mark_workshop(host);
             all = (stretch){part_of(*job, *offsets, *end), *offsets, run};
-            TW_TRY(tw_close_workshop(&host, sort_long(&host, all, &device, share)));
+            TW_TRY(sort_long(host, all, &device, share));
+            tw_release_since(host, mark);
         } else {
             all.job.segments = (tw_segments){offsets, end - offsets};
             const tw_portions segments = {&tw_sort_operation, &all, end - offsets, bytes_of_items,

@@ -4,9 +4,7 @@
 static tw_status sort(tw_context *context, tw_memory memory, tw_sort_job *job, bool indices,
                       const tw_sort_options *options) {
     tw_sort_options known = TW_SORT_OPTIONS_INIT;
-    if (options)
-        TW_TRY(tw_read_struct(context, "tw_sort_options", &known, options,
-                              offsetof(tw_sort_options, segments) + sizeof known.segments));
+    TW_TRY(TW_READ_STRUCT(context, tw_sort_options, segments, &known, options));
     const int64_t count = job->count;
     TW_TRY(tw_check_segments(context, memory, count, &known.segments));
     if (count == 0)

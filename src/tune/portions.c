@@ -182,3 +182,18 @@ tw_status tw_run_portions(tw_context *context, const tw_portions *portions, tw_d
     return fits ? work_alone(context, &all, device, 0, portions->items)
                 : work_in_portions(context, &all, device);
 }
+
+tw_status tw_run_whole(tw_context *context, const tw_whole *whole, tw_device device) {
+    if (whole->bytes > tw_room_on(context, device))
+        return whole->in_portions(context, whole->job, device);
+    tw_portion all = {context, device, .share = 1};
+    const tw_status status = whole->at_once(whole->job, &all);
+    if (all.spoilt || device == TW_DEVICE_CPU)
+        return status;
+    if (tw_ran_out(context, device, status))
+        return whole->in_portions(context, whole->job, device);
+    if (!tw_falls_back(context, whole->operation, status))
+        return status;
+    all.device = TW_DEVICE_CPU;
+    return whole->at_once(whole->job, &all);
+}

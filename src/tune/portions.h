@@ -35,4 +35,17 @@ bool tw_ran_out(tw_context *context, tw_device device, tw_status status);
 tw_status tw_run_portions(tw_context *context, const tw_portions *portions, tw_device *device,
                           double share);
 
+/* A job that needs preparation to be done in portions, and so is better done at once. */
+typedef struct tw_whole {
+    const tw_operation *operation;
+    void *job;
+    double bytes; /* the least that it then takes of the GPU */
+    /* The portion has no items. After a failure that has not spoilt it, either may be called. */
+    tw_status (*at_once)(void *job, tw_portion *portion);
+    tw_status (*in_portions)(tw_context *context, void *job, tw_device device);
+} tw_whole;
+
+/* Runs it at once; in portions if the GPU lacks the room; on the CPU if the GPU fails. */
+tw_status tw_run_whole(tw_context *context, const tw_whole *whole, tw_device device);
+
 #endif

@@ -1,24 +1,10 @@
 #include "viterbi/checks.h"
 
-#include <inttypes.h>
-
 #include "primitive/call.h"
 #include "primitive/types.h"
 #include "viterbi/scores.h"
 
 #define MOST_STEPS (INT64_C(1) << 40)
-
-/* Fields that are added later must not move the ends named here. */
-#define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof(((type *)NULL)->field))
-
-static tw_status check_count(tw_context *context, const char *name, int64_t count, int64_t least,
-                             int64_t most) {
-    if (count >= least && count <= most)
-        return TW_OK;
-    return TW_FAIL(context, count < least ? TW_ERROR_ARGUMENT : TW_ERROR_LIMIT,
-                   "the number of %s must be from %" PRId64 " to %" PRId64 ", not %" PRId64, name,
-                   least, most, count);
-}
 
 static tw_status check_type(tw_context *context, const char *name, tw_type type) {
     if (tw_is_float(type))
@@ -31,12 +17,12 @@ static tw_status require(tw_context *context, const char *name, const void *arra
 }
 
 static tw_status check_model(tw_context *context, tw_observed kind, tw_hmm *model) {
-    TW_TRY(check_count(context, "states", model->states, 1, TW_MAX_STATES));
+    TW_TRY(tw_check_count(context, "states", model->states, 1, TW_MAX_STATES));
     TW_TRY(check_type(context, "the model", model->type));
     TW_TRY(require(context, "the transitions", model->transitions));
     if (tw_observes_symbols(kind)) {
         TW_TRY(require(context, "the emissions", model->emissions));
-        TW_TRY(check_count(context, "symbols", model->symbols, 1, TW_MAX_SYMBOLS));
+        TW_TRY(tw_check_count(context, "symbols", model->symbols, 1, TW_MAX_SYMBOLS));
     } else {
         model->symbols = 0;
         model->emissions = NULL;
@@ -48,7 +34,7 @@ static tw_status check_model(tw_context *context, tw_observed kind, tw_hmm *mode
     }
     TW_TRY(require(context, "the means", model->means));
     TW_TRY(require(context, "the variances", model->variances));
-    return check_count(context, "features", model->features, 1, TW_MAX_FEATURES);
+    return tw_check_count(context, "features", model->features, 1, TW_MAX_FEATURES);
 }
 
 static tw_status check_observations(tw_context *context, const tw_observations *observations) {
@@ -57,8 +43,8 @@ static tw_status check_observations(tw_context *context, const tw_observations *
                        observations->kind);
     if (!tw_observes_symbols(observations->kind))
         TW_TRY(check_type(context, "the observations", observations->type));
-    TW_TRY(check_count(context, "steps", observations->steps, 0, MOST_STEPS));
-    TW_TRY(check_count(context, "sequences", observations->sequences.count, 0, MOST_STEPS));
+    TW_TRY(tw_check_count(context, "steps", observations->steps, 0, MOST_STEPS));
+    TW_TRY(tw_check_count(context, "sequences", observations->sequences.count, 0, MOST_STEPS));
     if (observations->sequences.count)
         TW_TRY(require(context, "the offsets", observations->sequences.offsets));
     return observations->steps ? require(context, "the observations", observations->values) : TW_OK;
@@ -82,14 +68,10 @@ tw_status tw_read_viterbi_call(tw_context *context, const tw_hmm *model,
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "the model is NULL");
     TW_TRY(require(context, "the observations", observations));
     TW_TRY(require(context, "the results", results));
-    TW_TRY(tw_read_struct(context, "tw_hmm", &call->model, model, SIZE_UP_TO(tw_hmm, variances)));
-    TW_TRY(tw_read_struct(context, "tw_observations", &call->observations, observations,
-                          SIZE_UP_TO(tw_observations, sequences)));
-    TW_TRY(tw_read_struct(context, "tw_viterbi_results", &call->results, results,
-                          offsetof(tw_viterbi_results, dead_ends) + sizeof(void *)));
-    if (options)
-        TW_TRY(tw_read_struct(context, "tw_viterbi_options", &call->options, options,
-                              SIZE_UP_TO(tw_viterbi_options, memory_budget)));
+    TW_TRY(TW_READ_STRUCT(context, tw_hmm, variances, &call->model, model));
+    TW_TRY(TW_READ_STRUCT(context, tw_observations, sequences, &call->observations, observations));
+    TW_TRY(TW_READ_STRUCT(context, tw_viterbi_results, dead_ends, &call->results, results));
+    TW_TRY(TW_READ_STRUCT(context, tw_viterbi_options, memory_budget, &call->options, options));
     if ((unsigned)call->options.grid > TW_GRID_COARSE)
         return TW_FAIL(context, TW_ERROR_ARGUMENT, "there is no grid %d", call->options.grid);
     TW_TRY(check_observations(context, &call->observations));

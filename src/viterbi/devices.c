@@ -5,6 +5,8 @@
 #include "tune/portions.h"
 #include "viterbi/variants.h"
 
+enum { COPIES = 3 };
+
 static tw_parts parts_of(const tw_viterbi_job *job) {
     return (tw_parts){&tw_viterbi_operation, job->longest > 0, job, 0};
 }
@@ -39,15 +41,6 @@ tw_status tw_decode_on_gpu(tw_workshop *gpu, const tw_viterbi_job *job) {
     return run_in_room(gpu->context, &there, 1);
 }
 
-static tw_cost copy_cost(const tw_context *context, size_t bytes) {
-    const tw_machine machine = tw_machine_of(context);
-    return tw_copy_cost(&machine.gpu, (double)bytes, 3);
-}
-
-static void record_copy(tw_context *context, const char *name, size_t bytes, double began) {
-    tw_record_step(context, name, TW_DEVICE_CUDA, (int64_t)bytes, copy_cost(context, bytes), began);
-}
-
 static tw_status copy_and_run(tw_workshop *gpu, const tw_viterbi_job *job, double share) {
     tw_context *context = gpu->context;
     tw_viterbi_job there = *job;
@@ -60,12 +53,13 @@ static tw_status copy_and_run(tw_workshop *gpu, const tw_viterbi_job *job, doubl
         return run_in_room(context, &there, share);
     TW_TRY(tw_bring(gpu, tw_observed_bytes(job), &scores->observed.values));
     TW_TRY(tw_take(gpu, tw_path_bytes(job), &there.paths.states));
-    record_copy(context, "copy to the GPU", tw_observed_bytes(job) + tw_transition_bytes(scores),
-                began);
+    tw_record_copies(context, TW_TO_GPU,
+                     (int64_t)(tw_observed_bytes(job) + tw_transition_bytes(scores)), COPIES,
+                     began);
     TW_TRY(run_in_room(context, &there, share));
     began = tw_now();
     TW_TRY(tw_fetch(gpu, job->paths.states, there.paths.states, tw_path_bytes(job)));
-    record_copy(context, "copy from the GPU", tw_path_bytes(job), began);
+    tw_record_copies(context, TW_FROM_GPU, (int64_t)tw_path_bytes(job), COPIES, began);
     return TW_OK;
 }
 
@@ -111,8 +105,8 @@ tw_status tw_decode_from_host(tw_context *context, const tw_viterbi_job *job) {
     const size_t moved =
         tw_observed_bytes(job) + tw_transition_bytes(&job->scores) + tw_path_bytes(job);
     tw_device device;
-    TW_TRY(tw_choose_device(context, &parts, TW_MEMORY_HOST, copy_cost(context, moved).seconds,
-                            &device));
+    TW_TRY(tw_choose_device(context, &parts, TW_MEMORY_HOST,
+                            tw_copy_seconds(context, (double)moved, COPIES), &device));
     const tw_portions portions = {parts.operation, (void *)job, job->count, bytes_of_sequences,
                                   decode_sequences};
     return tw_run_portions(context, &portions, &device, 1);

@@ -2,17 +2,6 @@
 
 #include "viterbi/gpu/census.h"
 
-tw_status tw_take_to_host(tw_places places, size_t bytes, void *pointer) {
-    if (places.home->device == TW_DEVICE_CPU)
-        return TW_OK;
-    const void *array;
-    void *copy;
-    memcpy(&array, pointer, sizeof array);
-    TW_TRY(tw_take(places.host, bytes, &copy));
-    memcpy(pointer, &copy, sizeof copy);
-    return tw_fetch(places.home, copy, array, bytes);
-}
-
 const char *tw_fault_of(bool logs, double number) {
     return isnan(number) ? "is NaN"
            : logs        ? "is a score of 1e9 or more"
@@ -44,8 +33,8 @@ static tw_numbers numbers_of(const tw_hmm *model, const void *values) {
 static tw_status fetch_array(tw_places places, const tw_hmm *model, const void *values,
                              int64_t columns, tw_numbers *numbers) {
     *numbers = numbers_of(model, values);
-    return tw_take_to_host(places, tw_bytes_of_numbers(*numbers, model->states * columns),
-                           &numbers->values);
+    return tw_bring_home(places.home, tw_bytes_of_numbers(*numbers, model->states * columns),
+                         &numbers->values);
 }
 
 static tw_status read_vector(tw_places places, const tw_hmm *model, const char *name,
@@ -74,8 +63,8 @@ static tw_status read_emissions(tw_places places, const tw_hmm *model, const tw_
     const int64_t steps = tw_all_steps(job);
     tw_scores seen = job->scores;
     if (steps < symbols)
-        TW_TRY(
-            tw_take_to_host(places, (size_t)steps * tw_step_bytes(&seen), &seen.observed.values));
+        TW_TRY(tw_bring_home(places.home, (size_t)steps * tw_step_bytes(&seen),
+                             &seen.observed.values));
     for (int64_t i = 0; i < TW_MIN(steps, symbols); i++) {
         const int64_t symbol = steps < symbols ? tw_symbol_row(&seen, i) : i;
         for (int64_t state = 0; symbol < symbols && state < states; state++)

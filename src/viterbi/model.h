@@ -5,14 +5,11 @@
 #include "primitive/workshop.h"
 #include "viterbi/job.h"
 
-/* The two places that a call's arrays can be in. For host memory they are one. */
+/* The two places that a call's arrays can be in. For host memory both are on the CPU. */
 typedef struct tw_places {
     tw_workshop *host;
     tw_workshop *home; /* where the caller's arrays are */
 } tw_places;
-
-/* Repoints a pointer to an array of the caller's at a copy that the CPU can read, if need be. */
-tw_status tw_take_to_host(tw_places places, size_t bytes, void *pointer);
 
 /* Fills in the job's model, given its grid and its observations. The table and a small
  * model's transitions end up in host memory; a large model's transitions stay where they are. */

@@ -19,20 +19,18 @@ bool tw_solve_hmm_sample(const tw_hmm_sample *sample) {
     return status == TW_OK || status == TW_NO_PATH;
 }
 
-static void place_input(tw_trial *trial, const char *name, int item_size, int64_t count,
-                        const void **array) {
-    *array = tw_trial_array(trial, name, item_size, count, *array, *array);
-}
-
 static tw_hmm place_model(tw_trial *trial, tw_hmm model) {
     const int size = tw_type_size(model.type);
     const int64_t states = model.states;
-    place_input(trial, "the start", size, states, &model.start);
-    place_input(trial, "the transitions", size, states * states, &model.transitions);
-    place_input(trial, "the end", size, states, &model.end);
-    place_input(trial, "the emissions", size, states * model.symbols, &model.emissions);
-    place_input(trial, "the means", size, states * model.features, &model.means);
-    place_input(trial, "the variances", size, states * model.features, &model.variances);
+    model.start = tw_trial_input(trial, "the start", size, states, model.start);
+    model.transitions =
+        tw_trial_input(trial, "the transitions", size, states * states, model.transitions);
+    model.end = tw_trial_input(trial, "the end", size, states, model.end);
+    model.emissions =
+        tw_trial_input(trial, "the emissions", size, states * model.symbols, model.emissions);
+    model.means = tw_trial_input(trial, "the means", size, states * model.features, model.means);
+    model.variances =
+        tw_trial_input(trial, "the variances", size, states * model.features, model.variances);
     return model;
 }
 
@@ -45,7 +43,8 @@ static tw_observations place_observations(tw_trial *trial, const tw_hmm_sample *
     const int width = kind <= TW_OBSERVED_BYTES      ? 1
                       : kind == TW_OBSERVED_FEATURES ? sample->model.features
                                                      : sample->model.states;
-    place_input(trial, "the observations", size, observations.steps * width, &observations.values);
+    observations.values = tw_trial_input(trial, "the observations", size,
+                                         observations.steps * width, observations.values);
     observations.sequences = tw_trial_segments(trial, observations.sequences);
     return observations;
 }
@@ -80,26 +79,25 @@ tw_status tw_try_hmm_sample(tw_context *context, const tw_hmm_sample *sample, tw
     void *paths = narrowed_paths(sample, how.state_size);
     if (!paths)
         return TW_OUT_OF_MEMORY(context);
-    const tw_trial empty = {.context = context, .memory = how.memory, .misaligned = how.misaligned};
-    tw_trial trials[] = {empty, empty}; /* one cannot hold all the arrays */
-    const tw_hmm model = place_model(&trials[0], sample->model);
-    const tw_observations observations = place_observations(&trials[1], sample);
+    tw_trial trial = {.context = context, .memory = how.memory, .misaligned = how.misaligned};
+    const tw_hmm model = place_model(&trial, sample->model);
+    const tw_observations observations = place_observations(&trial, sample);
     const tw_viterbi_options options = {sizeof options, sample->grid, how.memory_budget};
     const int64_t sequences = tw_sample_sequences(sample);
     tw_viterbi_results results = {sizeof results, .state_size = how.state_size};
-    results.dead_ends = tw_trial_array(&trials[1], "the dead ends", sizeof(int64_t), sequences,
-                                       NULL, how.without_dead_ends ? NULL : sample->dead_ends);
-    results.paths = tw_trial_array(&trials[1], "the paths", (int)how.state_size, observations.steps,
+    results.dead_ends = tw_trial_array(&trial, "the dead ends", sizeof(int64_t), sequences, NULL,
+                                       how.without_dead_ends ? NULL : sample->dead_ends);
+    results.paths = tw_trial_array(&trial, "the paths", (int)how.state_size, observations.steps,
                                    NULL, how.without_paths ? NULL : paths);
     results.log_probabilities =
-        tw_trial_array(&trials[1], "the log-probabilities", sizeof(double), sequences, NULL,
+        tw_trial_array(&trial, "the log-probabilities", sizeof(double), sequences, NULL,
                        how.without_log_probabilities ? NULL : sample->log_probabilities);
-    tw_status status = trials[0].status ? trials[0].status : trials[1].status;
+    tw_status status = trial.status;
     if (status == TW_OK)
         status = compare_status(
             context, sample,
             tw_viterbi(context, how.memory, &model, &observations, &options, &results));
-    status = tw_trial_end(&trials[0], tw_trial_end(&trials[1], status));
+    status = tw_trial_end(&trial, status);
     free(paths);
     return status;
 }

@@ -15,8 +15,8 @@ static tw_status read_sequences(tw_places places, const tw_observations *observa
                                 tw_viterbi_job *job) {
     tw_segments sequences = observations->sequences;
     if (sequences.offsets) {
-        TW_TRY(tw_take_to_host(places, (size_t)(sequences.count + 1) * sizeof(int64_t),
-                               &sequences.offsets));
+        TW_TRY(tw_bring_home(places.home, (size_t)(sequences.count + 1) * sizeof(int64_t),
+                             &sequences.offsets));
     } else {
         int64_t *whole;
         TW_TRY(tw_take_zeros(places.host, 2 * sizeof *whole, &whole));
@@ -89,10 +89,11 @@ static tw_status decide_the_rest(tw_places places, const tw_viterbi_job *job) {
     rest.paths.states = paths;
     scores->observed.values =
         (const char *)scores->observed.values + (size_t)skipped * tw_step_bytes(scores);
-    TW_TRY(tw_take_to_host(places, tw_observed_bytes(&rest), &scores->observed.values));
-    TW_TRY(tw_take_to_host(places, tw_path_bytes(&rest), &rest.paths.states));
+    TW_TRY(tw_bring_home(places.home, tw_observed_bytes(&rest), &scores->observed.values));
+    TW_TRY(tw_bring_home(places.home, tw_path_bytes(&rest), &rest.paths.states));
     if (scores->states > TW_SMALL_MODEL)
-        TW_TRY(tw_take_to_host(places, tw_transition_bytes(scores), &scores->transitions.values));
+        TW_TRY(
+            tw_bring_home(places.home, tw_transition_bytes(scores), &scores->transitions.values));
     TW_TRY(decide_on_host(context, &rest));
     return tw_send(places.home, paths, rest.paths.states, tw_path_bytes(&rest));
 }
@@ -128,24 +129,15 @@ static tw_status decode(tw_places places, const tw_viterbi_call *call) {
     return report(places.home, &job, &call->results);
 }
 
-static tw_status decode_gpu_memory(tw_workshop *host, const tw_viterbi_call *call) {
-    const tw_parts none = {.operation = &tw_viterbi_operation};
-    tw_device device;
-    tw_workshop gpu;
-    TW_TRY(tw_choose_device(host->context, &none, TW_MEMORY_GPU, 0, &device));
-    TW_TRY(tw_open_workshop(host->context, device, TW_MEMORY_GPU, &gpu));
-    return tw_close_workshop(&gpu, decode((tw_places){host, &gpu}, call));
-}
-
 tw_status tw_viterbi(tw_context *context, tw_memory memory, const tw_hmm *model,
                      const tw_observations *observations, const tw_viterbi_options *options,
                      const tw_viterbi_results *results) {
     TW_TRY(tw_begin_computation(context, memory));
     tw_viterbi_call call = {.memory = memory};
     TW_TRY(tw_read_viterbi_call(context, model, observations, options, results, &call));
-    tw_workshop host;
-    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &host));
-    return tw_close_workshop(&host, memory == TW_MEMORY_GPU
-                                        ? decode_gpu_memory(&host, &call)
-                                        : decode((tw_places){&host, &host}, &call));
+    tw_workshop host = tw_host_workshop(context);
+    tw_workshop home;
+    TW_TRY(tw_open_callers_workshop(context, &tw_viterbi_operation, memory, &home));
+    const tw_status status = decode((tw_places){&host, &home}, &call);
+    return tw_close_workshop(&host, tw_close_workshop(&home, status));
 }

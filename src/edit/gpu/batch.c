@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.h"
 #include "edit/gpu/arguments.h"
+#include "primitive/workshop.h"
 
 extern const tw_gpu_image tw_image_edit_survey;
 
@@ -18,11 +19,6 @@ static int64_t output_bytes(const tw_edit_job *job) {
     return output_arrays(job) * job->count * (int64_t)sizeof(int64_t);
 }
 
-static tw_cost copy_cost(const tw_context *context, int64_t bytes, int copies) {
-    tw_gpu_model gpu = tw_machine_of(context).gpu;
-    return tw_copy_cost(&gpu, (double)bytes, copies);
-}
-
 static tw_cost survey_cost(const tw_context *context, int64_t bytes, int launches) {
     tw_gpu_model gpu = tw_machine_of(context).gpu;
     double launching = launches * gpu.launch_seconds;
@@ -31,8 +27,8 @@ static tw_cost survey_cost(const tw_context *context, int64_t bytes, int launche
 }
 
 double tw_edit_gpu_overhead(const tw_context *context, const tw_edit_job *job) {
-    return copy_cost(context, input_bytes(job) + output_bytes(job), 4 + output_arrays(job))
-               .seconds +
+    const double bytes = (double)(input_bytes(job) + output_bytes(job));
+    return tw_copy_seconds(context, bytes, 4 + output_arrays(job)) +
            survey_cost(context, input_bytes(job), 3).seconds;
 }
 
@@ -130,8 +126,7 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
     TW_TRY(send_strings(context, &copy.queries, &copy.query_offsets, job->count, job->symbol_size));
     TW_TRY(send_strings(context, &copy.targets, &copy.target_offsets, tw_edit_target_count(job),
                         job->symbol_size));
-    tw_record_step(context, "copy to the GPU", TW_DEVICE_CUDA, input_bytes(job),
-                   copy_cost(context, input_bytes(job), 4), began);
+    tw_record_copies(context, TW_TO_GPU, input_bytes(job), 4, began);
 
     int64_t *const host[] = {job->distances, job->starts, job->ends};
     int64_t **gpu[] = {&copy.distances, &copy.starts, &copy.ends};
@@ -145,8 +140,7 @@ static tw_status run_from_host(tw_context *context, const tw_edit_job *job) {
     for (int i = 0; i < TW_COUNT(host); i++)
         if (host[i])
             TW_TRY(tw_gpu_copy_out(context, host[i], *gpu[i], bytes));
-    tw_record_step(context, "copy from the GPU", TW_DEVICE_CUDA, output_bytes(job),
-                   copy_cost(context, output_bytes(job), output_arrays(job)), began);
+    tw_record_copies(context, TW_FROM_GPU, output_bytes(job), output_arrays(job), began);
     return TW_OK;
 }
 

@@ -145,11 +145,13 @@ static tw_status choose_and_count(piecework *work, double fraction) {
     tw_device device;
     TW_TRY(tw_choose_counter(context, &like, 0, &device));
     reckon_bytes(work);
-    if (device == TW_DEVICE_CUDA) {
-        TW_TRY(tw_choose_counter(context, &like, repeated_seconds(work), &device));
-        if (device == TW_DEVICE_CPU)
-            tw_set_message(context, "the GPU has too little memory for this count to be quick; the "
-                                    "CPU did the work instead");
+    /* The room is known only once the GPU is started. */
+    const double repeated = device == TW_DEVICE_CUDA ? repeated_seconds(work) : 0;
+    if (repeated > 0)
+        TW_TRY(tw_choose_counter(context, &like, repeated, &device));
+    if (repeated > 0 && device == TW_DEVICE_CPU) {
+        tw_set_message(context, "the GPU has too little memory for this count to be quick");
+        tw_falls_back(context, &tw_pairs_operation, TW_ERROR_MEMORY);
     }
     const tw_portions portions = {&tw_pairs_operation, work, homes, bytes_of_homes, count_piece};
     return tw_run_portions(context, &portions, &device, 1);
@@ -177,8 +179,7 @@ tw_status tw_count_in_pieces(tw_context *context, tw_pairs_job *job, const tw_pa
                       .reach = options->edges[options->bins],
                       .most_others = TW_MAX_POINTS,
                       .adding = PTHREAD_MUTEX_INITIALIZER};
-    tw_workshop host;
-    TW_TRY(tw_open_workshop(context, TW_DEVICE_CPU, TW_MEMORY_HOST, &host));
+    tw_workshop host = tw_host_workshop(context);
     tw_progress_seek(&context->progress, 0);
     tw_status status = divide(&host, job, extent, &work);
     if (status == TW_OK && tw_run_length(work.homes))

@@ -241,6 +241,12 @@ double tw_build_seconds(const tw_context *context, const tw_pairs_job *job, tw_d
            (job->same ? 0 : side_cost(context, job, &job->sides[1], device).seconds);
 }
 
+double tw_least_tree_bytes(const tw_pairs_job *job) {
+    const size_t each = 2 * sizeof(double) + sizeof(tw_vector) + sizeof(uint32_t) + sizeof(float) +
+                        sizeof(tw_cell) / TW_FAN;
+    return (double)each * (double)(job->sides[0].catalogue.count + job->sides[1].catalogue.count);
+}
+
 tw_status tw_build_tree(tw_workshop *workshop, const tw_pairs_job *job, tw_side *side) {
     tw_context *context = workshop->context;
     const double began = tw_now();

@@ -16,4 +16,7 @@ tw_status tw_judge_census(tw_workshop *workshop, const char *name, tw_census cen
 /* The seconds that the trees of a job take on a device, copies included. */
 double tw_build_seconds(const tw_context *context, const tw_pairs_job *job, tw_device device);
 
+/* No more than the job's trees take of the GPU, with the copies of their catalogues. */
+double tw_least_tree_bytes(const tw_pairs_job *job);
+
 #endif
