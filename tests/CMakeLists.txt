@@ -16,7 +16,7 @@ set(on_each_device selftest pairs pairs_parts edit_cases edit_random search_larg
                    portions memory_faults threads
                    maxplus viterbi_paths viterbi_large viterbi_arguments viterbi_undecided)
 set(others pairs_geometry estimate patches arguments search_arguments edit_geometry planner gpu_memory
-           primitive_large device_choice tuning full_gpu)
+           primitive_large device_choice variants_picked tuning full_gpu)
 if(TRUEWARP_CUDA AND TRUEWARP_NVCC)
   list(APPEND others primitive_streams driver_faults)
   target_include_directories(test_support SYSTEM INTERFACE ${TRUEWARP_CUDA_INCLUDE})
@@ -33,6 +33,7 @@ foreach(name ${on_each_device} ${others})
   endif()
 endforeach()
 target_link_options(test_pairs_parts PRIVATE -Wl,--wrap=tw_take)
+target_link_options(test_variants_picked PRIVATE -Wl,--wrap=tw_run_parts)
 target_compile_definitions(test_tuning PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_options(test_memory_faults PRIVATE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=free)
