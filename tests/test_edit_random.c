@@ -110,6 +110,82 @@ static void shifted_copies(void **state) {
     free(bases);
 }
 
+static void check_variants(const char *query, int m, const char *target, int n,
+                           tw_edit_options options, tw_edit_match expected) {
+    const int64_t limits[] = {TW_NO_LIMIT, expected.distance, TW_MAX(expected.distance - 1, 0)};
+    const char *variant;
+    for (int turn = 0; (variant = force_next_variant("edit", &turn));) {
+        for (int i = 0; i < 3 && strcmp(variant, "reference") != 0; i++) {
+            options.limit = limits[i];
+            check_limited(variant, query, m, target, n, options, expected);
+        }
+    }
+}
+
+/* Up to a few more edits than the furthest rows take, also at the ends and in runs of one symbol.
+ */
+static void nearly_equal_pairs(void **state) {
+    enum { LONGEST = 700 };
+    uint64_t random = 14;
+    for (int round = 0; round < 120; round++) {
+        const int size = round % 2 ? 4 : 1;
+        const int letters = round % 3 ? 4 : 1;
+        const int m = 1 + tw_random_below(&random, LONGEST);
+        char *query = calloc((size_t)m, (size_t)size);
+        char *target = calloc(2 * (size_t)m, (size_t)size);
+        int n = 0;
+        for (int i = 0; i < m; i++) {
+            query[i * size + size / 2] = (char)tw_random_below(&random, letters);
+            const bool edited = tw_random_below(&random, i % (m - (m > 1)) ? m : 200) < round / 2;
+            for (int copies = edited ? tw_random_below(&random, 3) : 1; copies; copies--, n++)
+                target[n * size + size / 2] =
+                    (char)(query[i * size + size / 2] + (edited && copies == 1));
+        }
+        int64_t columns[TW_EDIT_REFERENCE_COLUMNS * (LONGEST + 1)];
+        tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+        options.symbols = size == 1 ? TW_SYMBOLS_BYTES : TW_SYMBOLS_UINT32;
+        check_variants(query, m, target, n, options,
+                       tw_edit_reference((tw_edit_string){query, m, size, false},
+                                         (tw_edit_string){target, n, size, false},
+                                         (tw_edit_rule){0}, columns, NULL));
+        free(query), free(target);
+    }
+}
+
+/* The query is a subsequence only with the target's very last symbol, or just not. */
+static void a_short_query_against_a_long_target(void **state) {
+    enum { LENGTH = 400 };
+    char target[LENGTH + 1] = {[LENGTH] = 'T'};
+    const char *endings[] = {"CGT", "CGA", "GCT", "TGC"};
+    const tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    for (int i = 0; i < TW_COUNT(endings); i++) {
+        memset(target, 'A', LENGTH);
+        memcpy(target + LENGTH - 3, endings[i], 3);
+        check_variants("AACGT", 5, target, LENGTH, options,
+                       reference("AACGT", 5, target, LENGTH, options));
+    }
+}
+
+/* A target is cut into equal pieces. Two equal matches, longer than the query, slide over the cuts.
+ */
+static void infix_matches_lie_across_the_pieces_of_a_long_target(void **state) {
+    enum { LENGTH = 5000, ROWS = 40, GAP = 6 };
+    char *query = random_dna(ROWS, 8);
+    tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX;
+    for (int end = 1995; end <= 2005 + ROWS + GAP; end += end < 2003 ? 1 : 11) {
+        char *target = memset(allocate(LENGTH), 'N', LENGTH);
+        for (char *match = target + end - ROWS - GAP; match < target + 4500; match += 2000) {
+            memcpy(match, query, ROWS / 2);
+            memcpy(match + ROWS / 2 + GAP, query + ROWS / 2, ROWS / 2);
+        }
+        check_variants(query, ROWS, target, LENGTH, options,
+                       reference(query, ROWS, target, LENGTH, options));
+        free(target);
+    }
+    free(query);
+}
+
 enum { MOST_PAIRS = 200000 };
 
 /* Pairs of the given lengths, of which every eighth target is unrelated. */
@@ -171,6 +247,31 @@ static void a_batch_of_mixed_divergence(void **state) {
     check_batch(lengths, 45, true);
 }
 
+/* In infix mode only the long ones are cut. */
+static void a_few_long_targets_among_short_ones(void **state) {
+    enum { COUNT = 6, ROWS = 30 };
+    const int64_t offsets[2][COUNT + 1] = {{3, 3, 33, 63, 93, 123, 153},
+                                           {5, 9005, 9005, 9100, 16000, 16010, 30000}};
+    char *bases = random_dna(30000, 9);
+    const char *queries = bases + 15900;
+    int64_t found[3][COUNT];
+    tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+    options.mode = TW_EDIT_INFIX;
+    assert_ok(
+        tw_edit_batch(context, TW_MEMORY_HOST, &(tw_strings){queries, offsets[0], COUNT},
+                      &(tw_strings){bases, offsets[1], COUNT}, &options,
+                      &(tw_edit_results){sizeof(tw_edit_results), found[0], found[1], found[2]}));
+    for (int i = 0; i < COUNT; i++) {
+        const tw_edit_match expected =
+            reference(queries + offsets[0][i], i ? ROWS : 0, bases + offsets[1][i],
+                      (int)(offsets[1][i + 1] - offsets[1][i]), options);
+        assert_int_equal(found[0][i], expected.distance);
+        assert_int_equal(found[1][i], expected.start);
+        assert_int_equal(found[2][i], expected.end);
+    }
+    free(bases);
+}
+
 /* No variant is forced, so the CPU takes these without a plan, up to 64 rows. */
 static void short_pairs(void **state) {
     enum { LONGEST = 70 };
@@ -203,6 +304,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(short_pairs),
         cmocka_unit_test(bands_hold_at_their_edges),
         cmocka_unit_test(shifted_copies),
+        cmocka_unit_test(nearly_equal_pairs),
+        cmocka_unit_test(a_short_query_against_a_long_target),
+        cmocka_unit_test(infix_matches_lie_across_the_pieces_of_a_long_target),
+        cmocka_unit_test(a_few_long_targets_among_short_ones),
         cmocka_unit_test(a_large_batch_of_mixed_lengths),
         cmocka_unit_test(a_batch_of_mixed_divergence),
     };

@@ -10,6 +10,7 @@
 #define CPU_ROWS(name, isa)                                                                        \
     CPU_ROW(lanes, name, isa, {0})                                                                 \
     CPU_ROW(diagonals, name, isa, {0})                                                             \
+    CPU_ROW(furthest, name, isa, {0})                                                              \
     CPU_ROW(bands, name, isa, {"words", {1, 2, 3, 4}})                                             \
     CPU_ROW(strips, name, isa, {"words", {1, 2, 3, 4, 6}})                                         \
     CPU_ROW(pipeline, name, isa, {"words", {1, 2, 3, 4, 6}})

@@ -8,7 +8,10 @@
 #include "edit/last_row.h"
 #include "edit/variants.h"
 
-enum { WIDTH = TW_EDIT_TILE_COLUMNS };
+enum {
+    WIDTH = TW_EDIT_TILE_COLUMNS,
+    PRUNING_ROWS = 256 /* between two prunings, since scouting is scalar, lane by lane */
+};
 
 typedef struct {
     tw_edit_guess guess;
@@ -83,7 +86,6 @@ static void enter_strip(group_state *state, int l, tw_edit_range above, tw_edit_
         lane->corner +=
             tw_popcount(state->edges[chunk].plus[l]) - tw_popcount(state->edges[chunk].minus[l]);
     lane->corner += bottom - TW_MAX(lane->top, 0);
-    tw_edit_load_rows(state->kernel, state->strip, l, &state->group.pairs[l], lane->top);
     lane->top = bottom;
 }
 
@@ -92,14 +94,19 @@ static bool run_pass(group_state *state) {
     const tw_edit_kernel *kernel = state->kernel;
     const int planes = kernel->alphabet.planes;
     const int32_t height = 32 * kernel->words;
-    const int32_t strips_per_pruning = 256 / height; /* scouting is scalar, lane by lane */
+    const int32_t strips_per_pruning = PRUNING_ROWS / height;
     int32_t unreported = 0;
     tw_edit_range above = {0, 0};
     tw_edit_range range;
     for (int32_t strip = 0; next_range(state, height, &range); strip++, above = range) {
-        for (int l = 0; l < state->group.count; l++)
-            if (state->lanes[l].running)
+        tw_edit_places tops = state->group.strings[TW_EDIT_PATTERNS].lengths;
+        for (int l = 0; l < state->group.count; l++) {
+            if (state->lanes[l].running) {
+                tops[l] = state->lanes[l].top;
                 enter_strip(state, l, above, range);
+            }
+        }
+        tw_edit_load_group_rows(kernel, &state->group, NULL, tops, state->strip);
         tw_edit_rewind(kernel, state->strip, tw_splat(~0U));
         for (int32_t chunk = above.end; chunk < range.end; chunk++)
             state->edges[chunk] =
@@ -178,14 +185,17 @@ static void enter_group(group_state *state, int64_t number) {
     tw_edit_load_group(kernel, number, &state->group);
     for (int l = 0; l < state->group.count; l++) {
         const tw_edit_pair *pair = &state->group.pairs[l];
-        state->lanes[l].guess = tw_edit_first_guess(&kernel->job, pair, WIDTH);
+        /* An infix band that is never pruned has all columns, however low the guess. */
+        const bool whole = kernel->job.mode == TW_EDIT_INFIX && pair->m <= PRUNING_ROWS;
+        state->lanes[l].guess = tw_edit_first_guess(&kernel->job, pair, whole ? pair->m : WIDTH);
         state->lanes[l].undecided = true;
         if (pair->m == 0)
             decide(state, l, 0, 0);
-        tw_u32v *text = state->text;
-        for (int32_t column = 0; column < pair->n; column += WIDTH, text += kernel->alphabet.planes)
-            tw_edit_pack(kernel, pair->text, pair->n, column, (uint32_t *)text + l, TW_LANES);
     }
+    tw_u32v *text = state->text;
+    for (int32_t column = 0; column < state->group.columns;
+         column += WIDTH, text += kernel->alphabet.planes)
+        tw_edit_pack_columns(kernel, &state->group, NULL, column, text);
 }
 
 static size_t max_chunks(const tw_edit_problem *problem) {

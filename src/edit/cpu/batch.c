@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "edit/cpu/long_targets.h"
+
 /* The team for a pass over the lengths of the pairs. */
 static int threads_for_lengths(tw_context *context, const tw_edit_job *job) {
     return tw_loop_threads(context, 20 * (double)job->count);
@@ -113,7 +115,9 @@ tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit
     for (int pass = 0; pass < count; pass++) {
         if (pass > 0)
             tw_edit_cpu_census(context, &passes[pass], census);
-        TW_TRY(tw_edit_cpu_pass(context, &passes[pass], &alphabet, census));
+        const tw_edit_pieces pieces = tw_edit_choose_pieces(context, &passes[pass], census);
+        TW_TRY(pieces.length ? tw_edit_pass_in_pieces(context, &passes[pass], &alphabet, pieces)
+                             : tw_edit_cpu_pass(context, &passes[pass], &alphabet, census));
     }
     return TW_OK;
 }

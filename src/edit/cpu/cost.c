@@ -171,11 +171,76 @@ tw_cost tw_edit_predict_leftovers(const tw_machine *machine, tw_isa isa,
     if (problem->max_rows <= 32 * TW_EDIT_MAX_WORDS)
         return tw_edit_predict_lanes(machine, isa, problem, &setting);
     const tw_cost bands = tw_edit_predict_bands(machine, isa, problem, &setting);
-    const tw_cost strips = problem->pairs < tw_isa_lanes(isa)
+    const tw_cost strips = problem->pairs < tw_isa_lanes(isa) || bands.seconds == INFINITY
                                ? tw_edit_predict_strips(machine, isa, problem, &setting)
                                : impossible;
     *finisher = strips.seconds < bands.seconds ? TW_EDIT_BY_STRIPS : TW_EDIT_BY_BANDS;
-    return *finisher == TW_EDIT_BY_STRIPS ? strips : bands;
+    const tw_cost best = *finisher == TW_EDIT_BY_STRIPS ? strips : bands;
+    const tw_cost pipeline = problem->pairs < machine->cpu.threads
+                                 ? tw_edit_predict_pipeline(machine, isa, problem, &setting)
+                                 : impossible;
+    if (best.seconds <= pipeline.seconds)
+        return best;
+    *finisher = TW_EDIT_BY_PIPELINE;
+    return pipeline;
+}
+
+/* For one diagonal at one cost. */
+static double furthest_cycles(const tw_machine *machine) {
+    return TW_FIT(30.0) / machine->cpu.issue_rate[TW_ISA_PORTABLE];
+}
+
+static int32_t reach_for(const tw_machine *machine, const tw_edit_problem *problem, tw_cost rest) {
+    const double cycles = rest.seconds * machine->cpu.hertz * TW_MIN(rest.threads, problem->pairs) /
+                          (double)problem->pairs;
+    return (int32_t)TW_MIN(sqrt(cycles / furthest_cycles(machine)) + 4, 1 << 20);
+}
+
+int32_t tw_edit_furthest_reach(const tw_machine *machine, tw_isa isa,
+                               const tw_edit_problem *problem) {
+    tw_edit_finisher finisher;
+    return reach_for(machine, problem, tw_edit_predict_leftovers(machine, isa, problem, &finisher));
+}
+
+tw_cost tw_edit_predict_furthest(const tw_machine *machine, tw_isa isa, const void *untyped,
+                                 const tw_setting *setting) {
+    (void)setting;
+    const tw_edit_problem *problem = untyped;
+    const tw_edit_job *job = problem->job;
+    if (job->mode != TW_EDIT_GLOBAL || job->swaps || job->iupac || job->margins)
+        return impossible;
+    tw_edit_finisher finisher;
+    const tw_cost rest = tw_edit_predict_leftovers(machine, isa, problem, &finisher);
+    const double reach = reach_for(machine, problem, rest);
+    const double most = TW_MIN(reach, problem->limit);
+    /* Probes that find a few edits give little more than a ceiling, and those that find none only
+     * that. Each scenario is then a half or a quarter of the last. */
+    const double found = problem->divergence * TW_EDIT_PROBES * TW_EDIT_PROBE_ROWS;
+    const bool unseen = found > 0 && found < 4.5 && !tw_edit_takes_one_pass(job);
+    const int halvings = found < 1.5 ? 2 : 1;
+    const int scenarios = unseen ? 4 : tw_edit_scenarios(problem);
+    const double floor = tw_edit_mean_floor(problem);
+    double left = 0;
+    double cells = 0;
+    double edits = 0;
+    for (int scenario = 0; scenario < scenarios; scenario++) {
+        const double distance = unseen ? floor + (tw_edit_scenario_distance(problem, 0) - floor) /
+                                                     (1 << halvings * scenario)
+                                       : tw_edit_scenario_distance(problem, scenario);
+        const double cost = TW_MIN(distance, most) + 1;
+        left += tw_edit_chance_beyond(problem, distance, reach) / scenarios;
+        cells += TW_MIN(cost * cost, (most + 1) * (most + 1) / 2 + 1) / scenarios;
+        edits += cost / scenarios;
+    }
+    /* The end of each run of matches is a surprise to the branch predictor. */
+    const double each = TW_FIT(40.0) + TW_FIT(30.0) * edits + cells * furthest_cycles(machine) +
+                        problem->rows * job->symbol_size *
+                            tw_by_isa(isa, TW_FIT(0.25), TW_FIT(0.065), TW_FIT(0.06));
+    const tw_cost cost = share(machine, problem, TW_FIT(1500.0), each, (double)problem->pairs);
+    return (tw_cost){cost.seconds + left * rest.seconds, cost.bound,
+                     left > 0 && finisher != TW_EDIT_BY_PIPELINE
+                         ? TW_MAX(rest.threads, cost.threads)
+                         : cost.threads};
 }
 
 tw_cost tw_edit_predict_diagonals(const tw_machine *machine, tw_isa isa, const void *untyped,

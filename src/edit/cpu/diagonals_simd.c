@@ -61,8 +61,7 @@ static void slide_any(workspace *state, int planes, int columns) {
 }
 
 /* Sets a lane at column 0. Returns its highest diagonal, which is that of bit 0. */
-static int32_t enter_pair(const tw_edit_kernel *kernel, workspace *state, int lane,
-                          const tw_edit_pair *pair) {
+static int32_t enter_pair(workspace *state, int lane, const tw_edit_pair *pair) {
     int32_t surplus = TW_MIN(pair->n - pair->m, REACH + 1);
     int32_t slack = TW_MAX(REACH - surplus, 0) / 2;
     int32_t high = surplus + slack;
@@ -70,7 +69,6 @@ static int32_t enter_pair(const tw_edit_kernel *kernel, workspace *state, int la
     state->rising[lane] = ~tw_low_bits(high);
     state->goal[lane] = 1U << slack;
     state->score[lane] = (uint32_t)surplus;
-    tw_edit_pack(kernel, pair->pattern, pair->m, -high, (uint32_t *)state->window + lane, TW_LANES);
     return high;
 }
 
@@ -79,28 +77,28 @@ static int run_group(const tw_edit_kernel *kernel, workspace *state, const tw_ed
                      const tw_edit_group *next) {
     const tw_edit_pair *pairs = group->pairs;
     const int lanes = group->count;
-    int32_t highs[TW_LANES];
-    for (int lane = 0; lane < lanes; lane++)
-        highs[lane] = enter_pair(kernel, state, lane, &pairs[lane]);
+    tw_edit_places highs = {0};
+    tw_edit_places most = {0};
+    for (int lane = 0; lane < lanes; lane++) {
+        highs[lane] = enter_pair(state, lane, &pairs[lane]);
+        most[lane] = TW_MIN(pairs[lane].limit, REACH);
+    }
+    TW_SIMD_NAME(tw_edit_pack_group)
+    (kernel, group, next, TW_EDIT_PATTERNS, -highs, state->window, 1);
 
     for (int32_t column = 0; column < group->columns; column += WIDTH) {
-        bool any_open = false;
-        for (int lane = 0; lane < lanes; lane++) {
-            const tw_edit_pair *pair = &pairs[lane];
-            bool open =
-                column < pair->n && (int32_t)state->score[lane] <= TW_MIN(pair->limit, REACH);
-            state->in_text[lane] = open ? tw_low_bits(pair->n - column) : 0;
-            if (!open)
-                continue;
-            any_open = true;
-            tw_edit_pack(kernel, pair->text, pair->n, column, (uint32_t *)state->text + lane,
-                         TW_LANES);
-            tw_edit_pack(kernel, pair->pattern, pair->m, column + WIDTH - highs[lane],
-                         (uint32_t *)state->coming + lane, TW_LANES);
-        }
+        const tw_edit_places left = group->strings[TW_EDIT_TEXTS].lengths - column;
+        const tw_u32v open = (tw_u32v)((left > 0) & ((tw_edit_places)state->score <= most));
+        uint32_t any_open = 0;
+        for (int lane = 0; lane < TW_LANES; lane++)
+            any_open |= open[lane];
         if (!any_open)
             break;
-        tw_edit_prefetch(kernel, next, column);
+        state->in_text =
+            open & ((tw_u32v)(left >= WIDTH) | ((tw_splat(1) << ((tw_u32v)left & 31)) - 1));
+        tw_edit_pack_columns(kernel, group, next, column, state->text);
+        TW_SIMD_NAME(tw_edit_pack_group)
+        (kernel, group, next, TW_EDIT_PATTERNS, column + WIDTH - highs, state->coming, 1);
         slide_any(state, kernel->alphabet.planes, TW_MIN(WIDTH, group->columns - column));
         if (!tw_edit_report_column(kernel, group, column))
             return 0;
@@ -136,16 +134,6 @@ static void run_groups(const void *kernel, void *scratch, int64_t first, int64_t
     }
 }
 
-static tw_status finish(tw_context *context, const void *rest, const tw_plan *plan) {
-    static tw_runner *const runners[] = {[TW_EDIT_BY_LANES] = TW_SIMD_NAME(tw_edit_run_lanes),
-                                         [TW_EDIT_BY_BANDS] = TW_SIMD_NAME(tw_edit_run_bands),
-                                         [TW_EDIT_BY_STRIPS] = TW_SIMD_NAME(tw_edit_run_strips)};
-    const tw_machine machine = tw_machine_of(context);
-    tw_edit_finisher finisher;
-    tw_edit_predict_leftovers(&machine, plan->variant->isa, rest, &finisher);
-    return runners[finisher](context, rest, plan);
-}
-
 tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *untyped,
                                               const tw_plan *plan) {
     const tw_edit_problem *problem = untyped;
@@ -153,5 +141,6 @@ tw_status TW_SIMD_NAME(tw_edit_run_diagonals)(tw_context *context, const void *u
     tw_loop loop =
         tw_planned_loop(plan, TW_CEIL_DIV(problem->pairs, TW_LANES), run_groups, &kernel);
     loop.scratch_bytes = sizeof(workspace);
-    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &kernel.decided, finish);
+    return tw_edit_run_with_leftovers(context, problem, plan, &loop, &kernel.decided,
+                                      tw_edit_finish_leftovers);
 }

@@ -14,19 +14,15 @@ static void run_group(const tw_edit_kernel *kernel, tw_edit_strip *strip,
     const tw_edit_pair *pairs = group->pairs;
     const int lanes = group->count;
     tw_edit_last_row rows[TW_LANES];
-    for (int lane = 0; lane < lanes; lane++) {
+    for (int lane = 0; lane < lanes; lane++)
         rows[lane] = tw_edit_row_from(0, pairs[lane].m);
-        tw_edit_load_rows(kernel, strip, lane, &pairs[lane], pairs[lane].m - 32 * kernel->words);
-    }
+    tw_edit_load_group_rows(kernel, group, next,
+                            group->strings[TW_EDIT_PATTERNS].lengths - 32 * kernel->words, strip);
     tw_edit_rewind(kernel, strip, tw_splat(~0U));
 
     tw_u32v *text = (tw_u32v *)(strip + 1);
     for (int32_t column = 0; column < group->columns; column += WIDTH) {
-        for (int lane = 0; lane < lanes; lane++)
-            if (column < pairs[lane].n)
-                tw_edit_pack(kernel, pairs[lane].text, pairs[lane].n, column,
-                             (uint32_t *)text + lane, TW_LANES);
-        tw_edit_prefetch(kernel, next, column);
+        tw_edit_pack_columns(kernel, group, next, column, text);
         tw_edit_edge edge = {.plus = tw_splat(tw_edit_open_edge(kernel, 0))};
         kernel->tile(strip, text, kernel->alphabet.planes, TW_MIN(WIDTH, group->columns - column),
                      &edge);

@@ -40,3 +40,20 @@ tw_status tw_edit_run_with_leftovers(tw_context *context, const tw_edit_problem 
     free(*decided);
     return status;
 }
+
+tw_status tw_edit_finish_leftovers(tw_context *context, const void *rest, const tw_plan *plan) {
+#define RUNNERS(name, isa)                                                                         \
+    [isa] = {[TW_EDIT_BY_LANES] = tw_edit_run_lanes_##name,                                        \
+             [TW_EDIT_BY_BANDS] = tw_edit_run_bands_##name,                                        \
+             [TW_EDIT_BY_STRIPS] = tw_edit_run_strips_##name,                                      \
+             [TW_EDIT_BY_PIPELINE] = tw_edit_run_pipeline_##name},
+    static tw_runner *const runners[][TW_EDIT_FINISHERS] = {TW_FOR_EACH_ISA(RUNNERS)};
+    const tw_isa isa = plan->variant->isa;
+    const tw_machine machine = tw_machine_of(context);
+    tw_edit_finisher finisher;
+    const tw_cost cost = tw_edit_predict_leftovers(&machine, isa, rest, &finisher);
+    tw_plan own = *plan;
+    if (finisher == TW_EDIT_BY_PIPELINE) /* the plan may have counted a thread for each pair */
+        own.cost = cost;
+    return runners[isa][finisher](context, rest, &own);
+}

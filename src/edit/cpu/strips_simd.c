@@ -195,7 +195,7 @@ static void run_pair(pair_state *state) {
     const tw_edit_job *job = &kernel->job;
     const tw_edit_pair *pair = &state->pair;
     int64_t index = tw_edit_index(kernel->problem, state->slot);
-    state->pair = tw_edit_pair_at(job, index);
+    state->pair = tw_edit_take_pair(job, index);
     state->strips = tw_edit_strip_count(pair->m, state->height);
     for (int32_t column = 0; column < pair->n; column += WIDTH)
         tw_edit_pack(kernel, pair->text, pair->n, column, state->text + column / WIDTH,
