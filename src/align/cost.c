@@ -13,7 +13,7 @@ tw_cost tw_align_predict_reference(const tw_machine *machine, tw_isa isa, const 
         return (tw_cost){INFINITY, "", 0};
     return tw_share_among_threads(
         &machine->cpu,
-        (TW_FIT(326.0) + (TW_FIT(7.27) * cells + TW_FIT(48.5)) * (double)problem->count) /
+        (TW_FIT(235.0) + (TW_FIT(9.47) * cells + TW_FIT(35.9)) * (double)problem->count) /
             machine->cpu.hertz,
         (double)problem->count);
 }
@@ -26,6 +26,15 @@ typedef struct {
     double leaves, in_leaf, traced_rows;
 } workload;
 
+/* The largest distance among the halves, which decides whether another level follows. It is the
+ * larger half of the largest task, or the furthest of many that spread binomially. */
+static double most_in_halves(double most, double mean, double halves, double matching) {
+    const double rarity = matching * tw_log2((uint32_t)TW_CLAMP(1.4 * halves, 1, 1e9));
+    const double of_largest = most / 2 + 0.5 * sqrt(most / 2);
+    const double of_many = mean + sqrt(mean * rarity) + 0.1 * rarity;
+    return TW_MAX(of_largest, TW_MIN(of_many, most - 1));
+}
+
 /* The tasks of a level spread around their mean distance, so some end a level before the others.
  * Those at distance 0 take no work. */
 static workload workload_of(const tw_align_problem *problem, int leaf) {
@@ -35,6 +44,7 @@ static workload workload_of(const tw_align_problem *problem, int leaf) {
     const double rows = problem->rows * at_work / count;
     double distance =
         TW_MAX(problem->row_edits / TW_MAX(problem->rows, 1), edits / (at_work + 1e-9));
+    const double matching = 1 - edits / TW_MAX(problem->rows, edits + 1);
     double share = 1; /* of the rows, that are not yet in leaves */
     double most = problem->max_distance;
     workload work = {0};
@@ -55,7 +65,8 @@ static workload workload_of(const tw_align_problem *problem, int leaf) {
         work.cells += cut * rows * distance;
         share = cut;
         distance /= 2;
-        most = most / 2 + 0.5 * sqrt(most / 2);
+        if (cut > 0)
+            most = most_in_halves(most, distance, edits / TW_MAX(distance, 1), matching);
     }
     work.traced_rows = rows;
     return work;
@@ -70,15 +81,16 @@ static double passing_seconds(const tw_machine *machine, const tw_align_problem 
     const tw_isa isa = tw_detect_isa();
     const double wide = problem->corpus->host.symbol_size > 1;
     const double each_level = work->cuts / work->levels;
-    /* The first levels have too few tasks to fill the lanes. */
-    const double lanes = tw_isa_lanes(isa) / (1 + TW_FIT(2.42) / each_level);
-    const double cell_cycles = (TW_FIT(23.6) + TW_FIT(19.4) * wide) / cpu.issue_rate[isa] / 32;
-    const double seconds =
-        ((work->cells / tw_isa_lanes(isa) + TW_FIT(540.0) * work->passed_rows / lanes) *
-             cell_cycles +
-         TW_FIT(613.0) * work->cuts) /
-        cpu.hertz;
-    return tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.1) * seconds,
+    const double cell_cycles = (TW_FIT(52.9) + TW_FIT(39.0) * wide) / cpu.issue_rate[isa] / 32;
+    const double cell_seconds = cell_cycles / tw_isa_lanes(isa) / cpu.hertz;
+    const double in_rows = TW_FIT(181.0) * work->passed_rows * cell_seconds;
+    const double filled =
+        work->cells * cell_seconds + in_rows + TW_FIT(507.0) * work->cuts / cpu.hertz;
+    /* The first levels have too few tasks to fill the lanes, and each thread has its own to fill. */
+    const double unfilled = TW_FIT(4.03) * in_rows / each_level;
+    const double seconds = filled + unfilled;
+    const double shared = filled + unfilled * TW_CLAMP(each_level, 1, cpu.threads);
+    return tw_share_work(&cpu, (tw_work){seconds, TW_FIT(1.1) * shared,
                                          TW_FIT(0.347) * seconds / (double)problem->count,
                                          TW_FIT(0.973) * each_level, TW_FIT(9.09) * work->levels})
         .seconds;
@@ -91,9 +103,12 @@ tw_cost tw_align_predict_halves(const tw_machine *machine, tw_isa isa, const voi
     const tw_cpu_model *cpu = &machine->cpu;
     const workload work = workload_of(problem, setting->values[0]);
     const double wide = problem->corpus->host.symbol_size > 1;
+    /* Where a run of matches ends is a branch that a core foresees only among a few edits. */
+    const double edits = (double)problem->edit_count;
+    const double surprises = edits * edits / (edits + TW_FIT(6660.0));
     const double tracing =
-        (TW_FIT(10.1) * work.front_cells +
-         (TW_FIT(0.262) + TW_FIT(0.705) * wide) * work.traced_rows + TW_FIT(4.68) * work.leaves) /
+        (TW_FIT(7.84) * work.front_cells + TW_FIT(63.9) * surprises +
+         (TW_FIT(0.234) + TW_FIT(1.26) * wide) * work.traced_rows + TW_FIT(4.54) * work.leaves) /
         cpu->hertz;
     const double fetching = (TW_FIT(3.26) * work.traced_rows * problem->corpus->host.symbol_size +
                              TW_FIT(205.0) * work.leaves) /
@@ -103,9 +118,9 @@ tw_cost tw_align_predict_halves(const tw_machine *machine, tw_isa isa, const voi
                                      TW_FIT(0.127) * cpu->thread_seconds +
                                          TW_FIT(0.00121) * work.leaves * cpu->thread_seconds,
                                      work.leaves, TW_FIT(1.31)});
-    const double listing = TW_FIT(498.0) + TW_FIT(2.44) * (double)problem->count +
-                           TW_FIT(34.2) * work.leaves + TW_FIT(126.0) * work.cuts +
-                           TW_FIT(8810.0) * work.levels;
+    const double listing = TW_FIT(532.0) + TW_FIT(1.18) * (double)problem->count +
+                           TW_FIT(29.7) * work.leaves + TW_FIT(120.0) * work.cuts +
+                           TW_FIT(7780.0) * work.levels;
     cost.seconds += listing / cpu->hertz + passing_seconds(machine, problem, &work);
     return cost;
 }

@@ -18,6 +18,14 @@ static void measure(const void *untyped, int64_t sizes[TW_MAX_DIMENSIONS]) {
     sizes[2] = problem->edit_count / problem->count;
 }
 
+/* No halving at all, or else as little as may be. */
+static void guess_leaf(const tw_machine *machine, const tw_variant *variant, const void *untyped,
+                       double values[TW_MAX_PARAMETERS]) {
+    (void)machine, (void)variant;
+    const tw_align_problem *problem = untyped;
+    values[0] = TW_MAX(problem->max_distance, 1);
+}
+
 const tw_operation tw_align_operation = {
     .name = "align",
     .variants = variants,
@@ -26,5 +34,6 @@ const tw_operation tw_align_operation = {
     .measure = measure,
     .test_cases = &tw_align_test_cases,
     .exercises = &tw_align_exercises,
-    .revision = 1,
+    .revision = 2,
+    .guess = guess_leaf,
 };
