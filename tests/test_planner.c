@@ -10,9 +10,14 @@ static tw_cost predict_flat(const tw_machine *machine, tw_isa isa, const void *p
     return (tw_cost){*(const int *)problem ? 1e-3 : 1e-9, "flat", 1};
 }
 
+static int tiled_predictions;
+
 static tw_cost predict_tiled(const tw_machine *machine, tw_isa isa, const void *problem,
                              const tw_setting *setting) {
     int size = *(const int *)problem;
+    tiled_predictions++;
+    if (size < 0)
+        return TW_UNSUITED;
     double misfit = abs(size - setting->values[0]) + setting->values[1];
     return (tw_cost){size > 100 ? INFINITY : 1e-6 * misfit, "tiled", 1};
 }
@@ -66,6 +71,14 @@ static void forcing_leaves_the_rest_to_the_planner(void **state) {
     assert_string_equal(tw_get_step(context, 0)->name, "tiled:tile=4,depth=3,threads=5");
     assert_refused(run_sizes((int[]){9, 500}, 2, "tiled"), TW_ERROR_UNSUPPORTED, "tiled");
     assert_int_equal(runs, 0);
+}
+
+static void an_unsuited_variant_is_predicted_once(void **state) {
+    tiled_predictions = 0;
+    assert_ok(run_sizes((int[]){-1}, 1, NULL));
+    assert_int_equal(tiled_predictions, 1);
+    assert_string_equal(tw_get_step(context, 0)->name, "flat:threads=1");
+    assert_refused(run_sizes((int[]){-1}, 1, "tiled"), TW_ERROR_UNSUPPORTED, "tiled");
 }
 
 static void a_small_job_leaves_the_gpu_closed(void **state) {
@@ -154,6 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_gets_its_cheapest_setting),
         cmocka_unit_test(forcing_leaves_the_rest_to_the_planner),
+        cmocka_unit_test(an_unsuited_variant_is_predicted_once),
         cmocka_unit_test(a_small_job_leaves_the_gpu_closed),
         cmocka_unit_test(warps_hide_latency_until_the_scheduler_is_busy),
         cmocka_unit_test(gpu_kernels_are_chosen_by_size),

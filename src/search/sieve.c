@@ -194,10 +194,11 @@ static tw_cost predict(const tw_machine *machine, const tw_search_problem *probl
     const tw_search_job *job = problem->job;
     const int length = setting->values[0];
     const double patterns = (double)problem->count;
-    if (job->matrix || job->corpus.host.iupac || job->targets.total >> (TW_SEARCH_LEAD_SHIFT - 1) ||
-        fmin(patterns, 2 * TW_SEARCH_MOST_QUERIES) *
-                fmin(problem->rows / length, problem->bound + 1) >
-            MOST_SEEDS)
+    if (job->matrix || job->corpus.host.iupac || job->targets.total >> (TW_SEARCH_LEAD_SHIFT - 1))
+        return TW_UNSUITED;
+    if (fmin(patterns, 2 * TW_SEARCH_MOST_QUERIES) *
+            fmin(problem->rows / length, problem->bound + 1) >
+        MOST_SEEDS)
         return (tw_cost){INFINITY, "", 0};
     const double reach =
         fmin(tw_search_reach(job, (int32_t)lround(problem->rows), length), problem->bound);

@@ -95,7 +95,7 @@ static tw_plan starting_plan(search *s, const tw_variant *variant) {
         setting.values[p] = is_open(question, p) ? value_near(&variant->parameters[p], guesses[p])
                                                  : question->forced->setting.values[p];
     tw_plan plan = predict(s, variant, setting);
-    if (plan.cost.seconds < INFINITY || !parameters)
+    if (plan.cost.seconds < INFINITY || !parameters || !plan.cost.bound)
         return plan;
     setting = tw_first_setting(variant);
     do {

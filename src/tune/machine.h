@@ -63,6 +63,9 @@ typedef struct tw_cost {
     int threads; /* on the CPU, how many are worth waking; otherwise 0 */
 } tw_cost;
 
+/* The cost of a problem that no setting of a variant can do, so that the planner tries no other. */
+#define TW_UNSUITED ((tw_cost){INFINITY, NULL, 0})
+
 /* The machine as the call in hand finds it. Its cycles are those that the models count: a core with
  * half the code pace has half as many, and issues twice the vector instructions in each. */
 tw_machine tw_machine_of(const tw_context *context);

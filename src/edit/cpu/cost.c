@@ -145,7 +145,7 @@ tw_cost tw_edit_predict_bands(const tw_machine *machine, tw_isa isa, const void 
                               const tw_setting *setting) {
     const tw_edit_problem *problem = untyped;
     if (problem->max_columns > TW_EDIT_BANDS_MAX_COLUMNS)
-        return impossible;
+        return TW_UNSUITED;
     const int words = setting->values[TW_EDIT_WORDS];
     const double height = 32.0 * words;
     const double strips = tw_edit_strip_count(problem->max_rows, 32 * words);

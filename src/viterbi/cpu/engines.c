@@ -110,8 +110,10 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const tw_cpu_kernels *kernels = kernels_of(decoding);
     const int states = decoding->job->scores.states;
     const int kind = decoding->engine->kind;
+    if (kind == TW_LANES_KIND && states > TW_FEW_STATES)
+        return TW_UNSUITED;
     const double bytes = (double)kernels->trellis_bytes(states, (int64_t)load.longest);
-    if (bytes > decoding->budget || (kind == TW_LANES_KIND && states > TW_FEW_STATES))
+    if (bytes > decoding->budget)
         return (tw_cost){INFINITY, "memory", 0};
     tw_cpu_model cpu = decoding->machine->cpu;
     /* A trellis goes through the caches for each piece, and so do the observations, which are read

@@ -85,13 +85,11 @@ static row_cycles product_row(const tw_decoding *decoding, double pieces) {
 }
 
 static row_cycles forward_row(const tw_decoding *decoding, tw_load wave) {
-    const int states = decoding->job->scores.states;
-    const row_cycles never = {INFINITY, 0};
     switch (decoding->engine->kind) {
     case TW_THREAD_KIND:
-        return states <= TW_FEW_STATES ? thread_row(decoding) : never;
+        return thread_row(decoding);
     case TW_BLOCK_KIND:
-        return states <= TW_BLOCK_STATES ? block_row(decoding) : never;
+        return block_row(decoding);
     case TW_SPARSE_KIND:
         return sparse_row(decoding);
     case TW_GRID_KIND:
@@ -125,6 +123,11 @@ static double cycles_of(const tw_gpu_model *gpu, tw_load wave, row_cycles row) {
 }
 
 static tw_cost cost(const tw_decoding *decoding, tw_load load) {
+    const int kind = decoding->engine->kind;
+    const int states = decoding->job->scores.states;
+    if ((kind == TW_THREAD_KIND && states > TW_FEW_STATES) ||
+        (kind == TW_BLOCK_KIND && states > TW_BLOCK_STATES))
+        return TW_UNSUITED;
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const double budget = tw_wave_budget(decoding);
     if (tw_wave_bytes(decoding, 1, load.longest) > budget)
@@ -136,13 +139,11 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const row_cycles forward = forward_row(decoding, wave);
     const double cycles =
         cycles_of(gpu, wave, forward) + cycles_of(gpu, wave, other_rows(decoding));
-    const double vectors =
-        decoding->job->longest > (int64_t)load.longest ? 16.0 * decoding->job->scores.states : 0;
+    const double vectors = decoding->job->longest > (int64_t)load.longest ? 16.0 * states : 0;
     const double parcel = TW_FIT(2.63) * wave.pieces * (sizeof(tw_piece) + vectors);
     const double launching =
         tw_copy_cost(gpu, parcel, 3).seconds +
-        (decoding->engine->kind == TW_THREAD_KIND ? TW_FIT(2.46) : TW_FIT(7.62)) *
-            gpu->queue_seconds;
+        (kind == TW_THREAD_KIND ? TW_FIT(2.46) : TW_FIT(7.62)) * gpu->queue_seconds;
     const bool waits =
         wave.longest * forward.alone * gpu->multiprocessors > wave.rows * forward.busy;
     const char *bound = launching > cycles / gpu->hertz     ? "launch"
