@@ -67,6 +67,14 @@ bool tw_bypasses_slowly(void) {
 #endif
 }
 
+bool tw_has_four_narrow_pipes(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_is("amdfam19h"); /* Zen 3 and Zen 4 */
+#else
+    return false;
+#endif
+}
+
 const char *tw_isa_name(tw_isa isa) {
     static const char *const names[] = {"portable", "avx2", "avx512"};
     return names[isa];

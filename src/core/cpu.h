@@ -30,6 +30,9 @@ long tw_core_cache_bytes(void);
 /* Whether a core writes more slowly past its caches than through them. */
 bool tw_bypasses_slowly(void);
 
+/* Whether a core issues four vector instructions of up to 256 bits in a cycle, and two of 512. */
+bool tw_has_four_narrow_pipes(void);
+
 /* The 32-bit lanes of a vector. */
 static inline int tw_isa_lanes(tw_isa isa) {
     return 4 << isa;

@@ -102,6 +102,8 @@ void tw_assume_constants(const tw_context *context, tw_device device, tw_machine
             TW_MIN(cpu->all_bytes_per_second, cpu->processors * cpu->bytes_per_second);
         if (tw_bypasses_slowly())
             cpu->bypass_cost = 1.5 * cpu->store_cost;
+        if (tw_has_four_narrow_pipes())
+            cpu->issue_rate[TW_ISA_PORTABLE] = cpu->issue_rate[TW_ISA_AVX2] = 4;
     } else if (context->gpu && tw_gpu_describe(context)->memory_khz) {
         const tw_gpu_properties *properties = tw_gpu_describe(context);
         const double peak = 2e3 * properties->memory_khz * properties->memory_bits / 8;
