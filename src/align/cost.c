@@ -86,8 +86,7 @@ static double passing_seconds(const tw_machine *machine, const tw_align_problem 
     const double in_rows = TW_FIT(181.0) * work->passed_rows * cell_seconds;
     const double filled =
         work->cells * cell_seconds + in_rows + TW_FIT(507.0) * work->cuts / cpu.hertz;
-    /* The first levels have too few tasks to fill the lanes, and each thread has its own to fill.
-     */
+    /* The first levels have too few tasks to fill the lanes, of which each thread has its own. */
     const double unfilled = TW_FIT(4.03) * in_rows / each_level;
     const double seconds = filled + unfilled;
     const double shared = filled + unfilled * TW_CLAMP(each_level, 1, cpu.threads);

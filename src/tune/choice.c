@@ -167,10 +167,17 @@ static const tw_variant *sibling(const tw_question *question, const tw_variant *
     return NULL;
 }
 
+/* Where the lanes are not full, the next narrower set gains as much as it issues faster. */
+static double narrower_gain(const search *s, tw_isa isa) {
+    const double *rates = s->machine->cpu.issue_rate;
+    return isa == TW_ISA_PORTABLE ? 0 : TW_MAX(isa_gain, rates[isa - 1] / rates[isa]);
+}
+
 static tw_plan with_best_isa(search *s, tw_plan best) {
     tw_plan plan = best;
-    for (const tw_variant *narrower; plan.cost.seconds < isa_gain * s->least &&
-                                     (narrower = sibling(s->question, plan.variant, -1));) {
+    for (const tw_variant *narrower;
+         plan.cost.seconds < narrower_gain(s, plan.variant->isa) * s->least &&
+         (narrower = sibling(s->question, plan.variant, -1));) {
         plan = predict(s, narrower, plan.setting);
         if (plan.cost.seconds < rival * s->least)
             plan = refined(s, plan);
