@@ -27,7 +27,7 @@ def write(axes: Axes, x: float, y: float, text: str, colour: str = "black", **fo
 def draw_line(axes: Axes, y: float, line: Line, usual_hardware: str) -> None:
     row = line.standing
     colour = BLUE if row.speed_up >= 1 else RED
-    elsewhere = "" if row.hardware == usual_hardware else f", on {row.hardware}"
+    elsewhere = "" if row.hardware == usual_hardware else f", on {row.hardware.split(' (')[0]}"
     work = row.work.replace("*", "").replace("`", "")
     work = textwrap.shorten(work, max(WORK_LETTERS - len(elsewhere), 20), placeholder="…")
     write(axes, OPERATION, y, row.operation)

@@ -45,6 +45,11 @@ def plain(row: Row) -> Standing:
     return beside(row, row["Work"], row["truewarp"], row[row.column("Peer")])
 
 
+def shape(row: Row) -> Standing:
+    operation, _, work = row["Work"].partition(": ")
+    return replace(plain(row), operation=operation, work=work) if work else plain(row)
+
+
 def edit_on_gpu(row: Row) -> Standing:
     return Standing(f"{row['Work']}, in {row['Data in']}", row["Time"])
 
@@ -152,8 +157,8 @@ OPERATIONS: list[Source] = [
 ]
 # The other tables with peers are only searched for losses, and may be empty.
 OTHERS: list[Source] = [
-    ("shapes-gpu", "Awkward shape", GPU, plain),
-    ("shapes-cpu", "Awkward shape", CPU, plain),
+    ("shapes-gpu", "Awkward shape", GPU, shape),
+    ("shapes-cpu", "Awkward shape", CPU, shape),
     ("sort-threads", "Sort", CPU, sort_on_threads),
     ("python-peers", "From Python", CPU, from_python),
     ("python-small", "From Python", CPU, small_call),
@@ -172,17 +177,18 @@ def hardware(caption: str, device: str) -> str:
 
 def read_source(tables: Tables, source: Source) -> list[Standing]:
     key, operation, device, read = source
-    hardest: dict[str, Standing] = {}  # some tables have a row for each peer
+    hardest: dict[tuple[str, str], Standing] = {}  # some tables have a row for each peer
     for row in tables.rows(key, may_be_empty=source in OTHERS):
         if any(FAILED in cell for cell in row.values()):
             raise PageError(f"the row {row.name!r} of the table {key} has failed")
         if standing := read(row):
-            other = hardest.get(standing.work, standing)
-            hardest[standing.work] = min(standing, other, key=lambda s: (not s.peer, s.speed_up))
+            job = standing.operation or operation, standing.work
+            other = hardest.get(job, standing)
+            hardest[job] = min(standing, other, key=lambda s: (not s.peer, s.speed_up))
     machine = hardware(tables[key].caption, device) if hardest else ""
     return [
-        replace(standing, key=key, operation=operation, device=device, hardware=machine)
-        for standing in hardest.values()
+        replace(standing, key=key, operation=name, device=device, hardware=machine)
+        for (name, _), standing in hardest.items()
     ]
 
 

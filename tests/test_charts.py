@@ -23,7 +23,10 @@ class Charts(unittest.TestCase):
 
     def shapes(self, *speed_ups):
         header = ["Work", "truewarp", "Peer", "Its time", "Speed-up", "Chosen"]
-        rows = [[f"At {cell}", "1 ms", "edlib 1.3: `NW`", "1 ms", cell, ""] for cell in speed_ups]
+        rows = [
+            [f"Search: at {cell}", "1 ms", "edlib 1.3: `NW`", "1 ms", cell, ""]
+            for cell in speed_ups
+        ]
         rows.append(["Without a peer", "1 ms", "", "", "", ""])
         caption = "One thread of Some(R) CPU (avx2); edlib 1.3."
         self.tables["shapes-cpu"] = Table("shapes-cpu", caption, header, rows)
@@ -52,9 +55,8 @@ class Charts(unittest.TestCase):
 
     def test_a_loss_is_found(self):
         loss = self.shapes("2.00x", "0.001x").losses[0].standing
-        self.assertEqual(
-            (loss.work, loss.peer, loss.hardware), ("At 0.001x", "edlib", "Some CPU (avx2)")
-        )
+        self.assertEqual((loss.operation, loss.work), ("Search", "at 0.001x"))
+        self.assertEqual((loss.peer, loss.hardware), ("edlib", "Some CPU (avx2)"))
 
     def test_of_many_losses_the_worst_are_shown(self):
         section = self.shapes(*(f"0.00{digit}x" for digit in "987654321"))
