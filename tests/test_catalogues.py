@@ -17,6 +17,7 @@ DEC = np.array([-5.5, 0.25, 45.125, -61, 12.75, 33.5])
 W = np.array([1, 0.5, 2, -0.25, 0, 3])
 PATCH = np.array([7, 7, -3, -3, 12, 12])
 COUNT = ["wtheta", "--device=cpu", "--bins=lin:0:180:499"]
+MANY = 1100  # rows, after which plain ones take a quicker way
 
 
 def table(header, row, ra=RA, dec=DEC, mark="."):
@@ -203,7 +204,26 @@ class Text(CatalogueTest):
             ('"a,1,2', "a quote is not closed"),
             ('"a,1,2\n"b",1,2', "a quote is not closed"),
         ]:
-            self.assert_unread(f"name,ra,dec\na,1,2\n{row}\na,1,2\n", "line 3: " + cause)
+            for above in 1, MANY:
+                text = "name,ra,dec\n" + "a,1,2\n" * above + f"{row}\na,1,2\n"
+                self.assert_unread(text, f"line {above + 2}: {cause}")
+
+    def test_later_rows(self):
+        points = np.random.default_rng(3).uniform(-90, 90, (MANY + 200, 3)).round(4)
+        counts = self.rows(*COUNT, self.file("array", npy(points)), "--weights=3")
+        for header, row, mark in [
+            ("ra,dec,w", "{0},{1} , {2:.18e}", "."),
+            ("w id dec ra", " {2:+}\t'x1'  {1:.12f} {0} ", "."),
+            ("ra dec w", "{0} {1} {2:.30f} # 1 2", "."),
+            ("id,ra,note,dec,w,flag", '"a,1","{0}",,"{1}",{2},', "."),
+            ("name\tra\tdec\tw", "NGC 1\t{0}\t {1}\t{2}", ","),
+        ]:
+            text = "".join(row.format(*point) + "\n" for point in points).replace(".", mark)
+            path = self.file("in", f"{header}\n{text}")
+            self.assertEqual(self.rows(*COUNT, path, "--weights=w"), counts, row)
+        marks = f"line {MANY + 2} has a number with a point and line {MANY + 3} one with a comma"
+        self.assert_unread("ra;dec\n" + "1;2\n" * MANY + "1.5;2\n1,5;2\n", marks)
+        self.assert_unread("ra dec w\n" + "1 2 3\n" * MANY + "1 2 # 3\n", "has 2 cells")
 
     def test_header_that_lacks_a_name(self):
         text = table(" ra dec", "{i} {ra} {dec}")

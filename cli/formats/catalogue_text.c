@@ -10,10 +10,14 @@
 #include "formats/ipac.h"
 #include "formats/numeral.h"
 #include "formats/pattern.h"
+#include "formats/plain_row.h"
 #include "formats/text_layout.h"
 
 /* The header must be among so many plain lines. */
 enum { HEAD_PLAIN_LINES = 50, MOST_HEAD_LINES = 100000, MOST_LINE = 1 << 20, MOST_HEAD = 1 << 26 };
+/* The first rows show how many decimals the last should have. */
+enum { WATCHED_ROWS = 1000 };
+_Static_assert((int)WATCHED_ROWS >= (int)HEAD_PLAIN_LINES, "a later row is the input's own line");
 
 typedef struct {
     input *in;
@@ -139,7 +143,7 @@ static void read_nulls(reader *file) {
 
 /* Text has no end mark, but a cut within a number leaves it short of decimals. */
 static void watch_for_cut(reader *file, text_line line) {
-    enum { LEAST_ROWS = 10, WATCHED_ROWS = 1000 };
+    enum { LEAST_ROWS = 10 };
     const int64_t above = file->points->count;
     if (above >= WATCHED_ROWS && !line.unended)
         return;
@@ -151,6 +155,24 @@ static void watch_for_cut(reader *file, text_line line) {
                   file->in->name, line.number, excerpt_of(cell).text);
     if (!above || decimals < file->least_decimals)
         file->least_decimals = decimals;
+}
+
+/* Returns false, and takes nothing, unless the line needs no more than to have its numbers read. */
+static bool took_plain_row(reader *file, text_line line) {
+    collector *points = file->points;
+    const char mark = file->comma_line ? ',' : '.';
+    plain_row row;
+    if (points->count < WATCHED_ROWS || line.unended || file->layout.ruler ||
+        file->layout.nulls != NO_LINE || mark == file->layout.separator ||
+        !parse_plain_row(file->in, &file->layout, points->places, mark, &row))
+        return false;
+    for (role which = RA; which < ROLES; which++)
+        if (collects(points, which))
+            *collect_values(points, which, 1) = row.values[which];
+    if (row.has_mark)
+        *(mark == '.' ? &file->point_line : &file->comma_line) = line.number;
+    collect_row(points, line.number);
+    return true;
 }
 
 /* Without names, the first column may as well number the rows. */
@@ -187,7 +209,8 @@ void read_text_catalogue(input *in, collector *points) {
     if (file.layout.first_row < file.head.count)
         read_nulls(&file);
     for (text_line line; file.layout.first_row < file.head.count && next_line(&file, &line);) {
-        if (line.comment || (file.layout.rule && !strcmp(line.text, file.layout.rule)))
+        if (line.comment || took_plain_row(&file, line) ||
+            (file.layout.rule && !strcmp(line.text, file.layout.rule)))
             continue;
         split_row(&file, line);
         if (!file.row.filled)

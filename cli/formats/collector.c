@@ -42,13 +42,6 @@ void collect_units(collector *points, column_names columns, const char *ra_unit,
     points->degrees[DEC] = dec ? dec : 1;
 }
 
-double *collect_values(collector *points, role which, int64_t count) {
-    buffer *column = &points->values[which];
-    void *room = buffer_reserve(column, (size_t)count * sizeof(double));
-    column->size += (size_t)count * sizeof(double);
-    return room;
-}
-
 /* Converts the value, or returns what is wrong with it. */
 static const char *convert(const collector *points, role which, double *value) {
     if (which == WEIGHT)

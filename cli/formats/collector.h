@@ -28,7 +28,12 @@ void collect_units(collector *points, column_names columns, const char *ra_unit,
                    const char *dec_unit);
 
 /* Lengthens a column, and returns where its new values go. */
-double *collect_values(collector *points, role which, int64_t count);
+static inline double *collect_values(collector *points, role which, int64_t count) {
+    buffer *column = &points->values[which];
+    void *room = buffer_reserve(column, (size_t)count * sizeof(double));
+    column->size += (size_t)count * sizeof(double);
+    return room;
+}
 
 /* Ends the oldest open row, or fails with its `number` and the cause. */
 void collect_row(collector *points, int64_t number);

@@ -6,25 +6,30 @@
 
 #include "formats/numeral.h"
 
-/* Joins neighbouring digits within a word: into pairs, then fours, then all eight. */
-static const char *take_eights(const char *text, const char *end, uint64_t *digits) {
-    const uint64_t each = 0x0101010101010101;
-    for (uint64_t word; end - text >= 8; text += 8) {
-        memcpy(&word, text, 8);
-        word = le64toh(word) ^ '0' * each;
-        if ((word | (word + 6 * each)) & 0xF0 * each)
-            break;
-        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
-        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-        *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
-    }
-    return text;
-}
-
 static const char *take_digits(const char *text, uint64_t *digits) {
     for (; is_digit(*text); text++)
         *digits = *digits * 10 + (uint64_t)(*text - '0');
     return text;
+}
+
+/* The same by words, which spares a branch on the length. Neighbouring digits are joined into
+ * pairs, then fours, then all eight. */
+static inline const char *take_by_words(const char *text, const char *readable, uint64_t *digits) {
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const uint64_t each = 0x0101010101010101;
+    for (uint64_t word; readable - text >= 8; text += 8) {
+        memcpy(&word, text, 8);
+        word = le64toh(word) ^ '0' * each;
+        const uint64_t others = (word | (word + 6 * each)) & 0xF0 * each;
+        const int count = others ? __builtin_ctzll(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+        *digits = *digits * tens[count] + (uint32_t)(word * 10000 + (word >> 32));
+        if (others)
+            return text + count;
+    }
+    return take_digits(text, digits);
 }
 
 /* 1 / 5^k is `factor` / 2^`shift`, with the factor cut to a whole number of 62 bits. */
@@ -53,28 +58,36 @@ static bool divide(uint64_t digits, int places, bool negative, double *number) {
     return (double)low == (double)(low + 2) || !digits;
 }
 
-/* strtod would take most of the time of reading a table. Returns false for more than 19 digits, and
- * for anything unusual. */
-static bool parse_short(const char *cell, double *number) {
-    const char *start = cell + (*cell == '-' || *cell == '+');
+short_decimal take_short_decimal(const char *text, const char *readable, char decimal_mark) {
+    const short_decimal none = {0};
+    const char *start = text + (*text == '-' || *text == '+');
     uint64_t digits = 0;
     const char *mark = take_digits(start, &digits);
-    const char *end = mark;
-    if (*mark == '.' || *mark == ',')
-        end = take_digits(take_eights(mark + 1, strchr(mark, '\0'), &digits), &digits);
-    int64_t places = end > mark ? end - mark - 1 : 0;
+    const char *end = *mark == decimal_mark ? take_by_words(mark + 1, readable, &digits) : mark;
+    short_decimal found = {.has_mark = end > mark};
+    int64_t places = end - mark - found.has_mark;
     if (mark == start || end == mark + 1 || mark - start + places > 19)
-        return false;
+        return none;
     if (*end == 'e' && (end[1] == '+' || end[1] == '-')) {
         uint64_t exponent = 0;
         if (take_digits(end + 2, &exponent) != end + 4)
-            return false;
+            return none;
         places += end[1] == '-' ? (int64_t)exponent : -(int64_t)exponent;
         end += 4;
     }
-    return !*end && places >= 0 &&
-           places < (int64_t)(sizeof inverse_fives / sizeof *inverse_fives) &&
-           divide(digits, (int)places, *cell == '-', number);
+    if (places >= 0 && places < (int64_t)(sizeof inverse_fives / sizeof *inverse_fives) &&
+        divide(digits, (int)places, *text == '-', &found.value))
+        found.end = end;
+    return found;
+}
+
+static bool parse_short(const char *cell, double *number) {
+    const char *end = strchr(cell, '\0');
+    short_decimal found = take_short_decimal(cell, end + 1, '.');
+    if (found.end && *found.end == ',')
+        found = take_short_decimal(cell, end + 1, ',');
+    *number = found.value;
+    return found.end == end;
 }
 
 static bool parse_plain(const char *text, double *number) {

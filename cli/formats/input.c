@@ -16,7 +16,7 @@ input input_open(const char *path) {
     input in = {
         .name = piped ? "standard input" : path, .longest = TW_MAX_LENGTH, .capacity = BLOCK};
     in.source = bytes_open(piped ? NULL : path, in.name);
-    in.buffer = resize(NULL, in.capacity, 1);
+    in.buffer = resize(NULL, in.capacity + INPUT_SLACK, 1);
     return in;
 }
 
@@ -47,7 +47,7 @@ void input_make_room(const input *in, buffer *to, size_t bytes) {
 
 static void grow(input *in) {
     in->capacity = MIN(in->end + in->end / 2, TW_MAX_LENGTH) + BLOCK;
-    char *grown = realloc(in->buffer, in->capacity);
+    char *grown = realloc(in->buffer, in->capacity + INPUT_SLACK);
     if (!grown) {
         in->number++;
         out_of_memory(in, in->end);

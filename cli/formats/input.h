@@ -8,6 +8,9 @@
 #include "formats/buffer.h"
 #include "formats/bytes.h"
 
+/* So many bytes from the end of a line may be read, whatever they hold. */
+enum { INPUT_SLACK = 8 };
+
 typedef struct {
     const char *name; /* for messages */
     char *line;       /* with a NUL for its end; valid until the next one is read */
