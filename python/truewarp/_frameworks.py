@@ -73,7 +73,9 @@ class Torch(Framework):
     def __init__(self, gpu: int, example: Array) -> None:
         self.gpu, self.library = gpu, sys.modules["torch"]
         self.array_type, self.device = self.library.Tensor, example.device
-        self.stream = self.library.cuda.current_stream(gpu).cuda_stream
+        # The public way makes a Stream object, which takes microseconds.
+        raw = getattr(self.library._C, "_cuda_getCurrentRawStream", None)
+        self.stream = raw(gpu) if raw else self.library.cuda.current_stream(gpu).cuda_stream
 
     def export(self, array: Array) -> object:
         return self.library.to_dlpack(array)  # several times faster than the method
