@@ -1,5 +1,6 @@
 #include "viterbi/model.h"
 
+#include "viterbi/cpu/kernels.h"
 #include "viterbi/gpu/census.h"
 
 const char *tw_fault_of(bool logs, double number) {
@@ -9,10 +10,24 @@ const char *tw_fault_of(bool logs, double number) {
                          : "is an infinite probability";
 }
 
+typedef struct {
+    bool (*are_valid)(tw_numbers numbers, int64_t count);
+    const double *(*scores_of)(tw_numbers numbers, int64_t first, int64_t count, double *room);
+} loops;
+
+static const loops *loops_for(const tw_context *context) {
+#define LOOPS(name, isa) [isa] = {tw_are_valid_##name, tw_scores_of_##name},
+    static const loops all[TW_ISA_COUNT] = {TW_FOR_EACH_ISA(LOOPS)};
+    return &all[context->isa];
+}
+
 /* Refuses the first number of a matrix, or if `rows` is 0 of a vector, that is not valid. */
 static tw_status check_scores(tw_context *context, const char *name, tw_numbers numbers, int rows,
                               int64_t columns) {
-    for (int64_t i = 0; i < TW_MAX(rows, 1) * columns; i++) {
+    const int64_t count = TW_MAX(rows, 1) * columns;
+    if (loops_for(context)->are_valid(numbers, count))
+        return TW_OK;
+    for (int64_t i = 0; i < count; i++) {
         const double number = tw_number(numbers, i);
         if (tw_is_valid(numbers.logs, number))
             continue;
@@ -52,23 +67,35 @@ static tw_status read_vector(tw_places places, const tw_hmm *model, const char *
     return TW_OK;
 }
 
-/* A few words of a large vocabulary need the logarithms of their own rows alone. */
+/* Marks the symbols that are observed, and then missing data and unknown symbols. */
+static tw_status find_symbols(tw_places places, const tw_viterbi_job *job, bool **seen) {
+    tw_scores scores = job->scores;
+    TW_TRY(tw_bring_home(places.home, tw_observed_bytes(job), &scores.observed.values));
+    TW_TRY(tw_take_zeros(places.host, (size_t)scores.symbols + 2, seen));
+    for (int64_t step = 0; step < tw_all_steps(job); step++)
+        (*seen)[tw_symbol_row(&scores, step)] = true;
+    return TW_OK;
+}
+
+/* A few words of a large vocabulary need their own rows alone. The others are left unset. */
 static tw_status read_emissions(tw_places places, const tw_hmm *model, const tw_viterbi_job *job,
                                 double *rows) {
+    tw_context *context = places.host->context;
     const int64_t states = model->states;
     const int64_t symbols = model->symbols;
     tw_numbers numbers;
     TW_TRY(fetch_array(places, model, model->emissions, symbols, &numbers));
-    TW_TRY(check_scores(places.host->context, "emissions", numbers, model->states, symbols));
-    const int64_t steps = tw_all_steps(job);
-    tw_scores seen = job->scores;
-    if (steps < symbols)
-        TW_TRY(tw_bring_home(places.home, (size_t)steps * tw_step_bytes(&seen),
-                             &seen.observed.values));
-    for (int64_t i = 0; i < TW_MIN(steps, symbols); i++) {
-        const int64_t symbol = steps < symbols ? tw_symbol_row(&seen, i) : i;
-        for (int64_t state = 0; symbol < symbols && state < states; state++)
-            rows[symbol * states + state] = tw_score(numbers, state * symbols + symbol);
+    TW_TRY(check_scores(context, "emissions", numbers, model->states, symbols));
+    bool *seen = NULL;
+    if (tw_all_steps(job) < symbols)
+        TW_TRY(find_symbols(places, job, &seen));
+    for (int64_t symbol = 0; symbol < symbols; symbol++) {
+        if (seen && !seen[symbol])
+            continue;
+        double *row = rows + symbol * states;
+        for (int64_t state = 0; state < states; state++)
+            row[state] = tw_number(numbers, state * symbols + symbol);
+        loops_for(context)->scores_of((tw_numbers){row, false, numbers.logs}, 0, states, row);
     }
     for (int64_t state = 0; state < states; state++) {
         rows[symbols * states + state] = 0;
@@ -220,7 +247,7 @@ tw_status tw_read_model(tw_places places, const tw_hmm *model, tw_viterbi_job *j
     scores->symbols = model->symbols;
     scores->features = model->features;
     double *table;
-    TW_TRY(tw_take_zeros(places.host, tw_table_bytes(scores), &table));
+    TW_TRY(tw_take(places.host, tw_table_bytes(scores), &table));
     scores->table = table;
 
     double highest;

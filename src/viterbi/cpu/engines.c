@@ -110,7 +110,7 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const tw_cpu_kernels *kernels = kernels_of(decoding);
     const int states = decoding->job->scores.states;
     const int kind = decoding->engine->kind;
-    if (kind == TW_LANES_KIND && states > TW_FEW_STATES)
+    if (kind == TW_LANES_KIND && states > TW_LANES_STATES)
         return TW_UNSUITED;
     const double bytes = (double)kernels->trellis_bytes(states, (int64_t)load.longest);
     if (bytes > decoding->budget)

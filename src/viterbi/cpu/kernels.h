@@ -7,6 +7,9 @@
 
 typedef enum tw_cpu_kind { TW_LANES_KIND, TW_ROWS_KIND, TW_PRUNED_KIND, TW_TEAM_KIND } tw_cpu_kind;
 
+/* The most states of a model whose pieces get a lane each. */
+enum { TW_LANES_STATES = 32 };
+
 /* The vectors of a stripe: as many independent maxima as keep a core busy. */
 enum { TW_STRIPE_VECTORS = 4 };
 
@@ -50,6 +53,7 @@ typedef struct tw_cpu_kernels {
     /* The same for some of a run of numbers. */                                                   \
     const double *tw_scores_of_##name(tw_numbers numbers, int64_t first, int64_t count,            \
                                       double *room);                                               \
+    bool tw_are_valid_##name(tw_numbers numbers, int64_t count);                                   \
     /* Given the path's state in each row, finds the rest of what a piece is to find. */           \
     void tw_keep_path_##name(const tw_cpu_work *work, tw_piece *piece, const uint32_t *states);
 TW_FOR_EACH_ISA(TW_DECLARE_KERNELS)

@@ -1,11 +1,22 @@
-/* Up to 8 states: each lane of a vector has a piece of its own, and all states are in registers.
- * Scores are turned into that order a slab of rows at a time. Of the trellis only the choices are
- * kept, a word for each row, and the lanes trace back together too. */
+/* Up to 32 states: each lane of a vector has a piece of its own. Scores are turned into that order
+ * a slab of rows at a time. Of the trellis only the choices are kept, and the lanes trace back
+ * together too.
+ *
+ * Up to 8 states stay in registers, and a row's choices are one word. More states go a few at a
+ * time, and their choices are a byte each. */
 #include "viterbi/cpu/doubles.h"
 #include "viterbi/cpu/kernels.h"
 
 /* A slab has as many rows as leave its scores in the L1 cache. */
 enum { SLAB_CELLS = 256, MOST_SLAB_ROWS = 128 };
+
+_Static_assert(SLAB_CELLS >= TW_LANES_STATES * DOUBLES, "a slab has whole squares");
+
+enum { STATES_AT_ONCE = 4, UNTRUSTED_BYTE = 128 };
+
+static inline int choice_words(int states) {
+    return TW_CEIL_DIV(states, 8);
+}
 
 static inline int slab_rows(int states) {
     return TW_MIN(SLAB_CELLS / states / DOUBLES * DOUBLES, MOST_SLAB_ROWS);
@@ -17,10 +28,10 @@ typedef struct {
     int count;
     size_t step_bytes;
     longs *choices;
-    doubles values[TW_FEW_STATES], drift; /* of the last row so far */
+    doubles values[TW_LANES_STATES], drift; /* of the last row so far */
     /* The scores of a slab, [row][state], and then its values. */
     doubles cells[SLAB_CELLS], drifts[MOST_SLAB_ROWS];
-    double into[TW_FEW_STATES][TW_FEW_STATES];
+    double into[TW_LANES_STATES][TW_LANES_STATES];
     double rooms[DOUBLES][SLAB_CELLS];
     uintptr_t coming[DOUBLES]; /* each lane's observations for the next slab */
 } group;
@@ -125,6 +136,67 @@ TW_ALWAYS_INLINE void advance(group *g, int states, int first, int rows) {
         g->values[state] = values[state];
 }
 
+/* Turns the emissions of `count` states from `first` on into values. Returns their choices. */
+TW_ALWAYS_INLINE longs enter_states(const group *g, int states, const doubles *before,
+                                    doubles highest, int first, int count, doubles *cells) {
+    doubles best[STATES_AT_ONCE];
+    doubles choices[STATES_AT_ONCE];
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        best[i] = before[0] + g->into[first + i][0];
+        choices[i] = choice_of(0, 0);
+    }
+    longs source = {0};
+    for (int from = 1; from < states; from++) {
+        source += 1;
+#pragma GCC unroll 4
+        for (int i = 0; i < count; i++) {
+            const doubles way = before[from] + g->into[first + i][from];
+            choices[i] = if_above(way, best[i], (doubles)source, choices[i]);
+            best[i] = higher_doubles(way, best[i]);
+        }
+    }
+    longs bytes = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        const doubles choice =
+            if_above(best[i], all_of(tw_floor(false)), choices[i], choice_of(0, UNTRUSTED_BYTE));
+        bytes |= (longs)choice << 8 * i;
+        cells[first + i] = best[i] + (cells[first + i] - highest);
+    }
+    return bytes << 8 * (first % 8);
+}
+
+static void advance_many(group *g, int states, int first, int rows) {
+    const doubles *before = g->values;
+    for (int row = first == 0; row < rows; row++) {
+        doubles *cells = g->cells + row * states;
+        longs *choices = g->choices + (int64_t)(first + row) * choice_words(states);
+        prefetch_part(g, states, (unsigned)row);
+        raise_emissions(cells, states, g->work->scores.scale, cells);
+        doubles highest = before[0];
+        for (int state = 1; state < states; state++)
+            highest = higher_doubles(highest, before[state]);
+        for (int to = 0; to < states; to += STATES_AT_ONCE) {
+            longs bytes;
+            if (states - to == 1)
+                bytes = enter_states(g, states, before, highest, to, 1, cells);
+            else if (states - to == 2)
+                bytes = enter_states(g, states, before, highest, to, 2, cells);
+            else if (states - to == 3)
+                bytes = enter_states(g, states, before, highest, to, 3, cells);
+            else
+                bytes = enter_states(g, states, before, highest, to, STATES_AT_ONCE, cells);
+            if (to % 8)
+                bytes |= choices[to / 8];
+            choices[to / 8] = bytes;
+        }
+        g->drifts[row] = g->drift += highest;
+        before = cells;
+    }
+    memmove(g->values, before, (size_t)states * sizeof *before);
+}
+
 static void copy_vector(const group *g, int lane, int row, double *vector) {
     const int states = g->work->scores.states;
     for (int state = 0; row >= 0 && row < slab_rows(states) && state < states; state++)
@@ -163,7 +235,7 @@ static void take_from_slab(const group *g, int first) {
     }
 }
 
-TW_ALWAYS_INLINE bool go_forward(group *g, int states) {
+TW_ALWAYS_INLINE bool go_forward(group *g, int states, bool many) {
     const int slab = slab_rows(states);
     for (int first = 0; first < g->pieces->rows; first += slab) {
         const int rows = TW_MIN(g->pieces->rows - first, slab);
@@ -172,7 +244,10 @@ TW_ALWAYS_INLINE bool go_forward(group *g, int states) {
         gather_scores(g, first, rows);
         if (first == 0)
             open_pieces(g, states);
-        advance(g, states, first, rows);
+        if (many)
+            advance_many(g, states, first, rows);
+        else
+            advance(g, states, first, rows);
         take_from_slab(g, first);
     }
     return true;
@@ -207,18 +282,33 @@ static void part_lanes(const longs *marked, int64_t pitch, uint32_t *paths) {
     }
 }
 
-static void keep_paths(const group *g) {
-    const int64_t pitch = TW_CEIL_DIV(g->pieces->rows, DOUBLES) * DOUBLES;
-    uint32_t *states = (uint32_t *)(g->choices + pitch);
-    part_lanes(g->choices, pitch, states);
+/* Both of those, for more than a word of choices. */
+static void trace_many_back(const group *g, int64_t pitch, uint32_t *paths) {
+    const int64_t words = choice_words(g->work->scores.states);
+    uint32_t states[DOUBLES];
+    for (int64_t row = g->pieces->rows - 1, lanes = 0; row >= 0; row--) {
+        for (; lanes < g->count && g->pieces[lanes].rows > row; lanes++)
+            states[lanes] = (uint32_t)g->pieces[lanes].last;
+        for (int lane = 0; lane < lanes; lane++) {
+            const uint32_t state = states[lane];
+            const uint8_t choice =
+                row ? (uint8_t)(g->choices[row * words + state / 8][lane] >> state % 8 * 8) : 0;
+            paths[lane * pitch + row] = state | (choice & UNTRUSTED_BYTE);
+            states[lane] = choice % UNTRUSTED_BYTE;
+        }
+    }
+}
+
+/* `mark` is a power of two above all states. */
+TW_ALWAYS_INLINE void keep_paths(const group *g, int64_t pitch, uint32_t *states, uint32_t mark) {
     for (tw_piece *piece = g->pieces; piece < g->pieces + g->count; piece++, states += pitch) {
         uint32_t marks = 0;
-        states[TW_MAX(piece->from - 1, 0)] %= TW_FEW_STATES;
+        states[TW_MAX(piece->from - 1, 0)] %= mark;
         for (int row = piece->from, end = piece->to; row < end; row++) {
             marks |= states[row];
-            states[row] %= TW_FEW_STATES;
+            states[row] %= mark;
         }
-        piece->trusted &= !(marks & TW_UNTRUSTED_CHOICE);
+        piece->trusted &= !(marks & mark);
         TW_SIMD_NAME(tw_keep_path)(g->work, piece, states);
     }
 }
@@ -239,21 +329,33 @@ static void decode(const tw_cpu_work *work, int64_t first_piece, void *trellis) 
     bool finished = false;
 #define FORWARD(n)                                                                                 \
     case n:                                                                                        \
-        finished = go_forward(g, n);                                                               \
+        finished = go_forward(g, n, false);                                                        \
         break;
     switch (states) {
-        FORWARD(1) FORWARD(2) FORWARD(3) FORWARD(4) FORWARD(5) FORWARD(6) FORWARD(7) FORWARD(8)
+        FORWARD(1)
+        FORWARD(2)
+        FORWARD(3)
+        FORWARD(4)
+        FORWARD(5)
+        FORWARD(6) FORWARD(7) FORWARD(8) default : finished = go_forward(g, states, true);
     }
     if (!finished)
         return;
-    trace_back(g);
-    keep_paths(g);
+    const int64_t pitch = TW_CEIL_DIV(g->pieces->rows, DOUBLES) * DOUBLES;
+    uint32_t *paths = (uint32_t *)(g->choices + pitch * choice_words(states));
+    if (states > TW_FEW_STATES) {
+        trace_many_back(g, pitch, paths);
+        keep_paths(g, pitch, paths, UNTRUSTED_BYTE);
+    } else {
+        trace_back(g);
+        part_lanes(g->choices, pitch, paths);
+        keep_paths(g, pitch, paths, TW_UNTRUSTED_CHOICE);
+    }
 }
 
 static size_t trellis_bytes(int states, int64_t rows) {
-    (void)states;
-    return sizeof(group) +
-           (size_t)(rows + DOUBLES) * DOUBLES * (sizeof(int64_t) + sizeof(uint32_t));
+    return sizeof(group) + (size_t)(rows + DOUBLES) * DOUBLES *
+                               ((size_t)choice_words(states) * sizeof(int64_t) + sizeof(uint32_t));
 }
 
 const tw_cpu_kernels TW_SIMD_NAME(tw_viterbi_lanes) = {DOUBLES, NULL, trellis_bytes, decode};

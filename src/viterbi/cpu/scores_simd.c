@@ -17,6 +17,25 @@ const double *TW_SIMD_NAME(tw_scores_of)(tw_numbers numbers, int64_t first, int6
     return room;
 }
 
+TW_ALWAYS_INLINE bool all_valid(tw_numbers numbers, int64_t count) {
+    int64_t faults = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double number = tw_number(numbers, i);
+        faults |= numbers.logs ? !(number < TW_MAX_SCORE) : !((number >= 0) & (number < INFINITY));
+    }
+    return !faults;
+}
+
+/* tw_is_valid, without its branch. */
+bool TW_SIMD_NAME(tw_are_valid)(tw_numbers numbers, int64_t count) {
+    const void *values = numbers.values;
+    if (numbers.single)
+        return numbers.logs ? all_valid((tw_numbers){values, true, true}, count)
+                            : all_valid((tw_numbers){values, true, false}, count);
+    return numbers.logs ? all_valid((tw_numbers){values, false, true}, count)
+                        : all_valid((tw_numbers){values, false, false}, count);
+}
+
 /* A constant number of states turns each copy into a move or two. */
 TW_ALWAYS_INLINE void look_up(tw_scores scores, int states, int64_t first, int steps,
                               double *room) {

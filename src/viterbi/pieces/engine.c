@@ -97,16 +97,18 @@ static int64_t count_pieces(const tw_viterbi_job *job, int64_t sequence, int ste
     return length <= steps ? length > 0 : TW_CEIL_DIV(length, steps);
 }
 
-static tw_piece piece_at(int64_t first, int64_t end, int64_t owned, int steps) {
+/* Field by field: a literal would be built aside, and its copy wait for each of its stores. */
+static void set_piece(tw_piece *piece, int64_t first, int64_t end, int64_t owned, int steps) {
     const int64_t begin = TW_MAX(owned - overlap_of(steps), first);
     const int64_t stop = TW_MIN(owned + steps + overlap_of(steps), end);
-    return (tw_piece){.first = begin,
-                      .rows = (int32_t)(stop - begin),
-                      .from = (int32_t)(owned - begin),
-                      .to = (int32_t)(TW_MIN(owned + steps, end) - begin),
-                      .opening = begin == first ? TW_FROM_START : TW_FROM_GUESS,
-                      .closing = stop == end ? TW_TO_END : TW_TO_GUESS,
-                      .kept = true};
+    memset(piece, 0, sizeof *piece);
+    piece->first = begin;
+    piece->rows = (int32_t)(stop - begin);
+    piece->from = (int32_t)(owned - begin);
+    piece->to = (int32_t)(TW_MIN(owned + steps, end) - begin);
+    piece->opening = begin == first ? TW_FROM_START : TW_FROM_GUESS;
+    piece->closing = stop == end ? TW_TO_END : TW_TO_GUESS;
+    piece->kept = true;
 }
 
 /* Sequences that are decoded together: enough pieces to fill any device, and few enough to stay in
@@ -133,7 +135,7 @@ static void cut(const tw_viterbi_job *job, batch b, int steps, tw_piece *pieces,
         const int64_t first = job->offsets[sequence];
         const int64_t count = count_pieces(job, sequence, steps);
         for (int64_t i = 0; i < count; i++, pieces++) {
-            *pieces = piece_at(first, job->offsets[sequence + 1], first + i * steps, steps);
+            set_piece(pieces, first, job->offsets[sequence + 1], first + i * steps, steps);
             if (count > 1) {
                 pieces->vectors = vectors;
                 vectors += 2 * job->scores.states;
