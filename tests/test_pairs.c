@@ -187,6 +187,36 @@ static void a_tight_cluster_with_outliers_matches_the_haversine_formula(void **s
     free_points(&set);
 }
 
+/* Even edges crowd together near 180 degrees, and the first few thousand are within a hair of 1. */
+static void more_bins_than_a_table_holds(void **state) {
+    enum { BINS = 9000, CROWDED = 3000 };
+    static double edges[BINS + 1];
+    static int64_t pairs[2][BINS];
+    static double weighted[2][BINS];
+    for (int i = 0; i <= BINS; i++)
+        edges[i] = i < CROWDED ? 1 + 1e-6 * i : 2 + 178.0 * (i - CROWDED) / (BINS - CROWDED);
+    points set = clumpy_field(200, 1, 6);
+    for (int i = 0; i < set.count; i += 4) {
+        set.ra[i] += 180;
+        set.dec[i] *= -1;
+    }
+    const tw_catalogue given = catalogue_of(&set, true);
+    const tw_pair_options options = OPTIONS(edges, 0);
+    const tw_pair_counts counts[] = {{sizeof *counts, pairs[0], weighted[0], NULL},
+                                     {sizeof *counts, pairs[1], weighted[1], NULL}};
+    tw_context *plain = tw_create();
+    assert_int_equal(tw_force_variant(plain, "pairs", "reference"), TW_OK);
+    assert_int_equal(tw_count_pairs(plain, TW_MEMORY_HOST, &given, NULL, &options, &counts[0]),
+                     TW_OK);
+    tw_destroy(plain);
+    for (int turn = 0; force_next_variant("pairs", &turn);) {
+        assert_ok(tw_count_pairs(context, TW_MEMORY_HOST, &given, NULL, &options, &counts[1]));
+        assert_memory_equal(pairs[0], pairs[1], sizeof pairs[0]);
+        assert_memory_equal(weighted[0], weighted[1], sizeof weighted[0]);
+    }
+    free_points(&set);
+}
+
 static void weights_keep_their_bits_at_any_scale(void **state) {
     const double edges[] = {0, 180};
     for (int exponent = -300; exponent <= 300; exponent += 150) {
@@ -306,6 +336,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(points_at_one_position_are_multiplied_out),
         cmocka_unit_test(variants_agree_over_several_regions),
         cmocka_unit_test(a_tight_cluster_with_outliers_matches_the_haversine_formula),
+        cmocka_unit_test(more_bins_than_a_table_holds),
         cmocka_unit_test(weights_keep_their_bits_at_any_scale),
         cmocka_unit_test(a_catalogue_may_be_empty_or_one_point),
         cmocka_unit_test(the_first_bad_point_is_named),

@@ -12,6 +12,8 @@ static const tw_variant variants[] = {
     {"reference", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
      tw_pairs_predict_reference, tw_pairs_run_reference},
     TW_FOR_EACH_ISA(CPU_ROWS)
+    {"chords", TW_DEVICE_CPU, TW_ISA_PORTABLE, {{0}},
+     tw_pairs_predict_cpu_chords, tw_pairs_run_cpu_chords},
     {"cuda-rings", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{"shares", {1, 4, 16, 64}}},
      tw_pairs_predict_gpu_rings, tw_pairs_run_gpu_rings},
     {"cuda-lookup", TW_DEVICE_CUDA, TW_ISA_PORTABLE,

@@ -88,7 +88,7 @@ tw_status tw_edit_pass_in_pieces(tw_context *context, const tw_edit_job *job,
     int64_t count = 0;
     for (int64_t i = 0; i < job->count; i++)
         count += cutting_of(job, i, shape).pieces;
-    tw_edit_span *spans = malloc((size_t)count * (sizeof *spans + 2 * sizeof(int64_t)));
+    tw_edit_span *spans = malloc((size_t)TW_MAX(count, 1) * (sizeof *spans + 2 * sizeof(int64_t)));
     if (!spans)
         return TW_OUT_OF_MEMORY(context);
     list_spans(job, shape, spans);

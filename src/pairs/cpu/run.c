@@ -86,3 +86,21 @@ tw_status tw_pairs_run_cpu_lookup(tw_context *context, const void *problem, cons
     }
     return TW_OK;
 }
+
+tw_cost tw_pairs_predict_cpu_chords(const tw_machine *machine, tw_isa isa, const void *problem,
+                                    const tw_setting *setting) {
+    (void)isa, (void)setting;
+    const tw_pairs_job *job = problem;
+    const tw_cpu_model *cpu = &machine->cpu;
+    const double homes = tw_home_count(job);
+    const double bytes = job->edge_count * (16.0 + sizeof(tw_total) * (1 + job->patches));
+    const double adding = TW_FIT(10.0) * (1 + 1.5 * job->weighted) * (1 + (job->patches > 0));
+    const double pair = TW_FIT(14.0) + adding + TW_FIT(40.0) * tw_missing(bytes, cpu->cache_bytes);
+    const double home = TW_FIT(1500.0) * log2(2 + job->edge_count);
+    const double seconds = (job->workload.touched * pair + homes * home) / cpu->hertz;
+    /* Threads that share a copy of the ledger take its lines from each other. */
+    const double crowding = job->workload.touched * TW_FIT(60.0) / cpu->hertz;
+    tw_cost cost = tw_share_work(cpu, (tw_work){seconds, seconds + crowding, 0, homes, 1});
+    cost.seconds += (TW_FIT(8000.0) + TW_FIT(20.0) * job->edge_count) / cpu->hertz;
+    return cost;
+}
