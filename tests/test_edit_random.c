@@ -152,17 +152,30 @@ static void nearly_equal_pairs(void **state) {
     }
 }
 
-/* The query is a subsequence only with the target's very last symbol, or just not. */
+/* The target has the query's symbols only near its ends, so that some must be substituted or
+ * deleted.
+ */
 static void a_short_query_against_a_long_target(void **state) {
-    enum { LENGTH = 400 };
-    char target[LENGTH + 1] = {[LENGTH] = 'T'};
-    const char *endings[] = {"CGT", "CGA", "GCT", "TGC"};
-    const tw_edit_options options = TW_EDIT_OPTIONS_INIT;
-    for (int i = 0; i < TW_COUNT(endings); i++) {
-        memset(target, 'A', LENGTH);
-        memcpy(target + LENGTH - 3, endings[i], 3);
-        check_variants("AACGT", 5, target, LENGTH, options,
-                       reference("AACGT", 5, target, LENGTH, options));
+    enum { LONGEST = 2000, MOST_ROWS = 7 };
+    uint64_t random = 15;
+    for (int round = 0; round < 200; round++) {
+        const int size = round % 2 ? 4 : 1;
+        const int m = 1 + tw_random_below(&random, MOST_ROWS);
+        const int n = 32 * m + tw_random_below(&random, LONGEST - 32 * m);
+        uint32_t words[MOST_ROWS + LONGEST] = {0};
+        char *query = (char *)words;
+        char *target = query + m * size;
+        for (int i = 0; i < m + n; i++)
+            if (i < m + round % 5 || i >= m + n - round % 7)
+                query[i * size + size / 2] = (char)(1 + tw_random_below(&random, 3));
+        int64_t columns[TW_EDIT_REFERENCE_COLUMNS * (MOST_ROWS + 1)];
+        tw_edit_options options = TW_EDIT_OPTIONS_INIT;
+        options.symbols = size == 1 ? TW_SYMBOLS_BYTES : TW_SYMBOLS_UINT32;
+        options.swaps = round % 3 == 0;
+        check_variants(query, m, target, n, options,
+                       tw_edit_reference((tw_edit_string){query, m, size, false},
+                                         (tw_edit_string){target, n, size, false},
+                                         (tw_edit_rule){.swaps = options.swaps}, columns, NULL));
     }
 }
 

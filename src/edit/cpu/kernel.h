@@ -2,6 +2,7 @@
 #ifndef TW_EDIT_CPU_KERNEL_H
 #define TW_EDIT_CPU_KERNEL_H
 
+#include "edit/cpu/skewed.h"
 #include "edit/cpu/tile.h"
 #include "edit/problem.h"
 
@@ -28,33 +29,6 @@ static inline tw_edit_kernel tw_edit_kernel_for(tw_context *context, const tw_ed
         TW_SIMD_NAME(tw_edit_tile_for)(problem->job, words, problem->alphabet->planes, false),
         TW_SIMD_NAME(tw_edit_tile_for)(problem->job, words, problem->alphabet->planes, words > 1),
         NULL};
-}
-
-static inline bool tw_edit_is_subsequence(const tw_edit_pair *pair, int32_t size) {
-    int32_t column = 0;
-    for (int32_t row = 0; row < pair->m; row++, column++) {
-        const uint32_t symbol = tw_symbol_at(pair->pattern, size, row);
-        const int32_t end = pair->goal + row + 1; /* the other rows need a column each */
-        if (size == 1) {
-            const uint8_t *found = memchr(pair->text + column, (int)symbol, (size_t)(end - column));
-            column = found ? (int32_t)(found - pair->text) : end;
-        }
-        while (column < end && tw_symbol_at(pair->text, size, column) != symbol)
-            column++;
-        if (column == end)
-            return false;
-    }
-    return true;
-}
-
-/* A text that is many times as long as its pattern is likely to have all its symbols in order. The
- * lengths then settle a global pair, which no band would narrow. */
-static inline tw_edit_pair tw_edit_take_pair(const tw_edit_job *job, int64_t index) {
-    const tw_edit_pair pair = tw_edit_pair_at(job, index);
-    if (pair.n / TW_EDIT_SKEW > pair.m && job->mode == TW_EDIT_GLOBAL && !job->margins &&
-        !job->iupac && tw_edit_is_subsequence(&pair, job->symbol_size))
-        return (tw_edit_pair){.limit = pair.limit, .settled = pair.goal};
-    return pair;
 }
 
 /* Reports from within `slots` pairs. Returns false once the call is cancelled. */

@@ -7,8 +7,6 @@ enum {
     TW_EDIT_TILE_COLUMNS = 32,
     /* The largest distance that the diagonals kernel decides. */
     TW_EDIT_DIAGONALS_REACH = 31,
-    /* The columns for each row from which a pattern is looked for as a subsequence. */
-    TW_EDIT_SKEW = 32,
     /* For a kernel that takes over another's pairs: close to the best at any width of band. */
     TW_EDIT_LEFTOVER_WORDS = 2,
     /* The bands kernel keeps a vector for every chunk of columns, in every thread. */
