@@ -22,10 +22,12 @@ class VQSort:
     def __init__(self, build: Path) -> None:
         self.library = c.CDLL(str(library_path(build)))
 
-    def __call__(self, keys: NDArray[Any]) -> None:
+    def function(self, keys: NDArray[Any]) -> Any:
         """hwy::VQSort(T *, size_t, hwy::SortAscending). The empty tag takes no register."""
-        name = f"_ZN3hwy6VQSortEP{MANGLED[keys.dtype.name]}mNS_13SortAscendingE"
-        self.library[name](address(keys), c.c_size_t(len(keys)))
+        return self.library[f"_ZN3hwy6VQSortEP{MANGLED[keys.dtype.name]}mNS_13SortAscendingE"]
+
+    def __call__(self, keys: NDArray[Any]) -> None:
+        self.function(keys)(address(keys), c.c_size_t(len(keys)))
 
 
 async def install(build: Path) -> None:

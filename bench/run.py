@@ -23,6 +23,7 @@ import python_peers
 import ranks
 import search_cpu
 import search_gpu
+import shapes
 import streaming
 import studies
 import viterbi_cpu
@@ -62,6 +63,8 @@ TABLES: dict[str, tuple[Callable[[Machine, Table], None], bool]] = {
     "compact-cpu": (primitives_cpu.compactions, False),
     "sort-cpu": (primitives_cpu.sorts, False),
     "sort-threads": (primitives_cpu.threaded_sorts, False),
+    "shapes-cpu": (shapes.one_thread, False),
+    "shapes-gpu": (shapes.gpu, True),
     "scratch-gpu": (primitives_gpu.scratch, True),
     "scratch-cpu": (primitives_cpu.scratches, False),
     "scan-study": (studies.scans, True),
