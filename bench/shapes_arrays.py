@@ -34,8 +34,8 @@ PATTERNS: dict[str, Callable[[Array], Array]] = {
     "16-valued": lambda keys: np.random.default_rng(1).choice(keys[:16], len(keys)),
     "organ-pipe": lambda keys: np.concatenate([np.sort(keys)[::2], np.sort(keys)[::-2]]),
 }
-SEGMENTS = [("uint32", "4"), ("uint32", "16"), ("uint32", "17"), ("uint32", "64"), ("uint32", "65")]
-SEGMENTS += [("uint32", "1-32"), ("float64", "1-32")]
+SEGMENTS = [("uint32", lengths) for lengths in ("4", "16", "17", "128", "129", "1-32")]
+SEGMENTS += [("float64", "1-32")]
 
 
 def race(

@@ -128,7 +128,7 @@ static void check_ranks(const int *ranks, int64_t count, const int64_t *offsets,
 
 /* Enough of each length to fill a vector's lanes and leave a few, or nearly to fill them. */
 static void short_segments_of_every_length(void **state) {
-    enum { LONGEST = 66, MOST_EACH = 18 };
+    enum { LONGEST = 130, MOST_EACH = 18 };
     static int64_t offsets[(LONGEST + 1) * MOST_EACH + 1];
     static int ranks[LONGEST * LONGEST * MOST_EACH];
     int64_t segments = 0;

@@ -23,8 +23,8 @@ typedef struct {
 } lane_state;
 
 typedef struct {
-    const tw_edit_kernel *kernel;
     tw_edit_group group;
+    const tw_edit_kernel *kernel;
     lane_state lanes[TW_LANES];
     tw_edit_strip *strip;
     tw_edit_edge *edges; /* one for each chunk */

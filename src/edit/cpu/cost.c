@@ -216,7 +216,7 @@ tw_cost tw_edit_predict_furthest(const tw_machine *machine, tw_isa isa, const vo
     /* Probes that find a few edits give little more than a ceiling, and those that find none only
      * that. Each scenario is then a half or a quarter of the last. */
     const double found = problem->divergence * TW_EDIT_PROBES * TW_EDIT_PROBE_ROWS;
-    const bool unseen = found > 0 && found < 4.5 && !tw_edit_takes_one_pass(job);
+    const bool unseen = found > 0 && found < 3.5 && !tw_edit_takes_one_pass(job);
     const int halvings = found < 1.5 ? 2 : 1;
     const int scenarios = unseen ? 4 : tw_edit_scenarios(problem);
     const double floor = tw_edit_mean_floor(problem);
@@ -233,7 +233,7 @@ tw_cost tw_edit_predict_furthest(const tw_machine *machine, tw_isa isa, const vo
         edits += cost / scenarios;
     }
     /* The end of each run of matches is a surprise to the branch predictor. */
-    const double each = TW_FIT(40.0) + TW_FIT(30.0) * edits + cells * furthest_cycles(machine) +
+    const double each = TW_FIT(40.0) + TW_FIT(45.0) * edits + cells * furthest_cycles(machine) +
                         problem->rows * job->symbol_size *
                             tw_by_isa(isa, TW_FIT(0.25), TW_FIT(0.065), TW_FIT(0.06));
     const tw_cost cost = share(machine, problem, TW_FIT(1500.0), each, (double)problem->pairs);

@@ -39,6 +39,7 @@ static void count_cell(const visit *v, int cell, tw_account account) {
     }
     uint32_t places[PAIRS];
     for (int pair = 0; pair < count; pair++) {
+        // NOLINTNEXTLINE(*CallAndMessage): the count rose by at most 1 for each chord
         places[pair] = tw_entry_of(guide, chords2[pair]);
         __builtin_prefetch(pass->edges + guide->passed[places[pair]]);
     }

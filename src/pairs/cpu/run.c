@@ -93,7 +93,7 @@ tw_cost tw_pairs_predict_cpu_chords(const tw_machine *machine, tw_isa isa, const
     const tw_pairs_job *job = problem;
     const tw_cpu_model *cpu = &machine->cpu;
     const double homes = tw_home_count(job);
-    const double bytes = job->edge_count * (16.0 + sizeof(tw_total) * (1 + job->patches));
+    const double bytes = job->edge_count * (16.0 + (double)sizeof(tw_total) * (1 + job->patches));
     const double adding = TW_FIT(10.0) * (1 + 1.5 * job->weighted) * (1 + (job->patches > 0));
     const double pair = TW_FIT(14.0) + adding + TW_FIT(40.0) * tw_missing(bytes, cpu->cache_bytes);
     const double home = TW_FIT(1500.0) * log2(2 + job->edge_count);

@@ -19,6 +19,7 @@ typedef struct tw_search_roster {
     } squads[TW_SEARCH_MOST_CHUNK / TW_LANES];
     const tw_search_pattern *patterns;
     int count;
+    int32_t closed_from; /* the target from which not even an exact match can join any top */
     int32_t bounds[TW_SEARCH_MOST_CHUNK]; /* of those that were last chosen, for their group */
 } tw_search_roster;
 
@@ -45,6 +46,7 @@ static inline void tw_search_enrol(tw_search_roster *roster, const tw_search_job
                                    const tw_search_pattern *patterns, int count) {
     roster->patterns = patterns;
     roster->count = count;
+    roster->closed_from = INT32_MAX;
     roster->squads[(count - 1) / TW_LANES] =
         (struct tw_search_squad){.bounds = (tw_i32v)tw_splat(~0U)};
     for (int i = 0; i < count; i++) {
@@ -73,7 +75,11 @@ static inline tw_i32v tw_count_in_lanes(tw_u32v bits) {
 /* Lists the patterns that tw_search_least leaves, and returns their number. */
 static inline int tw_search_choose(tw_search_roster *roster, const tw_search_sink *sink,
                                    tw_search_call_up call, const tw_search_pattern **chosen) {
+    if (call.first_target >= roster->closed_from)
+        return 0;
+    const uint64_t signs = UINT64_C(0x8888888888888888);
     int count = 0;
+    tw_i32v closed = (tw_i32v)tw_splat(~0U);
     for (int first = 0; first < roster->count; first += TW_LANES) {
         struct tw_search_squad *squad = &roster->squads[first / TW_LANES];
         tw_i32v under = call.outline.shortest - squad->lengths;
@@ -83,10 +89,10 @@ static inline int tw_search_choose(tw_search_roster *roster, const tw_search_sin
         const tw_i32v losing = tw_count_in_lanes(squad->letters & ~call.outline.some) + under;
         const tw_i32v gaining = tw_count_in_lanes(call.outline.all & ~squad->letters) + over;
         const tw_i32v bounds = squad->bounds + (squad->last_ties < call.first_target);
+        closed &= bounds;
         const tw_i32v gaps = under + over - squad->least_gaps;
         const tw_i32v failing = (bounds - losing) | (bounds - gaining) | (gaps - call.least_gap) |
                                 (call.most_gap - gaps) | (call.end_query - 1 - squad->queries);
-        const uint64_t signs = UINT64_C(0x8888888888888888);
         for (uint64_t left = tw_bytes_below((tw_i8v)~failing, 0) & signs; left; left &= left - 1) {
             const int lane = __builtin_ctzll(left) / 4;
             chosen[count] = &roster->patterns[first + lane];
@@ -96,6 +102,8 @@ static inline int tw_search_choose(tw_search_roster *roster, const tw_search_sin
             count += roster->bounds[count] >= 0;
         }
     }
+    if (!(tw_bytes_below((tw_i8v)~closed, 0) & signs))
+        roster->closed_from = call.first_target;
     return count;
 }
 

@@ -53,11 +53,12 @@ tw_cost tw_sort_predict_quicksort(const tw_machine *machine, tw_isa isa, const v
     const double copying =
         TW_FIT(0.246) + TW_FIT(2.99) * size * tw_byte_seconds(&cpu, 2 * count * size) * cpu.hertz +
         (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(1.41), TW_FIT(0.357), TW_FIT(0.43)) : 0);
-    const bool in_lanes =
-        length <= TW_SORT_SHORT_SEGMENT && 4 * segments > tw_isa_lanes(isa) && segments > 1;
+    const int word_size = job->value_size ? (int)sizeof(uint64_t) : size;
+    const bool in_lanes = length * word_size <= TW_SORT_SHORT_BYTES &&
+                          4 * segments > tw_isa_lanes(isa) && segments > 1;
     const double for_key =
         copying + (job->value_size ? tag_cycles(&cpu, job, length) : 0) +
-        (in_lanes ? lane_cycles : quicksort_cycles)(&cpu, isa, length, job->value_size ? 8 : size);
+        (in_lanes ? lane_cycles : quicksort_cycles)(&cpu, isa, length, word_size);
     const double for_segment = in_lanes ? tw_by_isa(isa, TW_FIT(16.0), TW_FIT(24.0), TW_FIT(15.0))
                                         : tw_by_isa(isa, TW_FIT(51.5), TW_FIT(83.4), TW_FIT(106.0));
     const double stretches = TW_MIN(segments, ceil(count / TW_SORT_LONGEST_STRETCH));

@@ -7,8 +7,8 @@
 
 enum {
     TW_SORT_LEAF_ROWS = 16, /* vectors; a network for more would overflow the instruction cache */
-    TW_SORT_SHORT_SEGMENT = 64, /* the most keys of a segment that gets a lane to itself */
-    TW_SORT_LOOKAHEAD = 32,     /* how many tags ahead a key is prefetched */
+    TW_SORT_SHORT_BYTES = 512, /* the most of a segment that gets a lane to itself */
+    TW_SORT_LOOKAHEAD = 32,    /* how many tags ahead a key is prefetched */
 };
 
 /* A range of words, of which the first `lower` are at most the pivot once it is partitioned. */

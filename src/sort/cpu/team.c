@@ -129,11 +129,13 @@ static void mirror_part(void *shared, int part, int64_t first, int64_t end) {
     a->kernels->mirror(a->words, a->count, first, end);
 }
 
+enum { FIRST_LOOK = 32 };
+
 /* Most words are known to be in no order by their first few, before any task is made. */
 int tw_team_trend(tw_team *team, const tw_sort_kernels *kernels, const void *words, int64_t count,
                   tw_word_order order) {
     array a = {kernels, order, (char *)words, count,
-               kernels->trend(words, TW_MIN(count, 32), order)};
+               kernels->trend(words, TW_MIN(count, FIRST_LOOK), order)};
     if (a.trend != (TW_RISES | TW_FALLS))
         tw_team_for(team, count, find_trend, &a);
     return a.trend;
@@ -145,9 +147,8 @@ void tw_team_mirror(tw_team *team, const tw_sort_kernels *kernels, void *words, 
 
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order) {
-    const int trend = count > TW_SORT_SHORT_SEGMENT
-                          ? tw_team_trend(team, kernels, words, count, order)
-                          : TW_RISES | TW_FALLS;
+    const int trend = count > 2 * FIRST_LOOK ? tw_team_trend(team, kernels, words, count, order)
+                                             : TW_RISES | TW_FALLS;
     if (trend == TW_FALLS)
         tw_team_mirror(team, kernels, words, count);
     if (trend != (TW_RISES | TW_FALLS))

@@ -8,9 +8,10 @@
 
 /* The networks have 2, 4 or 8 rows, or a multiple of 16. */
 enum {
+    SHORT = TW_SORT_SHORT_BYTES / sizeof(word),
     ROWS = TW_SORT_LEAF_ROWS,
     ROW_BITS = 4,
-    QUEUES = ROW_BITS - 1 + TW_SORT_SHORT_SEGMENT / ROWS
+    QUEUES = ROW_BITS - 1 + SHORT / ROWS
 };
 
 typedef struct {
@@ -81,7 +82,7 @@ TW_ALWAYS_INLINE void finish_merge(vector *v) {
 
 /* Rows after the last would have the highest key, so comparing with them would change nothing. */
 static void sort_and_merge(const queue *q, int rows, tw_word_order order) {
-    vector all[TW_SORT_SHORT_SEGMENT];
+    vector all[SHORT];
     for (int top = 0; top < rows; top += ROWS) {
         load_rows(q, top, ROWS, order, all + top);
         sort_columns(all + top, ROW_BITS);
@@ -130,7 +131,7 @@ static void sort_segments(void *words, const int64_t *offsets, int64_t count, tw
     word *start = words;
     for (int64_t i = 0, length; i < count; i++, start += length) {
         length = offsets[i + 1] - offsets[i];
-        if (length > TW_SORT_SHORT_SEGMENT) {
+        if (length > SHORT) {
             const tw_piece piece = tw_whole_piece(start, length, sizeof(word));
             sort(&piece, order);
         } else if (length > 1) {
