@@ -1,6 +1,6 @@
-/* One process takes a batch at a time. Among ranks, each share is a fixed part of the work that is
- * left, so that they are large while they can be, and small when the ranks have to finish together.
- * Every rank makes the same cuts. */
+/* One process takes a batch at a time. Among ranks, shares come in rounds of one for each rank, and
+ * halve from round to round: they are large while they can be, and small when the ranks have to
+ * finish together. Every rank makes the same cuts. */
 #include "edit/shares.h"
 
 #include <sys/param.h>
@@ -8,9 +8,16 @@
 #include "library.h"
 #include "team/team.h"
 
-/* A share is 1 / PARTS of what a rank has left, and at least 1 / FINEST of all that it has. A rank
- * then makes about eight calls. */
-enum { PARTS = 3, FINEST = 16 };
+/* The part of all the work that the round in hand has, when so much of it is left. The first two
+ * and the last two are alike, which makes six. Each call lays out the targets anew, so they are
+ * few. */
+static double part_for_round(double left) {
+    enum { HALVINGS = 3 };
+    double part = 1.0 / 3;
+    for (int halved = 0; halved < HALVINGS && left <= part; halved++)
+        part /= 2;
+    return part;
+}
 
 /* The work of the queries from `first` up to `end`, roughly. */
 static double weight(const tw_strings *batch, int64_t first, int64_t end) {
@@ -25,7 +32,8 @@ static int64_t end_of_share(const records *queries, int64_t first, int64_t expec
     const int64_t seen = records_seen(queries);
     const double each = weight(&batch, 0, batch.count) / (double)batch.count;
     const double left = weight(&batch, first, batch.count) + each * (double)(expected - seen);
-    const double wanted = MAX(left / PARTS, each * (double)expected / FINEST) / team_size();
+    const double all = each * (double)expected;
+    const double wanted = all * part_for_round(left / all) / team_size();
     int64_t end = first + 1;
     while (end < batch.count && weight(&batch, first, end) < wanted)
         end++;
