@@ -208,8 +208,7 @@ static void read_rows(fits_file *file, collector *points, int64_t rows) {
             if (collects(points, which))
                 read_block(file, (int)points->places[which] + 1, points->count + 1, count,
                            collect_values(points, which, count));
-        for (int64_t i = 0; i < count; i++)
-            collect_row(points, points->count + 1);
+        collect_rows(points, count);
     }
 }
 

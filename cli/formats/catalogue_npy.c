@@ -27,6 +27,16 @@ static void check_claim(const input *in, const npy_header *header, int64_t rows,
         npy_expect_bytes(in->name, rows * (int64_t)row_size, size - header->size);
 }
 
+static void read_field(npy_type type, const char *items, size_t stride, int64_t count,
+                       double *values) {
+    const bool as_it_is = type.kind == 'f' && type.size == sizeof *values && !type.big_endian;
+    for (int64_t i = 0; i < count; i++, items += stride)
+        if (as_it_is)
+            memcpy(&values[i], items, sizeof *values);
+        else
+            values[i] = (double)npy_number(type, items);
+}
+
 /* Reads `rows` records of `size` bytes, and collects a field of each for the roles that have one.
  */
 static void read_records(input *in, collector *points, int64_t rows, size_t size,
@@ -39,14 +49,10 @@ static void read_records(input *in, collector *points, int64_t rows, size_t size
             fail("%s: is truncated: it holds fewer than the %" PRId64
                  " rows that its header claims",
                  in->name, rows);
-        for (role which = RA; which < ROLES; which++) {
-            if (!fields[which].type.kind)
-                continue;
-            double *values = collect_values(points, which, count);
-            for (int64_t i = 0; i < count; i++)
-                values[i] = (double)npy_number(fields[which].type,
-                                               block + (size_t)i * size + fields[which].offset);
-        }
+        for (role which = RA; which < ROLES; which++)
+            if (fields[which].type.kind)
+                read_field(fields[which].type, block + fields[which].offset, size, count,
+                           collect_values(points, which, count));
     }
     free(block);
 }
@@ -146,6 +152,5 @@ void read_npy_catalogue(input *in, collector *points) {
     const int64_t rows = *header.descr == '[' ? read_structured(in, points, &header)
                                               : read_matrix(in, points, &header);
     npy_expect_end(in->source, in->name);
-    for (int64_t row = 1; row <= rows; row++)
-        collect_row(points, row);
+    collect_rows(points, rows);
 }

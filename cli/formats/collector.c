@@ -83,3 +83,25 @@ void collect_row(collector *points, int64_t number) {
     }
     points->count++;
 }
+
+/* Whether the next values of a column are right as they stand. */
+static bool need_no_change(const collector *points, role which, int64_t count) {
+    if (which == PATCH || (which <= DEC && points->degrees[which] != 1))
+        return false;
+    const double limit = which == RA ? DBL_MAX : which == DEC ? 90 : TW_MAX_WEIGHT;
+    const double *values = (const double *)points->values[which].data + points->count;
+    int64_t within = 0;
+    while (within < count && fabs(values[within]) <= limit)
+        within++;
+    return within == count;
+}
+
+void collect_rows(collector *points, int64_t count) {
+    bool ready = count <= TW_MAX_POINTS - points->count;
+    for (role which = RA; ready && count && which < ROLES; which++)
+        ready = !collects(points, which) || need_no_change(points, which, count);
+    if (ready)
+        points->count += count;
+    for (int64_t i = 0; !ready && i < count; i++)
+        collect_row(points, points->count + 1);
+}

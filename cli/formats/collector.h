@@ -37,5 +37,7 @@ static inline double *collect_values(collector *points, role which, int64_t coun
 
 /* Ends the oldest open row, or fails with its `number` and the cause. */
 void collect_row(collector *points, int64_t number);
+/* The same for the oldest `count`, in a file whose rows are numbered as they come. */
+void collect_rows(collector *points, int64_t count);
 
 #endif
