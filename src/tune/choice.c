@@ -167,10 +167,10 @@ static const tw_variant *sibling(const tw_question *question, const tw_variant *
     return NULL;
 }
 
-/* Where the lanes are not full, the next narrower set gains as much as it issues faster. */
+/* Where the lanes are not full, the next narrower set gains nearly as much as it issues faster. */
 static double narrower_gain(const search *s, tw_isa isa) {
     const double *rates = s->machine->cpu.issue_rate;
-    return isa == TW_ISA_PORTABLE ? 0 : TW_MAX(isa_gain, rates[isa - 1] / rates[isa]);
+    return isa == TW_ISA_PORTABLE ? 0 : TW_MAX(isa_gain, 0.9 * rates[isa - 1] / rates[isa]);
 }
 
 static tw_plan with_best_isa(search *s, tw_plan best) {
