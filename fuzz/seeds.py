@@ -64,6 +64,7 @@ def catalogues():
         fits.primary() + fits.ascii_table({"ra": ["1.5", "0"], "dec": ["2", ""]}),
     )
     seeds += chosen(0, "-12.345678901234567e-05") + chosen(4, "x,y,a,b\n1,2,3,4\n")
+    seeds += chosen(0, "1.5 \t-2\n" * 12, "id;ra;dec\n" + 'a b; 1,25;"-2e-01"\n' * 12)
     seeds += chosen(8, "# deg\n0\n0.5\n2\n", "lo,hi\n1,2\n2,3\n") + chosen(9, "[1, 2, 30]")
     names = "ra dec lon delta _RAJ2000 coord.ra (rad) [h] h:m:s arcsec Total --- TFIELDS TZERO1"
     return seeds, f"{TEXT_WORDS} {NPY_WORDS} {names}"
