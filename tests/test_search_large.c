@@ -78,6 +78,33 @@ static void reads_are_found_across_the_cuts_of_a_long_text(void **state) {
     free(text), free(reads), free((void *)queries.offsets);
 }
 
+/* The queries are edited starts of a target, as long as the GPU's largest shapes and one more. */
+static void long_queries_fill_every_shape(void **state) {
+    static const int lengths[] = {256, 257, 512, 513, 1536, 1537, 2048, 2049};
+    enum { COUNT = sizeof lengths / sizeof *lengths, LONGEST = 2049 };
+    static uint32_t wide[(COUNT + 1) * LONGEST];
+    static uint8_t bytes[(COUNT + 1) * LONGEST];
+    int64_t offsets[COUNT + 2] = {0, LONGEST};
+    for (int i = 0; i < COUNT; i++)
+        offsets[i + 2] = offsets[i + 1] + lengths[i];
+    for (int s = 0; s <= COUNT; s++) {
+        for (int64_t at = offsets[s], i = 0; at < offsets[s + 1]; at++, i++) {
+            i += s && hash(at) % 11 == 0;
+            wide[at] = 0x4E00 + (uint32_t)(hash(i) % 999);
+            bytes[at] = (uint8_t) "ACGT"[wide[at] % 4];
+        }
+    }
+    for (int kind = 0; kind < 6; kind++) {
+        tw_search_options options = TW_SEARCH_OPTIONS_INIT;
+        options.mode = kind % 2 ? TW_EDIT_PREFIX : TW_EDIT_GLOBAL;
+        options.swaps = kind / 2 == 1;
+        options.symbols = kind / 2 == 2 ? TW_SYMBOLS_UINT32 : TW_SYMBOLS_BYTES;
+        const void *symbols = kind / 2 == 2 ? (void *)wide : bytes;
+        check_variants(&(tw_strings){symbols, offsets + 1, kind < 2 ? COUNT : COUNT / 2},
+                       &(tw_strings){symbols, offsets, 1}, &options);
+    }
+}
+
 static void queries_keep_their_order_over_several_blocks(void **state) {
     enum { QUERIES = 40000, TARGETS = 5, LENGTH = 9 };
     char *bases = random_dna((size_t)QUERIES * LENGTH, 3);
@@ -215,6 +242,7 @@ static void late_ties_hide_no_better_target(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_are_found_across_the_cuts_of_a_long_text),
+        cmocka_unit_test(long_queries_fill_every_shape),
         cmocka_unit_test(queries_keep_their_order_over_several_blocks),
         cmocka_unit_test(outlines_lose_no_word),
         cmocka_unit_test(a_join_with_more_hits_than_a_list_holds_equals_the_matrix),

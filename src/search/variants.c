@@ -53,7 +53,7 @@ const tw_operation tw_search_operation = {
     .measure = measure,
     .test_cases = &tw_search_test_cases,
     .exercises = &tw_search_exercises,
-    .revision = 1,
+    .revision = 2,
     .guess = guess_seed,
 };
 

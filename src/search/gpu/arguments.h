@@ -9,13 +9,14 @@ enum { TW_SEARCH_WARPS = 4, TW_SEARCH_HELPER_BLOCK = 256 };
 
 /* The compiled shapes, as EACH(words of a pattern, layers, swaps), by rising words. A symbol has a
  * code of one byte in each layer, and matches where all its codes do. */
-#define TW_SEARCH_WORD_COUNTS 1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32
+#define TW_SEARCH_WORD_COUNTS 1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64
 /* clang-format off */
 #define TW_SEARCH_SHAPES(EACH)                                                                     \
     EACH(1, 1, 0) EACH(2, 1, 0) EACH(3, 1, 0) EACH(4, 1, 0) EACH(5, 1, 0) EACH(6, 1, 0)            \
     EACH(8, 1, 0) EACH(12, 1, 0) EACH(16, 1, 0) EACH(24, 1, 0) EACH(32, 1, 0)                      \
-    EACH(1, 1, 1) EACH(2, 1, 1) EACH(4, 1, 1) EACH(8, 1, 1)                                        \
-    EACH(1, 2, 0) EACH(4, 2, 0) EACH(1, 2, 1) EACH(4, 2, 1)
+    EACH(48, 1, 0) EACH(64, 1, 0)                                                                  \
+    EACH(1, 1, 1) EACH(2, 1, 1) EACH(4, 1, 1) EACH(8, 1, 1) EACH(16, 1, 1)                         \
+    EACH(1, 2, 0) EACH(4, 2, 0) EACH(8, 2, 0) EACH(16, 2, 0) EACH(1, 2, 1) EACH(4, 2, 1)
 /* clang-format on */
 
 /* The words between two codes in a table. An odd count of 16-byte loads keeps eight neighbouring

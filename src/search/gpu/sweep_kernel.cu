@@ -28,7 +28,7 @@ template <typename Record> __device__ __forceinline__ Record load_whole(const Re
 template <int W, int Layers, bool Swaps> struct Sweep {
     // Larger shapes would not fit the instruction cache.
     static constexpr int quads_unrolled = W * Layers <= 2 ? 4 : 1;
-    static constexpr int columns_unrolled = W <= 16 ? 4 : 2;
+    static constexpr int columns_unrolled = W <= 16 ? 4 : W <= 32 ? 2 : 1;
 
     const tw_search_sweeping &arguments;
     const tw_search_pattern *listed;
@@ -198,7 +198,10 @@ __device__ __forceinline__ void sweep(const tw_search_sweeping &arguments) {
 } // namespace
 
 #define KERNEL(name, W, Layers, Swaps, Open)                                                       \
-    extern "C" __global__ void __launch_bounds__(TW_SEARCH_WARPS *TW_WARP, 4)                      \
+    extern "C" __global__ void __launch_bounds__(TW_SEARCH_WARPS *TW_WARP, (W) > 32 ? 2            \
+                                                                           : (W) * (Swaps) > 8     \
+                                                                               ? 3                 \
+                                                                               : 4)                \
         name##_##W##_##Layers##_##Swaps(const __grid_constant__ tw_search_sweeping arguments) {    \
         sweep<W, Layers, (Swaps) != 0, Open>(arguments);                                           \
     }
