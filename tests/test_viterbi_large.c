@@ -60,6 +60,52 @@ static void large_models_and_batches_match_the_reference(void **state) {
     assert_recipes(recipes, TW_COUNT(recipes));
 }
 
+/* On the coarse grid, since some kernels hold only narrow numbers. */
+static void models_at_the_edges_of_blocks_match_the_reference(void **state) {
+    static const int states[] = {96, 97, 160, 161, 192, 193, 255, 256};
+    for (int i = 0; i < TW_COUNT(states); i++) {
+        tw_hmm_recipe recipe = RECIPE(states[i], DENSE, PLAIN, SCORES, 2, 20);
+        tw_hmm_sample *sample;
+        while ((sample = draw_decodable(recipe))->grid != TW_GRID_COARSE) {
+            free(sample);
+            recipe.seed++;
+        }
+        assert_true(decodes(on_gpu() ? "cuda-block" : NULL, TW_MEMORY_HOST, sample, 0));
+        free(sample);
+    }
+}
+
+/* Sequences of so many lengths that the GPU's products are halved anew as they end. */
+static void a_ragged_batch_of_a_large_model_matches_the_cpu(void **state) {
+    enum { STATES = 1500, COUNT = 900, LONGEST = 9 };
+    if (!on_gpu())
+        skip();
+    int64_t offsets[COUNT + 1] = {0};
+    for (int i = 0; i < COUNT; i++)
+        offsets[i + 1] = offsets[i] + 1 + (int64_t)(hash(i) % LONGEST);
+    const int64_t steps = offsets[COUNT];
+    float *scores = allocate((size_t)steps * STATES * sizeof *scores);
+    for (int64_t i = 0; i < steps * STATES; i++)
+        scores[i] = -(float)(hash(i) % 100000) / 9000;
+    const tw_hmm model = {sizeof model, STATES, TW_FLOAT32, true, .transitions = scores + 7};
+    const tw_observations seen = {sizeof seen, TW_OBSERVED_SCORES, TW_FLOAT32, steps,
+                                  scores,      {offsets, COUNT}};
+    tw_context *const contexts[] = {context, tw_create()};
+    assert_ok(tw_force_variant(contexts[0], "viterbi", "cuda-product"));
+    assert_ok(tw_set_device(contexts[1], TW_DEVICE_CPU, 0));
+    static int32_t paths[2][COUNT * LONGEST];
+    double totals[2][COUNT];
+    for (int i = 0; i < 2; i++) {
+        const tw_viterbi_results results = {sizeof results, paths[i], sizeof **paths, totals[i],
+                                            NULL};
+        assert_ok(tw_viterbi(contexts[i], TW_MEMORY_HOST, &model, &seen, NULL, &results));
+    }
+    assert_memory_equal(paths[0], paths[1], sizeof *paths);
+    assert_memory_equal(totals[0], totals[1], sizeof *totals);
+    tw_destroy(contexts[1]);
+    free(scores);
+}
+
 static void a_budget_changes_no_result(void **state) {
     static const uint64_t budgets[] = {1, 20000, 150000, 1 << 20};
     static const tw_hmm_recipe recipes[] = {
@@ -79,6 +125,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_sequences_need_not_merge),
         cmocka_unit_test(large_models_and_batches_match_the_reference),
+        cmocka_unit_test(models_at_the_edges_of_blocks_match_the_reference),
+        cmocka_unit_test(a_ragged_batch_of_a_large_model_matches_the_cpu),
         cmocka_unit_test(a_budget_changes_no_result),
     };
     open_context(argc > 1 ? argv[1] : "cpu");

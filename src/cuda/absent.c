@@ -50,6 +50,10 @@ tw_status tw_gpu_end(tw_context *context, tw_status status) {
 tw_status tw_gpu_settle(tw_context *context) {
     return absent(context);
 }
+tw_status tw_gpu_wait(tw_context *context) {
+    return absent(context);
+}
+void tw_gpu_swap_streams(tw_context *context) {}
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer) {
     return absent(context);
 }

@@ -146,9 +146,18 @@ tw_status tw_gpu_begin(tw_context *context, tw_memory memory) {
 
 tw_status tw_gpu_settle(tw_context *context) {
     tw_gpu *gpu = context->gpu;
-    return gpu->stream == gpu->own_stream || context->is_timed
-               ? TW_CUDA(context, cuStreamSynchronize, gpu->stream)
-               : TW_OK;
+    return gpu->stream == gpu->own_stream || context->is_timed ? tw_gpu_wait(context) : TW_OK;
+}
+
+tw_status tw_gpu_wait(tw_context *context) {
+    return TW_CUDA(context, cuStreamSynchronize, context->gpu->stream);
+}
+
+void tw_gpu_swap_streams(tw_context *context) {
+    tw_gpu *gpu = context->gpu;
+    CUstream other = gpu->side_stream;
+    gpu->side_stream = gpu->stream;
+    gpu->stream = other;
 }
 
 tw_status tw_gpu_end(tw_context *context, tw_status status) {

@@ -77,6 +77,13 @@ tw_status tw_gpu_end(tw_context *context, tw_status status);
 /* Waits for the work queued so far, unless it is on the caller's stream and is not timed. */
 tw_status tw_gpu_settle(tw_context *context);
 
+/* Waits for it in any case. */
+tw_status tw_gpu_wait(tw_context *context);
+
+/* Exchanges the call's stream with a second one, whose work runs beside it in no order. A call that
+ * does so changes back, and waits for both, before it releases scratch or runs a queue. */
+void tw_gpu_swap_streams(tw_context *context);
+
 /* Memory from the context's pool, within its budget. `pointer` is the address of a pointer of any
  * type. */
 tw_status tw_gpu_scratch(tw_context *context, size_t bytes, void *pointer);

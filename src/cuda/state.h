@@ -36,7 +36,7 @@ typedef struct tw_gpu {
     CUdevice device;
     CUcontext primary;
     CUstream own_stream;
-    CUstream side_stream; /* reaches a queue while its kernel runs */
+    CUstream side_stream; /* reaches a queue while its kernel runs, or has work of its own */
     CUstream stream;      /* of the call in progress */
     CUmemoryPool pool;
     bool borrows_pool;

@@ -13,7 +13,7 @@ static const tw_variant variants[] = {
     {"cuda-global", TW_DEVICE_CUDA, TW_ISA_PORTABLE, {{0}},
      tw_maxplus_predict_global, tw_maxplus_run_global},
     {"cuda-shared", TW_DEVICE_CUDA, TW_ISA_PORTABLE,
-     {{"rows", {16, 64, 128}}, {"blocks", {1, 2, 3, 4}}, {"pipes", {1, 2}}},
+     {{"rows", {16, 64, 128}}, {"blocks", {1, 2, 3, 4}}},
      tw_maxplus_predict_shared, tw_maxplus_run_shared},
 };
 /* clang-format on */
@@ -45,7 +45,7 @@ const tw_operation tw_maxplus_operation = {
     .measure = measure,
     .test_cases = &tw_maxplus_test_cases,
     .exercises = &tw_maxplus_exercises,
-    .revision = 1,
+    .revision = 2,
     .guess = guess,
 };
 

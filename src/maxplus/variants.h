@@ -20,4 +20,8 @@ tw_runner tw_maxplus_run_reference, tw_maxplus_run_tiles, tw_maxplus_run_global,
  * It reads only the job's sizes. The cost is the time that a run adds to a busy stream. */
 tw_plan tw_maxplus_gpu_plan(const tw_machine *machine, const tw_maxplus_job *job, bool shared);
 
+/* Makes that into a plan for two parts of the job that run at once, and returns the rows of the
+ * first. If it returns 0, the job is better left whole. */
+int64_t tw_maxplus_halve_plan(const tw_machine *machine, const tw_maxplus_job *job, tw_plan *plan);
+
 #endif

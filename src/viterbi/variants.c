@@ -57,5 +57,5 @@ static void guess_piece(const tw_machine *machine, const tw_variant *variant, co
 
 const tw_operation tw_viterbi_operation = {
     OPERATION(TW_COUNT(variants)), .test_cases = &tw_viterbi_test_cases,
-    .exercises = &tw_viterbi_exercises, .revision = 1, .guess = guess_piece};
+    .exercises = &tw_viterbi_exercises, .revision = 2, .guess = guess_piece};
 const tw_operation tw_viterbi_reference = {OPERATION(1)};

@@ -11,7 +11,7 @@ extern const tw_gpu_image tw_image_maxplus_global, tw_image_maxplus_shared;
 /* The bytes from memory that take as long as so many from the L2 cache. */
 static double as_if_uncached(const tw_gpu_model *gpu, double bytes) {
     return bytes * gpu->memory_bytes_per_second /
-           (TW_FIT(25.4) * gpu->multiprocessors * gpu->hertz);
+           (TW_FIT(25.6) * gpu->multiprocessors * gpu->hertz);
 }
 
 static double matrix_bytes(const tw_maxplus_job *job) {
@@ -40,8 +40,8 @@ tw_cost tw_maxplus_predict_global(const tw_machine *machine, tw_isa isa, const v
     tw_add_passes(&machine->gpu,
                   (tw_passes){1, fmax(matrix_bytes(job), as_if_uncached(&machine->gpu, of_b)),
                               blocks,
-                              TW_FIT(52.4) + (size == 4 ? TW_FIT(3.17) : TW_FIT(5.15)) * depth,
-                              (TW_FIT(0.455) + depth / (size == 4 ? TW_FIT(10.9) : TW_FIT(5.59))) *
+                              TW_FIT(50.1) + (size == 4 ? TW_FIT(3.16) : TW_FIT(5.11)) * depth,
+                              (TW_FIT(0.362) + depth / (size == 4 ? TW_FIT(11.1) : TW_FIT(5.86))) *
                                   machine->gpu.memory_cycles},
                   &cost);
     return cost;
@@ -55,7 +55,7 @@ tw_status tw_maxplus_run_global(tw_context *context, const void *problem, const 
 
 /* ---- Shared memory ---- */
 
-enum { ROWS, BLOCKS, PIPES };
+enum { ROWS, BLOCKS };
 
 static bool merges(const tw_maxplus_cut *cut) {
     return cut->share % cut->slabs != 0;
@@ -68,20 +68,20 @@ static tw_maxplus_job filling(tw_maxplus_job job) {
 }
 
 /* The cycles for which a warp keeps its scheduler in one slab. An integer sum with its maximum is
- * one instruction at half rate, and a second pipe takes a little of that away. A float32 sum is two
- * instructions and a float64 sum four, which issue well short of every cycle. */
-static double slab_cycles(const tw_gpu_model *gpu, tw_type type, int rows, int pipes) {
+ * one instruction at half rate, and the multiplier takes a little of that away. A float32 sum is
+ * two instructions and a float64 sum four, which issue well short of every cycle. */
+static double slab_cycles(const tw_gpu_model *gpu, tw_type type, int rows) {
     const int size = tw_type_size(type);
     const int depth = TW_MAXPLUS_SLAB(rows, size);
     const double sums = (double)depth * rows * TW_MAXPLUS_TILE_COLUMNS / TW_MAXPLUS_THREADS;
     const double loads = (double)depth * (rows / 16.0 + 8) * size / TW_MAXPLUS_VECTOR_BYTES;
-    const double cycles = type == TW_INT32 ? (pipes == 2 ? 2 : 2.15)
-                          : size == 4      ? TW_FIT(2.92)
-                                           : TW_FIT(6.26) * gpu->double_cost;
+    const double cycles = type == TW_INT32 ? TW_FIT(1.92)
+                          : size == 4      ? TW_FIT(2.91)
+                                           : TW_FIT(5.85) * gpu->double_cost;
     const double issuing = sums * cycles + (type == TW_INT32 ? 0 : loads);
-    return TW_FIT(88.6) +
+    return TW_FIT(102.0) +
            TW_MAX(issuing,
-                  TW_FIT(9.13) * loads); /* four warps share the port, at two cycles a load */
+                  TW_FIT(8.43) * loads); /* four warps share the port, at two cycles a load */
 }
 
 /* The cycles of the busiest multiprocessor. */
@@ -94,14 +94,14 @@ static double share_cycles(const tw_gpu_model *gpu, const tw_maxplus_job *job,
         (job->columns | job->depth) * tw_type_size(job->type) % TW_MAXPLUS_VECTOR_BYTES;
     const double pieces =
         ceil(share / (double)cut->slabs) + (merges(cut) && cut->slabs % cut->share);
-    const double slab = slab_cycles(gpu, job->type, rows, setting->values[PIPES]) +
-                        ragged * (TW_FIT(469.0) + TW_FIT(0.554) * rows);
+    const double slab =
+        slab_cycles(gpu, job->type, rows) + ragged * (TW_FIT(562.0) + TW_FIT(0.439) * rows);
     const double piece =
-        TW_FIT(195.0) + TW_FIT(5.61) * rows; /* to find its addresses, and to write it */
+        TW_FIT(172.0) + TW_FIT(5.06) * rows; /* to find its addresses, and to write it */
     const double busy = share * slab + pieces * piece;
     const double alone =
-        share * TW_MAX(TW_FIT(1.3) * slab + TW_FIT(194.0), TW_FIT(1.0) * gpu->memory_cycles) +
-        pieces * (TW_FIT(3.02) * piece + TW_FIT(2.96) * gpu->memory_cycles);
+        share * TW_MAX(TW_FIT(1.45) * slab + TW_FIT(185.0), TW_FIT(1.0) * gpu->memory_cycles) +
+        pieces * (TW_FIT(3.41) * piece + TW_FIT(3.48) * gpu->memory_cycles);
     const double blocks = ceil(ceil((double)cut->units / share) / gpu->multiprocessors);
     const double resident = TW_MIN(blocks, TW_MAXPLUS_BLOCKS(rows, tw_type_size(job->type)));
     return blocks / resident * tw_shared_cycles(gpu, busy / gpu->issue_cycles, alone, resident);
@@ -113,8 +113,7 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const tw_gpu_model *gpu = &machine->gpu;
     const int size = tw_type_size(job->type);
     const int rows = setting->values[ROWS];
-    if (setting->values[BLOCKS] > TW_MAXPLUS_BLOCKS(rows, size) ||
-        (setting->values[PIPES] == 2 && (job->type != TW_INT32 || rows != 128)))
+    if (setting->values[BLOCKS] > TW_MAXPLUS_BLOCKS(rows, size))
         return (tw_cost){INFINITY, NULL, 0};
     const tw_maxplus_job fill = filling(*job);
     if (job->depth == 0)
@@ -127,7 +126,7 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const double moving =
         fmax(matrix_bytes(job), as_if_uncached(gpu, fetched)) / gpu->memory_bytes_per_second;
     const double issuing = share_cycles(gpu, job, setting, &cut) / gpu->hertz;
-    tw_cost cost = {TW_FIT(1.03) * gpu->launch_seconds + tw_overlapped(issuing, moving),
+    tw_cost cost = {TW_FIT(1.01) * gpu->launch_seconds + tw_overlapped(issuing, moving),
                     moving > issuing ? "bandwidth"
                     : cut.share > 2  ? "issue rate"
                                      : "latency",
@@ -136,13 +135,25 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const double parts = 1 + merges(&cut) * (double)(cut.slabs - 1) / (double)cut.share;
     if (job->accumulate || merges(&cut))
         cost.seconds += parts * (double)(job->rows * job->columns) *
-                            (size == 4 ? TW_FIT(0.46) : TW_FIT(0.744)) /
+                            (size == 4 ? TW_FIT(0.391) : TW_FIT(0.717)) /
                             (gpu->multiprocessors * gpu->hertz) +
-                        TW_FIT(16.1) * parts / gpu->hertz;
+                        TW_FIT(15.4) * parts / gpu->hertz;
     if (merges(&cut) && !job->accumulate)
         cost.seconds +=
-            TW_FIT(0.913) * gpu->queue_seconds + matrix_bytes(&fill) / gpu->memory_bytes_per_second;
+            TW_FIT(0.85) * gpu->queue_seconds + matrix_bytes(&fill) / gpu->memory_bytes_per_second;
     return cost;
+}
+
+/* Each part has blocks to fill the GPU, so that those of the other move in as they end. The parts
+ * must outlast their launches. */
+int64_t tw_maxplus_halve_plan(const tw_machine *machine, const tw_maxplus_job *job, tw_plan *plan) {
+    const tw_gpu_model *gpu = &machine->gpu;
+    int *values = plan->setting.values;
+    if (plan->variant->run != tw_maxplus_run_shared || job->rows <= values[ROWS] ||
+        plan->cost.seconds < gpu->launch_seconds + 3 * gpu->queue_seconds)
+        return 0;
+    values[BLOCKS] = TW_MAXPLUS_BLOCKS(values[ROWS], tw_type_size(job->type));
+    return TW_CEIL_DIV(job->rows, values[ROWS]) / 2 * values[ROWS];
 }
 
 static const char *kernel_name(tw_type type, const tw_setting *setting) {
@@ -151,8 +162,7 @@ static const char *kernel_name(tw_type type, const tw_setting *setting) {
                                            [TW_FLOAT32] = {NAMES("float32")},
                                            [TW_FLOAT64] = {NAMES("float64")}};
 #undef NAMES
-    return setting->values[PIPES] == 2 ? "int32_128_two_pipes"
-                                       : names[type][setting->values[ROWS] / 64];
+    return names[type][setting->values[ROWS] / 64];
 }
 
 static bool has_vectors(const tw_maxplus_job *job) {

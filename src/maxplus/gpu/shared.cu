@@ -35,17 +35,6 @@ template <class T> __device__ void start_vector_copy(Vector<T> *shared, const T 
     start_copy(reinterpret_cast<uint4 *>(shared), reinterpret_cast<const uint4 *>(global));
 }
 
-template <class T> __device__ void start_entry_copy(Vector<T> *shared, int place, const T *global) {
-#if __CUDA_ARCH__ >= 800
-    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&shared->at[place]));
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
-                 "n"(sizeof(T))
-                 : "memory");
-#else
-    shared->at[place] = *global;
-#endif
-}
-
 // The bits of floats are in the order of signed integers above zero, and in the opposite order of
 // unsigned ones below it.
 template <class Signed, class Unsigned, class T> __device__ void raise_float(T *entry, T value) {
@@ -142,12 +131,12 @@ template <class T, int ROWS> struct Fetcher {
         const int column = own_thread() % tile_columns;
 #pragma unroll 1
         for (int row = own_thread() / S::depth; row < ROWS; row += threads / S::depth)
-            start_entry_copy(&slab.a[row][S::a_place(row, k / S::width)], k % S::width,
-                             in_a(row, k, 1) + start);
+            start_word_copy(&slab.a[row][S::a_place(row, k / S::width)].at[k % S::width],
+                            in_a(row, k, 1) + start);
 #pragma unroll 1
         for (int row = own_thread() / tile_columns; row < S::depth; row += threads / tile_columns)
-            start_entry_copy(&slab.b[row][column / S::width], column % S::width,
-                             in_b(row, column, 1) + b_start);
+            start_word_copy(&slab.b[row][column / S::width].at[column % S::width],
+                            in_b(row, column, 1) + b_start);
     }
 
     __device__ void fetch(S &slab, int index) const {
@@ -162,7 +151,7 @@ template <class T, int ROWS> struct Fetcher {
 };
 
 // A thread's part of a tile.
-template <class T, int ROWS, int PIPES> struct Part {
+template <class T, int ROWS> struct Part {
     using S = Slab<T, ROWS>;
     static constexpr int width = S::width;
     static constexpr int down = ROWS / threads_down;
@@ -176,17 +165,23 @@ template <class T, int ROWS, int PIPES> struct Part {
             best[n / width / across][n / width % across].at[n % width] = lowest<T>();
     }
 
-    // With two pipes, the multiplier makes half of the sums, and one maximum takes two of those.
+    // Of integers, the multiplier makes half of the sums, and one maximum takes two of those.
+    // Neighbouring columns take turns at that, or the compiler would use one pipe after the other.
     static __device__ void relax_all(Vector<T> &own, const Vector<T> &a,
                                      const Vector<T> (&b)[width], unsigned one) {
 #pragma unroll
-        for (int j = 0; j < width; j++) {
-            if constexpr (PIPES == 2)
-                own.at[j] = __vimax3_s32(own.at[j], static_cast<int>(a.at[0] * one + b[0].at[j]),
-                                         static_cast<int>(a.at[1] * one + b[1].at[j]));
-#pragma unroll
-            for (int k = PIPES == 2 ? 2 : 0; k < width; k++)
-                own.at[j] = relax(own.at[j], a.at[k], b[k].at[j]);
+        for (int n = 0; n < width / 2 * width; n++) {
+            const int j = n % width;
+            const int k = n / width * 2;
+            if constexpr (__is_same(T, int)) {
+                if (j % 2 == k / 2) {
+                    own.at[j] =
+                        __vimax3_s32(own.at[j], static_cast<int>(a.at[k] * one + b[k].at[j]),
+                                     static_cast<int>(a.at[k + 1] * one + b[k + 1].at[j]));
+                    continue;
+                }
+            }
+            own.at[j] = relax(relax(own.at[j], a.at[k], b[k].at[j]), a.at[k + 1], b[k + 1].at[j]);
         }
     }
 
@@ -248,8 +243,7 @@ template <class T, int ROWS, int PIPES> struct Part {
     }
 };
 
-template <class T, int ROWS, int PIPES>
-__device__ void multiply_share(const tw_maxplus_arguments &arguments) {
+template <class T, int ROWS> __device__ void multiply_share(const tw_maxplus_arguments &arguments) {
     // A copy goes to the slab that was last read before the latest barrier.
     __shared__ Slab<T, ROWS> slabs[2];
     int turn = 0;
@@ -260,7 +254,7 @@ __device__ void multiply_share(const tw_maxplus_arguments &arguments) {
         const tw_maxplus_piece piece = tw_maxplus_piece_at(&cut, ROWS, unit, end);
         const Fetcher<T, ROWS> fetcher(arguments, piece);
         fetcher.fetch(slabs[turn], piece.first_slab);
-        Part<T, ROWS, PIPES> part;
+        Part<T, ROWS> part;
 #pragma unroll 1
         for (int slab = piece.first_slab; slab < piece.end_slab; slab++, turn ^= 1) {
             await_copies();
@@ -276,15 +270,14 @@ __device__ void multiply_share(const tw_maxplus_arguments &arguments) {
 
 } // namespace
 
-#define KERNEL(name, T, ROWS, PIPES)                                                               \
+#define KERNEL(name, T, ROWS)                                                                      \
     extern "C" __global__ void __launch_bounds__(threads, TW_MAXPLUS_BLOCKS(ROWS, sizeof(T)))      \
         name(const __grid_constant__ tw_maxplus_arguments arguments) {                             \
-        multiply_share<T, ROWS, PIPES>(arguments);                                                 \
+        multiply_share<T, ROWS>(arguments);                                                        \
     }
 #define KERNELS(stem, T)                                                                           \
-    KERNEL(stem##_16, T, 16, 1) KERNEL(stem##_64, T, 64, 1) KERNEL(stem##_128, T, 128, 1)
+    KERNEL(stem##_16, T, 16) KERNEL(stem##_64, T, 64) KERNEL(stem##_128, T, 128)
 
 KERNELS(int32, int)
 KERNELS(float32, float)
 KERNELS(float64, double)
-KERNEL(int32_128_two_pipes, int, 128, 2)

@@ -23,6 +23,17 @@ __device__ inline void start_copy(uint4 *shared, const uint4 *global) {
 #endif
 }
 
+template <class Word> __device__ void start_word_copy(Word *shared, const Word *global) {
+#if __CUDA_ARCH__ >= 800
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+                 "n"(sizeof(Word))
+                 : "memory");
+#else
+    *shared = *global;
+#endif
+}
+
 __device__ inline void await_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");

@@ -50,6 +50,16 @@ __device__ inline int warp_most(int own) {
 #endif
 }
 
+__device__ inline unsigned warp_or(unsigned own) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(whole_warp, own);
+#else
+    for (int bit = 1; bit < TW_WARP; bit *= 2)
+        own |= __shfl_xor_sync(whole_warp, own, bit);
+    return own;
+#endif
+}
+
 // Of a pointer that is chosen at run time, the compiler must otherwise fear that it is to shared
 // memory.
 template <class T> __device__ T *in_global(void *array) {
@@ -59,7 +69,8 @@ template <class T> __device__ T *in_global(void *array) {
 
 // The shared memory that the launch gave the block.
 template <class T> __device__ T *launch_shared() {
-    extern __shared__ uint4 launch_shared_memory[];
+    // A copy to an address that is less aligned fetches its sectors twice.
+    extern __shared__ __align__(128) uint4 launch_shared_memory[];
     return reinterpret_cast<T *>(launch_shared_memory);
 }
 
@@ -75,19 +86,29 @@ __device__ inline unsigned draw_tile(unsigned *tickets) {
     return tile;
 }
 
-// Asks the L2 cache for a tile that a block will soon draw, so that memory stays busy while blocks
-// wait for each other. Much further ahead, the tile would be evicted again. A small array has too
-// few waves of blocks to gain.
+// Asks the L2 cache for the line with this address.
+__device__ inline void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+// The same for a stretch of memory. The whole block comes here.
+__device__ inline void prefetch_bytes(const void *first, int bytes) {
+    constexpr int line_bytes = 128;
+#pragma unroll 1
+    for (unsigned at = threadIdx.x * line_bytes; at < bytes; at += blockDim.x * line_bytes)
+        prefetch(static_cast<const char *>(first) + at);
+}
+
+// Up to so many tiles are only a few waves of blocks.
+constexpr unsigned few_tiles = 1024;
+
+// Asks for a tile that a block will soon draw, so that memory stays busy while blocks wait for each
+// other. Much further ahead, the tile would be evicted again.
 __device__ inline void prefetch_tile(const void *array, int tile_bytes) {
     constexpr unsigned ahead = 64;
-    constexpr unsigned few_tiles = 1024;
-    constexpr int line_bytes = 128;
-    if (!array || gridDim.x <= few_tiles || blockIdx.x + ahead >= gridDim.x - 1)
-        return;
-    const char *tile = static_cast<const char *>(array) + int64_t{blockIdx.x + ahead} * tile_bytes;
-#pragma unroll 1
-    for (unsigned at = threadIdx.x * line_bytes; at < tile_bytes; at += blockDim.x * line_bytes)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(tile + at));
+    if (array && gridDim.x > few_tiles && blockIdx.x + ahead < gridDim.x - 1)
+        prefetch_bytes(static_cast<const char *>(array) + int64_t{blockIdx.x + ahead} * tile_bytes,
+                       tile_bytes);
 }
 
 // The first number from `low` on for which `holds` is false, or `high`. A whole warp searches.

@@ -17,6 +17,19 @@ enum {
     TW_QUAD = 4, /* values that a thread moves at once */
 };
 
+/* The kernels of cuda-block, as EACH(states, threads that share a state). The largest models would
+ * not fit a multiprocessor in float64. */
+/* clang-format off */
+#define TW_BLOCK_SHAPES(BOTH_TYPES, NARROW)                                                        \
+    BOTH_TYPES(16, 2) BOTH_TYPES(32, 1) BOTH_TYPES(64, 1) BOTH_TYPES(96, 2) BOTH_TYPES(128, 2)     \
+    NARROW(160, 2) NARROW(192, 2) NARROW(256, 2)
+/* clang-format on */
+
+/* A thread keeps so many of its ways in registers, and the rest in shared memory. */
+#define TW_KEPT_WAYS(states, sharers) ((states) > 192 ? 88 : (states) / (sharers))
+#define TW_BLOCK_SHARED_BYTES(states, sharers)                                                     \
+    (((states) - (sharers)*TW_KEPT_WAYS(states, sharers)) * (states) * (int)sizeof(int32_t))
+
 /* The runs of a row in cuda-grid, each of which a warp reads at once. */
 TW_SHARED int tw_grid_runs(int pitch) {
     return TW_CEIL_DIV(pitch, TW_WARP * TW_QUAD);

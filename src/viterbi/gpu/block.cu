@@ -1,10 +1,11 @@
-// The forward pass for up to 128 states. A block of one to eight warps has a piece. A thread has
-// one state, and keeps the ways into it in registers; where two threads share a state, each has
-// half. The row before is broadcast from shared memory.
+// The forward pass for up to 256 states. A block of one to sixteen warps has a piece. A thread has
+// one state, and keeps the ways into it in registers, or as many as fit; where two threads share a
+// state, each has half. The row before is broadcast from shared memory.
 #include "viterbi/gpu/values.cuh"
 
 template <class Value, int STATES, int SHARERS> __device__ void forward(const tw_wave &wave) {
     constexpr int ways = STATES / SHARERS;
+    constexpr int kept = TW_KEPT_WAYS(STATES, SHARERS) / TW_QUAD;
     constexpr int warps = STATES * SHARERS / TW_WARP;
     __shared__ Quad<Value> rows[2][STATES / TW_QUAD];
     __shared__ Value tops[2][warps];
@@ -15,11 +16,16 @@ template <class Value, int STATES, int SHARERS> __device__ void forward(const tw
     const bool writes = real && share == 0;
 
     // Sharers take turns by the quad, and so read from different banks.
-    Quad<Value> into[ways / TW_QUAD];
+    Quad<Value> own_ways[kept];
+    const auto into = [&](int q) -> Quad<Value> & {
+        return q < kept ? own_ways[q]
+                        : launch_shared<Quad<Value>>()[(q - kept) * warps * TW_WARP + own_thread()];
+    };
+#pragma unroll
     for (int q = 0; q < ways / TW_QUAD; q++) {
         const int from = (q * SHARERS + share) * TW_QUAD;
         const Value floor = floor_of<Value>();
-        into[q] = real && from < wave.pitch
+        into(q) = real && from < wave.pitch
                       ? quad_at(in_global<Value>(wave.matrix.into) + state * wave.pitch + from)
                       : Quad<Value>{{floor, floor, floor, floor}};
     }
@@ -42,16 +48,19 @@ template <class Value, int STATES, int SHARERS> __device__ void forward(const tw
         if (warps > 1 && own_lane() == 0)
             tops[row % 2][own_warp()] = highest;
         __syncthreads();
-        for (int warp = 0; warps > 1 && warp < warps; warp++)
+        if (warps > 8)
+            highest = warp_highest(tops[row % 2][own_lane() % warps]);
+        for (int warp = 0; warps > 1 && warps <= 8 && warp < warps; warp++)
             highest = higher(tops[row % 2][warp], highest);
 
         Quad<Value> best;
 #pragma unroll
         for (int q = 0; q < ways / TW_QUAD; q++) {
             const Quad<Value> before = rows[row % 2][q * SHARERS + share];
+            const Quad<Value> weights = into(q);
             for (int k = 0; k < TW_QUAD; k++)
-                best.at[k] = q ? best_of(best.at[k], before.at[k], into[q].at[k])
-                               : before.at[k] + into[q].at[k];
+                best.at[k] = q ? best_of(best.at[k], before.at[k], weights.at[k])
+                               : before.at[k] + weights.at[k];
         }
         Value most = highest_of(best);
         if (SHARERS > 1)
@@ -61,7 +70,8 @@ template <class Value, int STATES, int SHARERS> __device__ void forward(const tw
     }
 }
 
-TW_FOR_BOTH_TYPES(states16, 32, forward, 16, 2)
-TW_FOR_BOTH_TYPES(states32, 32, forward, 32, 1)
-TW_FOR_BOTH_TYPES(states64, 64, forward, 64, 1)
-TW_FOR_BOTH_TYPES(states128, 256, forward, 128, 2)
+#define BOTH_TYPES(STATES, SHARERS)                                                                \
+    TW_FOR_BOTH_TYPES(states##STATES, (STATES) * (SHARERS), forward, STATES, SHARERS)
+#define NARROW(STATES, SHARERS)                                                                    \
+    TW_FOR_TYPE(states##STATES##_narrow, (STATES) * (SHARERS), forward<int, STATES, SHARERS>)
+TW_BLOCK_SHAPES(BOTH_TYPES, NARROW)

@@ -28,8 +28,9 @@ static row_cycles thread_row(const tw_decoding *decoding) {
 }
 
 static row_cycles block_row(const tw_decoding *decoding) {
-    const int states = tw_kernel_states(decoding->job->scores.states, 16);
-    const double threads = tw_block_threads(states);
+    const tw_block_shape *shape = tw_block_shape_of(decoding);
+    const int states = shape->states;
+    const double threads = shape->threads;
     const double issued =
         states * states / threads * update_cycles(decoding) * TW_FIT(1.5) + TW_FIT(65.3);
     const double busy = issued * threads / TW_WARP / decoding->machine->gpu.schedulers;
@@ -79,8 +80,11 @@ static row_cycles product_row(const tw_decoding *decoding, double pieces) {
     const double alone = (tiled ? TW_FIT(4.63) : pitch / TW_FIT(5.61)) * gpu->memory_cycles;
     const double moving = (TW_FIT(6.91) * pieces + TW_FIT(1.16) * pitch) * tw_row_bytes(decoding) /
                           gpu->memory_bytes_per_second;
-    const double working = (alone + sums * each / gpu->multiprocessors) +
-                           (moving + TW_FIT(1.87) * gpu->queue_seconds) * gpu->hertz;
+    const double arithmetic = sums * each / gpu->multiprocessors;
+    const double gaps = alone + (moving + TW_FIT(1.87) * gpu->queue_seconds) * gpu->hertz;
+    /* Two strands hide most of each other's gaps. */
+    const bool halved = tiled && pieces > 16 && arithmetic > 3 * gpu->queue_seconds * gpu->hertz;
+    const double working = halved ? 0.85 * arithmetic + 0.5 * gaps : arithmetic + gaps;
     return (row_cycles){tw_overlapped(working, TW_FIT(1.11) * gpu->queue_seconds * gpu->hertz), 0};
 }
 
@@ -126,7 +130,7 @@ static tw_cost cost(const tw_decoding *decoding, tw_load load) {
     const int kind = decoding->engine->kind;
     const int states = decoding->job->scores.states;
     if ((kind == TW_THREAD_KIND && states > TW_FEW_STATES) ||
-        (kind == TW_BLOCK_KIND && states > TW_BLOCK_STATES))
+        (kind == TW_BLOCK_KIND && !tw_block_shape_of(decoding)))
         return TW_UNSUITED;
     const tw_gpu_model *gpu = &decoding->machine->gpu;
     const double budget = tw_wave_budget(decoding);

@@ -6,7 +6,7 @@
 namespace {
 
 // The lanes of a row all come here, even those whose row is past the end and so has no cells.
-template <class Value>
+template <class Value, int BATCH>
 __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_piece &piece,
                          int row, Value *cells) {
     const int lanes = wave.lanes_per_row;
@@ -14,6 +14,19 @@ __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_
     const int64_t step = piece.first + (row - piece.place);
     const auto score_of = [&](int state) {
         return state < scores.states ? tw_emission(&scores, step, state) : -HUGE_VAL;
+    };
+    // A batch is loaded whole before it is used, so that its loads wait together.
+    const auto for_each_later = [&](int end, auto use) {
+        for (int first = TW_FILL_STATES * lanes + lane; first < end; first += BATCH * lanes) {
+            double batch[BATCH];
+#pragma unroll
+            for (int k = 0; k < BATCH; k++)
+                batch[k] = score_of(first + k * lanes);
+#pragma unroll
+            for (int k = 0; k < BATCH; k++)
+                if (first + k * lanes < end)
+                    use(first + k * lanes, batch[k]);
+        }
     };
     double kept[TW_FILL_STATES];
     double top = -HUGE_VAL;
@@ -27,9 +40,7 @@ __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_
         kept[k] = score_of(k * lanes + lane);
     for (const double score : kept)
         note(score);
-#pragma unroll 4
-    for (int state = TW_FILL_STATES * lanes + lane; state < scores.states; state += lanes)
-        note(score_of(state));
+    for_each_later(scores.states, [&](int, double score) { note(score); });
     top = valid ? top : HUGE_VAL; // which puts the whole row at the floor
     for (int bit = 1; bit < lanes; bit *= 2)
         top = higher(__shfl_xor_sync(whole_warp, top, bit), top);
@@ -45,9 +56,7 @@ __device__ void fill_row(const tw_wave &wave, const tw_scores &scores, const tw_
     for (int k = 0; k < TW_FILL_STATES; k++)
         if (k * lanes + lane < wave.pitch)
             write(k * lanes + lane, kept[k]);
-#pragma unroll 4
-    for (int state = TW_FILL_STATES * lanes + lane; state < wave.pitch; state += lanes)
-        write(state, score_of(state));
+    for_each_later(wave.pitch, write);
     for (int state = lane; row == piece.place && state < wave.pitch; state += lanes)
         cells[state] = static_cast<Value>(
             state < scores.states ? tw_first_value(&scores, &piece, state, 1 - cells[state], floor)
@@ -73,8 +82,8 @@ template <class Value, int BYTES> __device__ void fill(const tw_wave &wave) {
         const int row = TW_MIN(next + own_row, end - 1);
         while (row >= piece->place + piece->rows)
             piece++;
-        fill_row(wave, scores, *piece, row,
-                 next + own_row < end ? row_of<Value>(wave, row) : nullptr);
+        fill_row<Value, BYTES ? TW_FILL_STATES : 2>(
+            wave, scores, *piece, row, next + own_row < end ? row_of<Value>(wave, row) : nullptr);
     }
 }
 

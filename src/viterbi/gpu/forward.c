@@ -1,7 +1,7 @@
 #include "viterbi/gpu/forward.h"
 
 extern const tw_gpu_image tw_image_viterbi_thread, tw_image_viterbi_block, tw_image_viterbi_sparse,
-    tw_image_viterbi_grid, tw_image_viterbi_turn;
+    tw_image_viterbi_grid;
 
 static tw_status by_threads(const tw_decoding *decoding, const tw_wave *wave) {
     const int states = tw_kernel_states(wave->scores.states, 2);
@@ -11,15 +11,28 @@ static tw_status by_threads(const tw_decoding *decoding, const tw_wave *wave) {
                          wave);
 }
 
+#define BLOCK_SHAPE(states, sharers, wide)                                                         \
+    {states, (states) * (sharers), TW_BLOCK_SHARED_BYTES(states, sharers),                         \
+     "states" #states "_narrow", wide},
+#define BOTH_TYPES(states, sharers) BLOCK_SHAPE(states, sharers, "states" #states "_wide")
+#define NARROW(states, sharers) BLOCK_SHAPE(states, sharers, NULL)
+static const tw_block_shape block_shapes[] = {TW_BLOCK_SHAPES(BOTH_TYPES, NARROW)};
+
+const tw_block_shape *tw_block_shape_of(const tw_decoding *decoding) {
+    for (const tw_block_shape *shape = block_shapes; shape < block_shapes + TW_COUNT(block_shapes);
+         shape++)
+        if (shape->states >= decoding->job->scores.states && (decoding->narrow || shape->wide) &&
+            shape->shared_bytes <= decoding->machine->gpu.shared_bytes)
+            return shape;
+    return NULL;
+}
+
 static tw_status by_blocks(const tw_decoding *decoding, const tw_wave *wave) {
-    const int states = tw_kernel_states(wave->scores.states, 16);
-    const int threads = tw_block_threads(states);
-    const tw_gpu_kernel kernels[] = {TW_TYPED_KERNEL(decoding, block, "states16", threads, 0),
-                                     TW_TYPED_KERNEL(decoding, block, "states32", threads, 0),
-                                     TW_TYPED_KERNEL(decoding, block, "states64", threads, 0),
-                                     TW_TYPED_KERNEL(decoding, block, "states128", threads, 0)};
-    return tw_gpu_launch(decoding->context, &kernels[tw_log2((uint32_t)states / 16)], wave->count,
-                         wave);
+    const tw_block_shape *shape = tw_block_shape_of(decoding);
+    const tw_gpu_kernel kernel = {&tw_image_viterbi_block,
+                                  decoding->narrow ? shape->narrow : shape->wide, shape->threads,
+                                  shape->shared_bytes};
+    return tw_gpu_launch(decoding->context, &kernel, wave->count, wave);
 }
 
 static tw_status by_slices(const tw_decoding *decoding, tw_wave *wave) {
@@ -55,43 +68,6 @@ static tw_status by_grid(const tw_decoding *decoding, tw_wave *wave) {
     return tw_gpu_launch_together(decoding->context, &kernel, shape.blocks, wave);
 }
 
-/* The product of one step, without its arrays. */
-static tw_maxplus_job step_product(const tw_decoding *decoding, int64_t pieces) {
-    return (tw_maxplus_job){.rows = pieces,
-                            .columns = tw_pitch(decoding),
-                            .depth = tw_pitch(decoding),
-                            .type = decoding->narrow ? TW_INT32 : TW_FLOAT64,
-                            .accumulate = true};
-}
-
-/* The pieces that are still under way are always the first. */
-static tw_status by_products(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces) {
-    tw_context *context = decoding->context;
-    const size_t bytes = (size_t)wave->count * (size_t)tw_row_bytes(decoding);
-    TW_TRY(tw_gpu_scratch(context, bytes, &wave->current));
-    TW_TRY(tw_gpu_scratch(context, bytes, &wave->product));
-    const tw_gpu_kernel turn =
-        TW_TYPED_KERNEL(decoding, turn, "turn", tw_threads_for(wave->pitch / TW_QUAD), 0);
-    tw_maxplus_job product = step_product(decoding, wave->count);
-    product.a = wave->current;
-    product.b = wave->matrix.out_of;
-    product.c = wave->product;
-    tw_plan plan = {0};
-    for (wave->step = 0;; wave->step++) {
-        TW_TRY(tw_gpu_launch(context, &turn, product.rows, wave));
-        for (; product.rows && pieces[product.rows - 1].rows == wave->step + 1; product.rows--)
-            plan.variant = NULL;
-        if (!product.rows)
-            return TW_OK;
-        if (!tw_progress_report(&context->progress, 0))
-            return tw_unless_cancelled(context, TW_OK);
-        if (!plan.variant)
-            plan = tw_maxplus_gpu_plan(decoding->machine, &product,
-                                       decoding->engine->kind == TW_PRODUCT_KIND);
-        TW_TRY(plan.variant->run(context, &product, &plan));
-    }
-}
-
 tw_status tw_forward_pass(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces) {
     switch (decoding->engine->kind) {
     case TW_THREAD_KIND:
@@ -103,6 +79,6 @@ tw_status tw_forward_pass(const tw_decoding *decoding, tw_wave *wave, const tw_p
     case TW_GRID_KIND:
         return by_grid(decoding, wave);
     default:
-        return by_products(decoding, wave, pieces);
+        return tw_by_products(decoding, wave, pieces);
     }
 }

@@ -2,22 +2,24 @@
 #ifndef TW_VITERBI_GPU_FORWARD_H
 #define TW_VITERBI_GPU_FORWARD_H
 
-#include "maxplus/variants.h"
 #include "viterbi/gpu/waves.h"
-
-enum { TW_BLOCK_STATES = 128 };
 
 /* `pieces` are the host's copies of the wave's. */
 tw_status tw_forward_pass(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces);
+tw_status tw_by_products(const tw_decoding *decoding, tw_wave *wave, const tw_piece *pieces);
 
 /* The power of two, from `least` on, that has room for so many states. */
 static inline int tw_kernel_states(int states, int least) {
     return states <= least ? least : 2 << tw_log2((uint32_t)states - 1);
 }
 
-static inline int tw_block_threads(int kernel_states) {
-    return kernel_states == TW_BLOCK_STATES ? 2 * kernel_states : TW_MAX(kernel_states, TW_WARP);
-}
+typedef struct tw_block_shape {
+    int states, threads, shared_bytes;
+    const char *narrow, *wide; /* the kernels; the latter may be NULL */
+} tw_block_shape;
+
+/* The smallest that holds the model, or NULL. */
+const tw_block_shape *tw_block_shape_of(const tw_decoding *decoding);
 
 typedef struct tw_grid_shape {
     int blocks, threads; /* no blocks if the model is too large */

@@ -4,16 +4,16 @@
 #include "primitive/gpu/threads.cuh"
 #include "viterbi/gpu/arguments.h"
 
+#define TW_FOR_TYPE(NAME, THREADS, ...)                                                            \
+    extern "C" __global__ void __launch_bounds__(THREADS)                                          \
+        NAME(const __grid_constant__ tw_wave wave) {                                               \
+        __VA_ARGS__(wave);                                                                         \
+    }
+
 // Defines NAME_narrow and NAME_wide, which call BODY<Value, ...>(wave).
 #define TW_FOR_BOTH_TYPES(NAME, THREADS, BODY, ...)                                                \
-    extern "C" __global__ void __launch_bounds__(THREADS)                                          \
-        NAME##_narrow(const __grid_constant__ tw_wave wave) {                                      \
-        BODY<int, ##__VA_ARGS__>(wave);                                                            \
-    }                                                                                              \
-    extern "C" __global__ void __launch_bounds__(THREADS)                                          \
-        NAME##_wide(const __grid_constant__ tw_wave wave) {                                        \
-        BODY<double, ##__VA_ARGS__>(wave);                                                         \
-    }
+    TW_FOR_TYPE(NAME##_narrow, THREADS, BODY<int, ##__VA_ARGS__>)                                  \
+    TW_FOR_TYPE(NAME##_wide, THREADS, BODY<double, ##__VA_ARGS__>)
 
 template <class Value> __device__ Value floor_of() {
     return static_cast<Value>(tw_floor(sizeof(Value) == sizeof(int)));
@@ -90,7 +90,3 @@ template <class Value> __device__ Value value_of(Value best, Value waiting_cell)
 
 // Rows are read in order, so the L2 cache is asked this many ahead.
 constexpr int rows_ahead = 8;
-
-__device__ inline void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
