@@ -10,7 +10,7 @@ SIZES = [2**k for k in range(10, 29, 3)]
 SORT_SIZES = sorted([*SIZES, 2**12, 4800, 2**14, 2**15, 2**17])
 COMPACT_SIZES = sorted([*SIZES, 2**23, 2**24])
 SEGMENT_LENGTHS = [8, 32, 128, 512, 2048, 8192]
-AWKWARD_LENGTHS = [17, 65, 4500]  # just above a power of two, where CUB is also at its best
+AWKWARD_LENGTHS = [9, 17, 65, 112, 4500]  # far from a power of two, where CUB is at its best
 SORT_KINDS = [
     *(Problem("sort", "float32", 2**k) for k in (16, 22, 28)),
     *(Problem("sort", "uint32", 2**k, value_size=4) for k in (16, 22, 28)),

@@ -39,7 +39,12 @@ static void cut(call *job, cuts kind) {
         const int64_t limit = kind == LONG   ? quarter
                               : kind == TINY ? 9 + job->segments / 64 % 29
                                              : 41;
-        at += due ? quarter : (int64_t)(hash(job->segments) % (uint64_t)limit);
+        if (kind == SWELLING || kind == SMALL) {
+            const int64_t length = 1 + at * (kind == SMALL ? 300 : 9000) / job->count;
+            at += length - (int64_t)(hash(job->segments) % 3 % (uint64_t)length);
+        } else {
+            at += due ? quarter : (int64_t)(hash(job->segments) % (uint64_t)limit);
+        }
     }
     job->offsets = offsets;
 }

@@ -16,10 +16,12 @@ typedef enum spread {
 
 typedef enum cuts {
     WHOLE,
-    TINY,  /* runs of segments with a limit from 8 to 36 items */
-    SHORT, /* segments of 0 to 40 items */
-    LONG,  /* of up to a quarter of the array */
-    MIXED  /* three that each have a quarter of the array, among short ones */
+    TINY,     /* runs of segments with a limit from 8 to 36 items */
+    SWELLING, /* runs of nearly equal lengths, which pass through all from 1 to about 9,000 */
+    SMALL,    /* the same up to about 300 */
+    SHORT,    /* segments of 0 to 40 items */
+    LONG,     /* of up to a quarter of the array */
+    MIXED     /* three that each have a quarter of the array, among short ones */
 } cuts;
 
 typedef struct recipe {

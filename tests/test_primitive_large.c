@@ -50,6 +50,9 @@ static void sorts(void **state) {
         {{"sort", .type = TW_INT32, .descending = true}, .spread = RISING},
         {{"sort", .type = TW_UINT32}, CONSTANT, .indices = true},
         {{"sort", .type = TW_FLOAT32, .descending = true}, SPECIAL, .indices = true},
+        {{"sort", .type = TW_INT64}, UNIFORM, .indices = true},
+        {{"sort", .type = TW_FLOAT32, .value_size = 8}, .spread = RARELY_SPECIAL},
+        {{"sort", .type = TW_FLOAT64, .value_size = 4}, .spread = UNIFORM},
         {{"sort", .type = TW_FLOAT64}, .spread = SPECIAL},
         {{"sort", .type = TW_FLOAT32}, .spread = RARELY_SPECIAL},
         {{"sort", .type = TW_FLOAT64, .descending = true}, .spread = RARELY_SPECIAL},
@@ -61,6 +64,8 @@ static void segmented_sorts(void **state) {
     const recipe recipes[] = {
         {{"sort", .type = TW_UINT32}, .cuts = MIXED},
         {{"sort", .type = TW_INT32, .descending = true}, .cuts = TINY},
+        {{"sort", .type = TW_INT32}, .cuts = SMALL},
+        {{"sort", .type = TW_UINT32, .descending = true}, .cuts = SWELLING},
         {{"sort", .type = TW_FLOAT32}, SPECIAL, MIXED, .indices = true},
         {{"sort", .type = TW_INT64, .value_size = 4, .descending = true}, FEW, .cuts = LONG},
     };

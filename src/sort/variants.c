@@ -39,5 +39,5 @@ const tw_operation tw_sort_operation = {
     .measure = measure,
     .test_cases = &tw_sort_test_cases,
     .exercises = &tw_sort_exercises,
-    .revision = 1,
+    .revision = 2,
 };

@@ -55,6 +55,18 @@ typedef struct tw_bitonic_arguments {
 /* A warp sorts segments of up to 2^TW_SHORT_LEVEL keys, with 2^TW_LANE_LEVEL in each lane. */
 enum { TW_LANE_LEVEL = 3, TW_SHORT_LEVEL = 8, TW_SHORT_THREADS = 128, TW_MOST_TILE_LEVELS = 16 };
 
+/* Segments of 32-bit items get a network that fits their length, with up to so many items in a
+ * thread. A block for medium segments then has half the threads, and more registers for each. */
+enum { TW_MOST_THREAD_ITEMS = 32 };
+#define TW_MEDIUM_ITEMS(item_size)                                                                 \
+    ((item_size) == 4 ? TW_MOST_THREAD_ITEMS : TW_THREAD_ITEMS(item_size))
+#define TW_MEDIUM_BLOCKS(item_size) ((item_size) == 4 ? 3 : 2)
+
+/* The lanes that share a short segment of such items. */
+TW_SHARED int tw_group_lanes(int length) {
+    return 1 << tw_level_of(TW_CEIL_DIV(length, TW_MOST_THREAD_ITEMS));
+}
+
 /* One tile's worth of a segment that is longer than a tile. */
 typedef struct tw_chunk {
     int64_t start, length; /* of the segment */
@@ -75,7 +87,6 @@ typedef struct tw_merge_arguments {
     int tile_level;
     /* The rest is for segments. */
     int warp_segments; /* how many each warp looks at */
-    bool by_lanes;     /* whether it may give each of them a lane, and has the room */
     tw_list_counts *counts;
     uint64_t *medium;
     tw_chunk *chunks;
@@ -94,38 +105,6 @@ TW_SHARED int64_t tw_chunk_room(int64_t count, int tile_level) {
 /* Sorting the chunks of a segment is one step, and each round of merges another. */
 TW_SHARED int tw_merge_steps(int64_t length, int tile_level) {
     return 1 + TW_MAX(0, tw_level_of(length) - tile_level);
-}
-
-/* ---- Radix sort ---- */
-
-enum { TW_RADIX = 256, TW_MOST_DIGITS = 8, TW_COUNTING_KEYS = 8 };
-
-#define TW_RADIX_THREAD_KEYS(key_size, ties)                                                       \
-    ((ties) ? ((key_size) == 4 ? 18 : 10) : 128 / (key_size))
-
-/* It starts as zeros, and so do the statuses after it. */
-typedef struct tw_radix_tally {
-    unsigned long long counts[TW_MOST_DIGITS][TW_RADIX];
-    unsigned varying; /* a bit for each digit in which keys differ */
-    unsigned tickets;
-    char to_cache_line[120];
-} tw_radix_tally;
-
-typedef struct tw_radix_arguments {
-    tw_sort_job job;
-    tw_sort_arrays spare;
-    tw_radix_tally *tally;
-    uint64_t *statuses; /* TW_RADIX for each tile */
-    int digit;
-    bool ballots; /* whether to rank by ballots from the start */
-} tw_radix_arguments;
-
-/* A bit for each digit that gets a pass. There is at least one, and in place an even number, as the
- * first must not write what it reads. */
-TW_SHARED unsigned tw_radix_passes(const tw_sort_job *job, unsigned varying) {
-    const bool in_place = job->sorted == job->keys || tw_sorts_values_in_place(job);
-    const unsigned passes = varying ? varying : 1;
-    return in_place && tw_popcount(passes) % 2 ? passes | (passes + 1) : passes;
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The four kinds of key for which each sort kernel is compiled.
+// The four kinds of key for which the sorts by comparison are compiled.
 #pragma once
 
 #include "primitive/gpu/threads.cuh"
@@ -17,7 +17,6 @@ template <class W, class I> struct Kind {
         order.floating &= ties;
     }
     __device__ Word rank(Word key) const { return sort_rank_of(order, key); }
-    static __device__ bool refuses(Word) { return false; }
     // The key that ranks highest.
     __device__ Word padding() const { return word_of(order, ~Word{0}); }
     __device__ Item item(Word key, uint64_t place) const {
@@ -54,6 +53,8 @@ __device__ inline void write_word(void *array, int size, int64_t index, uint64_t
     }
 #define TW_SORT_KERNELS(name, ...)                                                                 \
     TW_SORT_KERNEL(name, plain32, Plain32, __VA_ARGS__)                                            \
+    TW_WIDE_SORT_KERNELS(name, __VA_ARGS__)
+#define TW_WIDE_SORT_KERNELS(name, ...)                                                            \
     TW_SORT_KERNEL(name, plain64, Plain64, __VA_ARGS__)                                            \
     TW_SORT_KERNEL(name, tied32, Tied32, __VA_ARGS__)                                              \
     TW_SORT_KERNEL(name, tied64, Tied64, __VA_ARGS__)

@@ -18,13 +18,13 @@ tw_cost tw_sort_predict_enumeration(const tw_machine *machine, tw_isa isa, const
     const tw_gpu_model *gpu = &machine->gpu;
     if (job->segments.offsets || shared_bytes(job) > gpu->shared_bytes)
         return TW_CANNOT_SORT;
-    const double key_cycles = tw_type_size(job->type) == 4 ? TW_FIT(1.26) : TW_FIT(1.56);
+    const double key_cycles = tw_type_size(job->type) == 4 ? TW_FIT(1.23) : TW_FIT(1.59);
     tw_cost cost = tw_call_cost(gpu);
     cost.seconds +=
         gpu->queue_seconds * ((job->keys == job->sorted) + tw_sorts_values_in_place(job));
     tw_add_passes(gpu,
                   (tw_passes){1, tw_moved_bytes(job), (double)row_count(job),
-                              key_cycles * (double)job->count, TW_FIT(1.6) * gpu->memory_cycles},
+                              key_cycles * (double)job->count, TW_FIT(1.25) * gpu->memory_cycles},
                   &cost);
     return cost;
 }

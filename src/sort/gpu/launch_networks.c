@@ -36,24 +36,24 @@ static tw_gpu_kernel tile_kernel(const tw_gpu_image *image, const char *name, ti
     return kernel_of(image, name, shape.item_size, (1 << shape.level) / thread_items, thread_items);
 }
 
-/* As many blocks as the registers let run at once, or as the job has tiles. */
-static int64_t resident_blocks(const tw_context *context, const tw_gpu_kernel *kernel,
-                               int64_t tiles) {
-    const int each = 2 * TW_SORT_MOST_THREADS / kernel->threads;
-    return TW_MIN(tiles, (int64_t)each * tw_gpu_describe(context)->multiprocessors);
+/* The blocks that run at once, if a multiprocessor has registers for so many of the largest. */
+static int64_t resident_blocks(const tw_context *context, tile shape, int largest) {
+    const int each =
+        largest * TW_SORT_MOST_THREADS * TW_THREAD_ITEMS(shape.item_size) >> shape.level;
+    return (int64_t)each * tw_gpu_describe(context)->multiprocessors;
 }
 
 /* Passes in which every tile goes through `stages` of the network. */
 static void add_network(const tw_gpu_model *gpu, const tw_sort_job *job, tile shape, double passes,
                         double stages, double trips, tw_cost *cost) {
     const double words = shape.item_size << (shape.level - 2);
-    const double busy = words / TW_WARP * (stages + TW_FIT(6.76)) *
-                        (job->value_size        ? TW_FIT(1.47)
-                         : shape.item_size == 4 ? TW_FIT(0.919)
-                                                : TW_FIT(1.04));
+    const double busy = words / TW_WARP * (stages + TW_FIT(6.9)) *
+                        (job->value_size        ? TW_FIT(1.36)
+                         : shape.item_size == 4 ? TW_FIT(0.87)
+                                                : TW_FIT(0.954));
     tw_add_passes(gpu,
                   (tw_passes){passes, tw_moved_bytes(job), (double)tile_count(job, shape), busy,
-                              trips * gpu->memory_cycles + TW_FIT(69.5) * stages},
+                              trips * gpu->memory_cycles + TW_FIT(78.2) * stages},
                   cost);
 }
 
@@ -75,9 +75,9 @@ tw_cost tw_sort_predict_merge(const tw_machine *machine, tw_isa isa, const void 
     if (job->segments.offsets || !fits_tickets(job, shape))
         return TW_CANNOT_SORT;
     tw_cost cost = tw_call_cost(&machine->gpu);
-    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), TW_FIT(7.22), &cost);
+    add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), TW_FIT(7.02), &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(job->count, shape.level) - 1,
-                TW_FIT(2.29) * shape.level, TW_FIT(3.4), &cost);
+                TW_FIT(2.48) * shape.level, TW_FIT(2.73), &cost);
     return cost;
 }
 
@@ -90,7 +90,8 @@ static tw_status merge(tw_context *context, tw_merge_arguments *arguments, tile 
         TW_TRY(tw_take_spare(context, job, &arguments->spare));
         TW_TRY(tw_gpu_lend_board(context, 0, &arguments->board));
     }
-    return tw_gpu_launch(context, &kernel, resident_blocks(context, &kernel, tiles), arguments);
+    return tw_gpu_launch(context, &kernel, TW_MIN(resident_blocks(context, shape, 2), tiles),
+                         arguments);
 }
 
 tw_status tw_sort_run_merge(tw_context *context, const void *problem, const tw_plan *plan) {
@@ -112,11 +113,11 @@ tw_cost tw_sort_predict_segments(const tw_machine *machine, tw_isa isa, const vo
     const int64_t length = TW_CEIL_DIV(job->count, job->segments.count);
     const int level = TW_CLAMP(tw_level_of(length), TW_LANE_LEVEL, shape.level);
     tw_cost cost = tw_call_cost(&machine->gpu);
-    cost.seconds += TW_FIT(0.867) * machine->gpu.queue_seconds;
-    add_network(&machine->gpu, job, shape, 1, TW_FIT(1.53) * sorting_stages(level), TW_FIT(2.54),
-                &cost);
+    cost.seconds += TW_FIT(1.21) * machine->gpu.queue_seconds;
+    const double stage = shape.item_size == 4 ? TW_FIT(1.26) : TW_FIT(1.6);
+    add_network(&machine->gpu, job, shape, 1, stage * sorting_stages(level), TW_FIT(2.77), &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(length, shape.level) - 1,
-                TW_FIT(2.44) * shape.level, TW_FIT(14.7), &cost);
+                TW_FIT(2.62) * shape.level, TW_FIT(26.6), &cost);
     return cost;
 }
 
@@ -141,20 +142,26 @@ tw_status tw_sort_run_segments(tw_context *context, const void *problem, const t
     const int each = (int)TW_CLAMP(job->segments.count / warps, 1, TW_WARP);
     tw_merge_arguments arguments = {*job, .tile_level = shape.level, .warp_segments = each};
     const int64_t mean = job->count / job->segments.count;
-    arguments.by_lanes = shape.item_size == 4 && each > TW_WARP / 4 &&
-                         mean > 1 << (TW_LANE_LEVEL - 1) && mean <= TW_WARP;
+    const bool by_groups =
+        shape.item_size == 4 && job->count > job->segments.count << TW_LANE_LEVEL &&
+        mean <= 1 << TW_SHORT_LEVEL && each * tw_group_lanes((int)mean) > TW_WARP / 4;
     TW_TRY(take_lists(context, &arguments));
 
-    const tw_gpu_kernel warp =
-        kernel_of(&tw_image_sort_segments, TW_SORT_KERNEL_NAME("sort_short", job), shape.item_size,
-                  TW_SHORT_THREADS, (1 << TW_LANE_LEVEL) + (arguments.by_lanes ? TW_WARP : 0));
+    const tw_gpu_kernel warp = kernel_of(
+        &tw_image_sort_segments,
+        by_groups ? "sort_short_by_groups_plain32" : TW_SORT_KERNEL_NAME("sort_short", job),
+        shape.item_size, TW_SHORT_THREADS,
+        (1 << TW_LANE_LEVEL) + (by_groups ? TW_MOST_THREAD_ITEMS : 0));
     const int block_segments = each * TW_SHORT_THREADS / TW_WARP;
     TW_TRY(tw_gpu_launch(context, &warp, TW_CEIL_DIV(job->segments.count, block_segments),
                          &arguments));
+    const int items = TW_MEDIUM_ITEMS(shape.item_size);
     const tw_gpu_kernel block =
-        tile_kernel(&tw_image_sort_segments, TW_SORT_KERNEL_NAME("sort_medium", job), shape);
+        kernel_of(&tw_image_sort_segments, TW_SORT_KERNEL_NAME("sort_medium", job), shape.item_size,
+                  (1 << shape.level) / items, items);
     const int64_t tiles = tile_count(job, shape);
-    TW_TRY(tw_gpu_launch(context, &block, resident_blocks(context, &block, 2 * tiles), &arguments));
+    const int64_t blocks = resident_blocks(context, shape, TW_MEDIUM_BLOCKS(shape.item_size));
+    TW_TRY(tw_gpu_launch(context, &block, TW_MIN(blocks, 2 * tiles), &arguments));
     return tiles > 1 ? merge(context, &arguments, shape) : TW_OK;
 }
 
@@ -177,13 +184,13 @@ tw_cost tw_sort_predict_bitonic(const tw_machine *machine, tw_isa isa, const voi
     const int merges = tw_merge_steps(job->count, shape.level) - 1;
     const double count = (double)job->count;
     tw_cost cost = tw_call_cost(gpu);
-    add_network(gpu, job, shape, 1, TW_FIT(1.12) * sorting_stages(shape.level), TW_FIT(3.33),
+    add_network(gpu, job, shape, 1, TW_FIT(1.14) * sorting_stages(shape.level), TW_FIT(3.48),
                 &cost);
-    add_network(gpu, job, shape, merges, TW_FIT(1.18) * shape.level, TW_FIT(3.0), &cost);
+    add_network(gpu, job, shape, merges, TW_FIT(1.0) * shape.level, TW_FIT(2.98), &cost);
     tw_add_passes(gpu,
                   (tw_passes){sorting_stages(merges) + tw_sort_shows_ties(job),
                               2 * count * shape.item_size, count / (2 * TW_BITONIC_THREADS),
-                              TW_FIT(103.0), TW_FIT(1.51) * gpu->memory_cycles},
+                              TW_FIT(104.0), TW_FIT(1.31) * gpu->memory_cycles},
                   &cost);
     return cost;
 }

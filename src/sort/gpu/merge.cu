@@ -9,6 +9,8 @@
 namespace {
 
 struct Merging {
+    static constexpr Reach reach = Reach::block;
+    static constexpr bool any_order = false;
     Stretch left, right, output;
     int last_place;
 
@@ -67,9 +69,9 @@ __device__ void take_step(const tw_merge_arguments &arguments, int step, unsigne
     const auto count = static_cast<int>(TW_MIN(chunk.length - chunk.offset, 1 << level));
     const tw_sort_arrays to = tw_sort_destination(&job, arguments.spare, later);
     if (step == 0)
-        return rearrange<Keys>(
-            job, tw_sort_input(&job), to,
-            OneSegment{{level}, Stretch::of(chunk.start + chunk.offset, count, 0)});
+        return rearrange<Keys>(job, tw_sort_input(&job), to,
+                               OneSegment{static_cast<int>(blockDim.x),
+                                          Stretch::of(chunk.start + chunk.offset, count, 0)});
     const tw_sort_arrays from = tw_sort_destination(&job, arguments.spare, later + 1);
     const int64_t run = int64_t{1} << (level + step - 1);
     rearrange<Keys>(job, from, to, find_stretches<Keys>(arguments, from.keys, chunk, count, run));

@@ -1,5 +1,5 @@
-// A bitonic network. Each thread holds consecutive items, so near partners meet in its registers,
-// further ones by shuffles, and those of other warps through shared memory.
+// A bitonic network. Each thread holds any even number K of consecutive items, so near partners
+// meet in its registers, further ones by shuffles, and those of other warps through shared memory.
 //
 // The first step of each merge mirrors the second run, so every comparison puts the lower item
 // first. Padding, which is highest, therefore stays at the end.
@@ -8,26 +8,25 @@
 #include "primitive/gpu/threads.cuh"
 #include "sort/gpu/arguments.h"
 
-template <class Item, int K> struct Network {
+template <int N> struct Count { static constexpr int value = N; };
+
+enum class Reach { warp, block };
+
+template <class Item, int K, Reach Widest = Reach::block> struct Network {
     Item items[K];
     bool idle = false; // the warp has only padding, which a sort leaves in place
 
     // Items come and go in rows, as row_place has them, for the sake of global memory.
-    __device__ void rows_to_runs() { transpose(own_lane(), TW_WARP, own_lane() * K, 1); }
-    __device__ void runs_to_rows() { transpose(own_lane() * K, 1, own_lane(), TW_WARP); }
+    __device__ void rows_to_runs() { transpose(true); }
+    __device__ void runs_to_rows() { transpose(false); }
 
     // Sorts the items of each aligned group of `threads`. Groups above a warp need the whole block.
     __device__ void sort(int threads) {
-#pragma unroll
-        for (int size = 2; size <= K; size *= 2) {
-            if (idle)
-                break;
-            compare_own(size - 1);
-            merge_own(size / 2);
-        }
+        if (!idle)
+            sort_own<K>();
 #pragma unroll 1
         for (int half = 1; half < threads; half *= 2) {
-            compare_across<K - 1>(2 * half - 1, half);
+            compare_across<true>(2 * half - 1, half);
             merge(half);
         }
     }
@@ -36,9 +35,9 @@ template <class Item, int K> struct Network {
     __device__ void merge(int threads) {
 #pragma unroll 1
         for (int half = threads / 2; half > 0; half /= 2)
-            compare_across<0>(half, half);
+            compare_across<false>(half, half);
         if (!idle)
-            merge_own(K);
+            merge_own<K>();
     }
 
   private:
@@ -46,37 +45,63 @@ template <class Item, int K> struct Network {
         return launch_shared<Item>() + warp * TW_WARP_ROOM(sizeof(Item), K);
     }
 
-    __device__ void transpose(unsigned from, int from_step, unsigned to, int to_step) {
+    // The offset is a constant, and where K allows so is its part of the padding.
+    static __device__ Item &padded(unsigned first, int offset, bool in_rows) {
         constexpr int bank_items = 128 / sizeof(Item);
-        Item *shared = room(own_warp());
+        const bool apart = in_rows || (K & (K - 1)) == 0;
+        return room(own_warp())[first + offset +
+                                (apart ? first / bank_items + offset / bank_items
+                                       : (first + offset) / bank_items)];
+    }
+
+    __device__ void transpose(bool from_rows) {
+        const unsigned lane = anew(own_lane());
+        const auto place = [lane](int k, bool in_rows) -> Item & {
+            return padded(lane * (in_rows ? 1 : K), k * (in_rows ? TW_WARP : 1), in_rows);
+        };
 #pragma unroll
         for (int k = 0; k < K; k++)
-            shared[from + from / bank_items + k * from_step + k * from_step / bank_items] =
-                items[k];
+            place(k, from_rows) = items[k];
         __syncwarp();
 #pragma unroll
         for (int k = 0; k < K; k++)
-            items[k] = shared[to + to / bank_items + k * to_step + k * to_step / bank_items];
+            items[k] = place(k, !from_rows);
         __syncwarp();
     }
 
-    __device__ void compare_own(int partner_bits) {
+    __device__ void compare(int first, int second) {
+        const Item low = items[first];
+        const Item high = items[second];
+        items[first] = high < low ? high : low;
+        items[second] = high < low ? low : high;
+    }
+
+    // Sorts each run of so many items by Batcher's odd-even merges, which take any length. Sorted
+    // runs of `Half` are merged, by comparing items that are `Step` apart.
+    template <int Length, int Half = 1, int Step = 1> __device__ void sort_own() {
+        if constexpr (Half < Length) {
 #pragma unroll
-        for (int k = 0; k < K; k++) {
-            const Item low = items[k];
-            const Item high = items[k ^ partner_bits];
-            if (k < (k ^ partner_bits)) {
-                items[k] = high < low ? high : low;
-                items[k ^ partner_bits] = high < low ? low : high;
+            for (int k = 0; k < K; k++) {
+                const int i = k % Length;
+                if (i + Step < Length && (i / Step % 2 == 1) == (Step < Half) &&
+                    i / (2 * Half) == (i + Step) / (2 * Half))
+                    compare(k, k + Step);
             }
+            sort_own<Length, Step == 1 ? 2 * Half : Half, Step == 1 ? 2 * Half : Step / 2>();
         }
     }
 
-    __device__ void merge_own(int size) {
+    // Sorts each bitonic run of so many items. An odd length cannot be halved.
+    template <int Length> __device__ void merge_own() {
+        if constexpr (Length % 2) {
+            sort_own<Length>();
+        } else {
 #pragma unroll
-        for (int half = K / 2; half > 0; half /= 2)
-            if (half < size)
-                compare_own(half);
+            for (int k = 0; k < K; k++)
+                if (k % Length < Length / 2)
+                    compare(k, k + Length / 2);
+            merge_own<Length / 2>();
+        }
     }
 
     static __device__ Item of_partner(Item item, int partner_bits) {
@@ -95,26 +120,26 @@ template <class Item, int K> struct Network {
         return (other < own) == lower ? other : own;
     }
 
-    // Item k meets the partner's item k ^ Mirror. The thread without the bit `half` keeps the
-    // lower.
-    template <int Mirror> __device__ void compare_across(int partner_bits, int half) {
+    // Item k meets the partner's item k, or its kth from the end. The thread without the bit `half`
+    // keeps the lower.
+    template <bool Mirror> __device__ void compare_across(int partner_bits, int half) {
         const bool lower = !(own_thread() & half);
-        if (half < TW_WARP) {
+        if (Widest == Reach::warp || half < TW_WARP) {
             if (idle)
                 return;
-            Item others[K];
 #pragma unroll
-            for (int k = 0; k < K; k++)
-                others[k] = of_partner(items[k ^ Mirror], partner_bits);
-#pragma unroll
-            for (int k = 0; k < K; k++)
-                items[k] = pick(items[k], others[k], lower);
+            for (int k = 0; k < K / 2; k++) {
+                const Item early = of_partner(items[k], partner_bits);
+                const Item late = of_partner(items[K - 1 - k], partner_bits);
+                items[k] = pick(items[k], Mirror ? late : early, lower);
+                items[K - 1 - k] = pick(items[K - 1 - k], Mirror ? early : late, lower);
+            }
             return;
         }
         const unsigned partner = threadIdx.x ^ partner_bits;
 #pragma unroll
         for (int k = 0; k < K; k++)
-            room(own_warp())[k * TW_WARP + own_lane()] = items[k ^ Mirror];
+            room(own_warp())[k * TW_WARP + own_lane()] = items[Mirror ? K - 1 - k : k];
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < K; k++)

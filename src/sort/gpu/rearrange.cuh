@@ -24,23 +24,17 @@ struct alignas(16) Stretch {
     __device__ Spot at(int place) const { return {shift + place, place < end}; }
 };
 
-// Segments that are sorted where they lie, each in 2^level places.
-struct Sorting {
-    int level;
+// A segment that is sorted where it lies, by a group of whole warps.
+struct OneSegment {
+    static constexpr Reach reach = Reach::block;
+    static constexpr bool any_order = true; // of a warp's items, as they enter
+    int threads;
+    Stretch segment;
 
     static __device__ int entering(int place) { return place; }
     template <class Item, int K> __device__ void run(Network<Item, K> &network) const {
-        network.sort((1 << level) / K);
-    }
-};
-
-// For a thread whose places all belong to one segment.
-struct OneSegment : Sorting {
-    Stretch segment;
-
-    template <class Item, int K> __device__ void run(Network<Item, K> &network) const {
         network.idle = own_warp() * TW_WARP * K >= segment.end;
-        Sorting::run(network);
+        network.sort(threads);
     }
     __device__ Spot source(int place) const { return segment.at(place); }
     __device__ Spot target(int place) const { return segment.at(place); }
@@ -70,7 +64,7 @@ __device__ void rearrange(const tw_sort_job &job, tw_sort_arrays from, tw_sort_a
     using Word = typename Keys::Word;
     const Keys kind(job);
     const auto *keys = in_global<const Word>(from.keys);
-    Network<typename Keys::Item, K> network;
+    Network<typename Keys::Item, K, Layout::reach> network;
     Word words[K];
 #pragma unroll
     for (int row = 0; row < K; row++) {
@@ -80,7 +74,8 @@ __device__ void rearrange(const tw_sort_job &job, tw_sort_arrays from, tw_sort_a
 #pragma unroll
     for (int row = 0; row < K; row++)
         network.items[row] = kind.item(words[row], layout.entering(row_place<K>(row)));
-    network.rows_to_runs();
+    if (!Layout::any_order)
+        network.rows_to_runs();
     layout.run(network);
     network.runs_to_rows();
 

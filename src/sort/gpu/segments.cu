@@ -1,9 +1,10 @@
-// Segments of any mix of lengths. Each is padded to a power of two, its level, and shares the
-// network with others of that level.
+// Segments of any mix of lengths. Each has a level, the power of two above its length, and shares
+// the network with others of that level.
 //
 // A warp looks at up to 32 segments and sorts the short ones itself. It lists those that fit a tile
 // for the blocks of the second kernel, and cuts the longer ones into chunks for the merge sort. So
 // the work is spread by keys, whatever the lengths, and the host need not know them.
+#include "sort/gpu/groups.cuh"
 #include "sort/gpu/rearrange.cuh"
 
 namespace {
@@ -11,10 +12,18 @@ namespace {
 // A listed segment is one word: its start above its length.
 constexpr int length_bits = 16;
 
-struct ShortSegments : Sorting {
+// Segments that are sorted where they lie, each in 2^level places.
+struct ShortSegments {
+    static constexpr Reach reach = Reach::warp;
+    static constexpr bool any_order = false;
+    int level;
     const Stretch *segments; // the warp's
     int first;               // the segments before them in the block
 
+    static __device__ int entering(int place) { return place; }
+    template <class Item, int K> __device__ void run(Network<Item, K, reach> &network) const {
+        network.sort((1 << level) / K);
+    }
     __device__ Spot source(int place) const {
         const Stretch segment = segments[(place >> level) - first];
         return segment.at(place);
@@ -54,59 +63,23 @@ __device__ void sort_together(const tw_sort_job &job, int level, bool goes, int 
         own[place] = Stretch::of(start, length, (first + place) << level);
     __syncwarp();
     rearrange<Keys, 1 << TW_LANE_LEVEL>(job, tw_sort_input(&job), tw_sort_destination(&job, {}, 0),
-                                        ShortSegments{{level}, own, first});
+                                        ShortSegments{level, own, first});
 }
 
-// Each lane sorts its own segment, of at most `Most` keys, in its registers. `room` has the ranks.
-template <int Most, class Room> __device__ void sort_own(Room room, int first, int length) {
-    constexpr int places = Most <= 16 ? 16 : 32;
-    Network<uint32_t, places> network;
-#pragma unroll
-    for (int k = 0; k < places; k++)
-        network.items[k] = k < Most && k < length ? room(first + k) : UINT32_MAX;
-    network.sort(1);
-#pragma unroll
-    for (int k = 0; k < Most; k++)
-        if (k < length)
-            room(first + k) = network.items[k];
+// A warp has few keys of tiny segments, and would wait twice for memory: so it asks for those of a
+// warp that is soon to start.
+__device__ void prefetch_ahead(const tw_sort_job &job, int64_t index, int64_t start) {
+    constexpr int keys_ahead = 1 << 19;
+    constexpr int segments_ahead = keys_ahead / 8;
+    if (index + segments_ahead < job.segments.count)
+        prefetch(job.segments.offsets + index + segments_ahead);
+    if (start + keys_ahead < job.count)
+        prefetch(static_cast<const char *>(job.keys) +
+                 (start + keys_ahead) * tw_type_size(job.type));
 }
 
-// The warp's segments follow each other from lane 0's `start` on. They pass through shared memory
-// as one run, so lengths that are mixed or far from a power of two waste little.
-__device__ void sort_by_lanes(const tw_sort_job &job, int64_t start, int length, int longest) {
-    const Plain32 kind(job);
-    const int64_t base = __shfl_sync(whole_warp, start, 0);
-    const int first = length ? static_cast<int>(start - base) : 0;
-    const int count = warp_most(first + length);
-    constexpr int networks = TW_SHORT_THREADS / TW_WARP * TW_WARP_ROOM(4, 1 << TW_LANE_LEVEL);
-    uint32_t *ranks = launch_shared<uint32_t>() + networks + own_warp() * TW_WARP_ROOM(4, TW_WARP);
-    const int gaps = longest % 2 ? 0 : ~0; // segments of an even length would share banks
-    const auto room = [&](unsigned i) -> uint32_t & { return ranks[i + (i / TW_WARP & gaps)]; };
-    const auto *keys = static_cast<const uint32_t *>(job.keys) + base;
-    constexpr int batch = 8;
-    for (int i = own_lane(); i < count; i += batch * TW_WARP) {
-        uint32_t loaded[batch];
-#pragma unroll
-        for (int k = 0; k < batch; k++)
-            loaded[k] = i + k * TW_WARP < count ? keys[i + k * TW_WARP] : 0;
-#pragma unroll
-        for (int k = 0; k < batch; k++)
-            room(i + k * TW_WARP) = kind.rank(loaded[k]);
-    }
-    __syncwarp();
-    if (longest <= 16)
-        sort_own<16>(room, first, length);
-    else if (longest <= 24)
-        sort_own<24>(room, first, length);
-    else
-        sort_own<32>(room, first, length);
-    __syncwarp();
-#pragma unroll 4
-    for (int i = own_lane(); i < count; i += TW_WARP)
-        static_cast<uint32_t *>(job.sorted)[base + i] = kind.key(room(i));
-}
-
-template <class Keys> __device__ void sort_short(const tw_merge_arguments &arguments) {
+template <class Keys, bool Groups = false>
+__device__ void sort_short(const tw_merge_arguments &arguments) {
     const tw_sort_job &job = arguments.job;
     const int64_t index = thread_in_grid() / TW_WARP * arguments.warp_segments + own_lane();
     int64_t start = 0;
@@ -118,11 +91,15 @@ template <class Keys> __device__ void sort_short(const tw_merge_arguments &argum
         bad = start < 0 || start > end || end > job.count;
         length = bad ? 0 : end - start;
     }
-    if (sizeof(typename Keys::Item) == 4 && arguments.by_lanes) {
-        const int longest =
-            warp_most(bad || length > TW_WARP ? INT32_MAX : static_cast<int>(length));
-        if (longest > 1 << TW_LANE_LEVEL && longest <= TW_WARP)
-            return sort_by_lanes(job, start, static_cast<int>(length), longest);
+    if (length && length <= TW_WARP)
+        prefetch_ahead(job, index, start);
+    if (Groups) {
+        constexpr int networks = TW_SHORT_THREADS / TW_WARP * TW_WARP_ROOM(4, 1 << TW_LANE_LEVEL);
+        uint32_t *room = launch_shared<uint32_t>() + networks +
+                         own_warp() * TW_WARP_ROOM(4, TW_MOST_THREAD_ITEMS);
+        const auto cut = static_cast<int>(bad || length > INT32_MAX ? INT32_MAX : length);
+        if (sort_by_groups(job, room, arguments.warp_segments, start, cut))
+            return;
     }
     int own_level = length ? tw_level_of(TW_MAX(length, 1 << TW_LANE_LEVEL)) : 0; // 0 once done
 
@@ -150,6 +127,29 @@ template <class Keys> __device__ void sort_short(const tw_merge_arguments &argum
     }
 }
 
+// Each group of `threads` sorts one of the `count` listed segments.
+template <class Keys>
+__device__ void sort_listed(const tw_sort_job &job, const uint64_t *list, int64_t count,
+                            int threads) {
+    const int group = anew(own_thread()) >> tw_log2(threads);
+    const uint64_t word = group < count ? list[group] : 0;
+    const auto sort = [&](auto items) {
+        const Stretch segment =
+            Stretch::of(static_cast<int64_t>(word >> length_bits), static_cast<uint16_t>(word),
+                        group * threads * items.value);
+        rearrange<Keys, items.value>(job, tw_sort_input(&job), tw_sort_destination(&job, {}, 0),
+                                     OneSegment{threads, segment});
+    };
+    if constexpr (sizeof(typename Keys::Item) == 4) {
+        const bool looks = own_lane() < count && own_lane() * threads < blockDim.x;
+        const int longest = warp_most(looks ? static_cast<uint16_t>(list[own_lane()]) : 0);
+        __syncthreads(); // each size of network has its own layout of shared memory
+        with_fitting_items(longest, threads, sort);
+    } else {
+        sort(Count<Keys::thread_items>{});
+    }
+}
+
 // The lists, one after the other, are cut into tiles, which the blocks take in turn.
 template <class Keys> __device__ void sort_medium(const tw_merge_arguments &arguments) {
     const tw_sort_job &job = arguments.job;
@@ -157,22 +157,25 @@ template <class Keys> __device__ void sort_medium(const tw_merge_arguments &argu
     for (int level = arguments.tile_level; level > TW_SHORT_LEVEL; level--) {
         const int64_t room = tw_medium_room(job.count, level);
         const int64_t listed = TW_MIN(static_cast<int64_t>(arguments.counts->medium[level]), room);
-        const int sharing = arguments.tile_level - level;
+        const int threads = TW_MAX(
+            (1 << level) / TW_MEDIUM_ITEMS(static_cast<int>(sizeof(typename Keys::Item))), TW_WARP);
+        const int sharing = tw_log2(blockDim.x / threads);
         const int64_t tiles = (listed + (1 << sharing) - 1) >> sharing;
-        for (; tile < tiles; tile += gridDim.x) {
-            const int group = own_thread() * Keys::thread_items >> level;
-            const int64_t slot = (tile << sharing) + group;
-            const uint64_t word = slot < listed ? arguments.medium[room + slot] : 0;
-            const Stretch segment = Stretch::of(static_cast<int64_t>(word >> length_bits),
-                                                static_cast<uint16_t>(word), group << level);
-            rearrange<Keys>(job, tw_sort_input(&job), tw_sort_destination(&job, {}, 0),
-                            OneSegment{{level}, segment});
-        }
+        for (; tile < tiles; tile += gridDim.x)
+            sort_listed<Keys>(job, arguments.medium + room + (tile << sharing),
+                              listed - (tile << sharing), threads);
         tile -= tiles;
     }
+}
+
+template <class Keys> __device__ void sort_short_by_groups(const tw_merge_arguments &arguments) {
+    sort_short<Keys, true>(arguments);
 }
 
 } // namespace
 
 TW_SORT_KERNELS(sort_short, tw_merge_arguments, TW_SHORT_THREADS)
-TW_SORT_KERNELS(sort_medium, tw_merge_arguments, TW_SORT_MOST_THREADS, 2)
+TW_SORT_KERNEL(sort_short_by_groups, plain32, Plain32, tw_merge_arguments, TW_SHORT_THREADS, 6)
+TW_SORT_KERNEL(sort_medium, plain32, Plain32, tw_merge_arguments, TW_SORT_MOST_THREADS / 2,
+               TW_MEDIUM_BLOCKS(4))
+TW_WIDE_SORT_KERNELS(sort_medium, tw_merge_arguments, TW_SORT_MOST_THREADS, TW_MEDIUM_BLOCKS(8))
