@@ -70,7 +70,7 @@ template <class T> __device__ T *in_global(void *array) {
 // The shared memory that the launch gave the block.
 template <class T> __device__ T *launch_shared() {
     // A copy to an address that is less aligned fetches its sectors twice.
-    extern __shared__ __align__(128) uint4 launch_shared_memory[];
+    alignas(128) extern __shared__ uint4 launch_shared_memory[];
     return reinterpret_cast<T *>(launch_shared_memory);
 }
 

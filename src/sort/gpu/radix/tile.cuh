@@ -272,7 +272,10 @@ template <class Keys, int ValueSize, bool Hasty> struct Tile : Errand {
             for (int row = 0; row < K; row++)
                 values()[row_place<K>(row)] = loaded[row];
             __syncthreads();
-            ValueSize == 4 && widens ? write_values<uint64_t>(digits) : write_values<Value>(digits);
+            if (ValueSize == 4 && !widens)
+                write_values<uint32_t>(digits);
+            else
+                write_values<uint64_t>(digits);
         }
         return true;
     }
