@@ -1,7 +1,7 @@
 #include "edit/corpus.h"
 
 #include "edit/cpu/batch.h"
-#include "edit/gpu/batch.h"
+#include "edit/pass.h"
 
 static bool one_side(const tw_edit_job *job) {
     return job->queries == job->targets && job->query_bytes >= job->target_bytes;
@@ -52,9 +52,7 @@ tw_status tw_edit_run_spans(const tw_edit_corpus *corpus, const tw_edit_job *job
     tw_edit_cpu_census(context, job, &census);
     tw_edit_job placed = *job;
     TW_TRY(tw_bring(workshop, (size_t)job->count * sizeof *job->spans, &placed.spans));
-    TW_TRY(workshop->device == TW_DEVICE_CUDA
-               ? tw_edit_gpu_pass(context, &placed, &corpus->alphabet, &census)
-               : tw_edit_cpu_pass(context, &placed, &corpus->alphabet, &census));
+    TW_TRY(tw_edit_pass(context, workshop->device, &placed, &corpus->alphabet, &census));
     tw_release_since(workshop, mark);
     tw_forget_steps(context, steps);
     return TW_OK;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edit/cpu/long_targets.h"
+#include "edit/pass.h"
 
 /* The team for a pass over the lengths of the pairs. */
 static int threads_for_lengths(tw_context *context, const tw_edit_job *job) {
@@ -115,9 +115,7 @@ tw_status tw_edit_cpu_batch(tw_context *context, const tw_edit_job *job, tw_edit
     for (int pass = 0; pass < count; pass++) {
         if (pass > 0)
             tw_edit_cpu_census(context, &passes[pass], census);
-        const tw_edit_pieces pieces = tw_edit_choose_pieces(context, &passes[pass], census);
-        TW_TRY(pieces.length ? tw_edit_pass_in_pieces(context, &passes[pass], &alphabet, pieces)
-                             : tw_edit_cpu_pass(context, &passes[pass], &alphabet, census));
+        TW_TRY(tw_edit_pass(context, TW_DEVICE_CPU, &passes[pass], &alphabet, census));
     }
     return TW_OK;
 }

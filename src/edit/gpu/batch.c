@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.h"
 #include "edit/gpu/arguments.h"
+#include "edit/pass.h"
 #include "primitive/workshop.h"
 
 extern const tw_gpu_image tw_image_edit_survey;
@@ -98,7 +99,7 @@ static tw_status run_passes(tw_context *context, const tw_edit_job *job, int64_t
         TW_TRY(take_survey(context, &passes[pass], most_bytes, &survey));
         if (pass == 0)
             alphabet = tw_edit_alphabet_of(&survey.seen, job->symbol_size, job->iupac);
-        TW_TRY(tw_edit_gpu_pass(context, &passes[pass], &alphabet, &survey.census));
+        TW_TRY(tw_edit_pass(context, TW_DEVICE_CUDA, &passes[pass], &alphabet, &survey.census));
         tw_gpu_scratch_release(context, mark);
     }
     return TW_OK;
@@ -158,7 +159,8 @@ static tw_status run_in_place(tw_context *context, const tw_edit_job *job) {
     for (int i = 0; i < TW_COUNT(arrays); i++)
         if (arrays[i].pointer)
             TW_TRY(tw_gpu_check_pointer(context, arrays[i].name, arrays[i].pointer));
-    return run_passes(context, job, INT64_MAX);
+    TW_TRY(run_passes(context, job, INT64_MAX));
+    return tw_gpu_wait(context);
 }
 
 tw_status tw_edit_gpu_batch(tw_context *context, const tw_edit_job *job, tw_memory memory) {
