@@ -15,7 +15,11 @@ SORT_KINDS = [
     *(Problem("sort", "float32", 2**k) for k in (16, 22, 28)),
     *(Problem("sort", "uint32", 2**k, value_size=4) for k in (16, 22, 28)),
     Problem("sort", "uint64", 2**25, value_size=8),
-    *(Problem("sort", "uint32", 2**25, pattern) for pattern in ("sorted", "constant", "few")),
+    *(
+        Problem("sort", "uint32", 2**25, pattern, value_size)
+        for value_size in (0, 4)
+        for pattern in ("sorted", "constant", "few")
+    ),
 ]
 SCRATCH = [
     Problem("scan", "float64", 2**28),

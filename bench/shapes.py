@@ -80,7 +80,7 @@ def search_shape(title: str, job: Search) -> Shape:
 
 def viterbi_shape(title: str, job: viterbi_calls.Job, is_dense: bool) -> Shape:
     def prepare(context: Context) -> tuple[viterbi_calls.ViterbiCall, Callable[[], Answer]]:
-        call = viterbi_calls.ViterbiCall(context, job)
+        call = viterbi_calls.ViterbiCall(context, job, on_gpu=bool(context.info().gpu_name))
         return call, lambda: vars(call.take_decoding())
 
     def rival(ours: Answer) -> Rival:
@@ -154,7 +154,7 @@ def torbi_cells(table: Table, shape: Shape, ours: Result) -> list[str]:
 
 def gpu(machine: Machine, table: Table, device: str = "cuda") -> None:
     """The CPU can stand in as the device, to try the table out."""
-    open_table(table, f"{machine.gpu}, already started; from host memory; {release('torbi')}.")
+    open_table(table, f"{machine.gpu}, already started; {release('torbi')}.")
     with Context(machine.build, device) as context, Context(machine.build, "cpu") as cpu:
         for shape, ours in measured(table, context, large=True):
             call, take_answer = shape.prepare(cpu)
