@@ -79,9 +79,11 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
     const tw_search_piece *pieces = meeting->job->pieces + group->first;
     tw_u32v columns = {0};
     uint64_t lanes = 0;
+    bool in_turn = sink->leaders; /* whether a tie in a later lane comes later for a top */
     for (int32_t lane = 0; lane < group->lanes; lane++) {
         columns[lane * bits / 32] |= tw_low_bits(pieces[lane].length) << lane * bits % 32;
         lanes |= UINT64_C(1) << lane * bits / 8;
+        in_turn &= !lane || pieces[lane].target > pieces[lane - 1].target;
     }
     const uint32_t each_lane = ~0U / tw_low_bits(bits);
     for (int p = 0; p < count; p++) {
@@ -109,11 +111,14 @@ TW_ALWAYS_INLINE void meet_short(tw_search_meeting *meeting,
             write_any_cells(meeting, pattern, surplus, bound, bits);
             continue;
         }
-        for (uint64_t left = tw_bytes_below(surplus, threshold(bound - m)) & lanes; left;
-             left &= left - 1) {
+        for (uint64_t left = tw_bytes_below(surplus, threshold(bound - m)) & lanes; left;) {
             const int byte = __builtin_ctzll(left);
-            tw_search_report(sink, &meeting->tray, pattern, pieces[byte * 8 / bits].target, 0,
-                             m + surplus[byte]);
+            const int32_t target = pieces[byte * 8 / bits].target;
+            tw_search_report(sink, &meeting->tray, pattern, target, 0, m + surplus[byte]);
+            left &= left - 1;
+            if (left && in_turn)
+                left &= tw_bytes_below(
+                    surplus, threshold(tw_search_bound_from(sink, pattern, target + 1, 0) - m));
         }
     }
 }
