@@ -71,6 +71,6 @@ const tw_operation tw_edit_operation = {
     .measure = measure,
     .test_cases = &tw_edit_test_cases,
     .exercises = &tw_edit_exercises,
-    .revision = 1,
+    .revision = 2,
     .guess = guess,
 };

@@ -38,5 +38,5 @@ const tw_operation tw_pairs_operation = {
     .measure = measure,
     .test_cases = &tw_pairs_test_cases,
     .exercises = &tw_pairs_exercises,
-    .revision = 1,
+    .revision = 2,
 };
