@@ -128,7 +128,7 @@ static void check_ranks(const int *ranks, int64_t count, const int64_t *offsets,
 
 /* Enough of each length to fill a vector's lanes and leave a few, or nearly to fill them. */
 static void short_segments_of_every_length(void **state) {
-    enum { LONGEST = 130, MOST_EACH = 18 };
+    enum { LONGEST = 178, MOST_EACH = 18 };
     static int64_t offsets[(LONGEST + 1) * MOST_EACH + 1];
     static int ranks[LONGEST * LONGEST * MOST_EACH];
     int64_t segments = 0;
@@ -151,6 +151,58 @@ static void keys_in_order_or_nearly(void **state) {
             ranks[shape < 6 ? 0 : COUNT - 1] = 20;
         check_ranks(ranks, COUNT, NULL, 0);
     }
+}
+
+/* One to five runs of uneven lengths, in every mix of directions. The third has no ties. */
+static void a_few_long_runs(void **state) {
+    static const int ends[] = {2500, 4099, 4100 + 4096, 8200, 9001};
+    static int ranks[9001];
+    for (int runs = 1; runs <= 5; runs++) {
+        for (int falling = 0; falling < 1 << runs; falling += runs < 3 ? 1 : 2 * runs - 1) {
+            for (int run = 0, i = 0; run < runs; run++)
+                for (const int first = i; i < ends[run]; i++)
+                    ranks[i] =
+                        (falling >> run & 1 ? ends[run] - 1 - i : i - first) / (run == 2 ? 1 : 3);
+            check_ranks(ranks, ends[runs - 1], NULL, 0);
+        }
+    }
+}
+
+/* As words they rise throughout, from -NaN to NaN. */
+static void nans_at_the_ends_of_a_run(void **state) {
+    CHECK(TW_FLOAT64, double, (-NAN, -1, 2, NAN), (1, 2, 0, 3), (2, 1, 0, 3), WHOLE);
+    CHECK(TW_FLOAT32, float, (2, 0.0, -0.0, -1), (3, 1, 2, 0), (0, 1, 2, 3), WHOLE);
+}
+
+static void two_values_and_a_last_one(void **state) {
+    enum { COUNT = 8195 };
+    static int ranks[COUNT];
+    for (int last = 3; last <= 5; last++) {
+        for (int i = 0; i < COUNT; i++)
+            ranks[i] = (i + last) % 3 ? 3 : 12;
+        ranks[COUNT - 1] = last;
+        check_ranks(ranks, COUNT, NULL, 0);
+    }
+}
+
+/* Runs turn at the seams of parts and within them, and ties reach across both. */
+static void threads_share_runs(void **state) {
+    enum { COUNT = 5 * 16384 * 4 };
+    static int32_t keys[COUNT];
+    static int64_t indices[COUNT];
+    tw_context *own = tw_create();
+    assert_int_equal(tw_force_variant(own, "sort", "portable-quicksort:threads=2"), TW_OK);
+    for (int runs = 1; runs <= 3; runs++) {
+        for (int i = 0; i < COUNT; i++)
+            keys[i] = -(i % ((COUNT + runs - 1) / runs)) / 7;
+        assert_int_equal(
+            tw_sort_indices(own, TW_MEMORY_HOST, TW_INT32, COUNT, keys, NULL, indices, NULL),
+            TW_OK);
+        for (int i = 1; i < COUNT; i++)
+            assert_true((int64_t)keys[indices[i - 1]] * COUNT + indices[i - 1] <
+                        (int64_t)keys[indices[i]] * COUNT + indices[i]);
+    }
+    tw_destroy(own);
 }
 
 /* Each of four parts rises, and the seams between them do not. */
@@ -186,6 +238,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_few_long_segments_among_many_tiny_ones),
         cmocka_unit_test(short_segments_of_every_length),
         cmocka_unit_test(keys_in_order_or_nearly),
+        cmocka_unit_test(a_few_long_runs),
+        cmocka_unit_test(nans_at_the_ends_of_a_run),
+        cmocka_unit_test(two_values_and_a_last_one),
+        cmocka_unit_test(threads_share_runs),
         cmocka_unit_test(threads_see_the_seams_of_their_parts),
         cmocka_unit_test(no_items),
     };

@@ -54,7 +54,7 @@ tw_cost tw_sort_predict_quicksort(const tw_machine *machine, tw_isa isa, const v
         TW_FIT(0.246) + TW_FIT(2.99) * size * tw_byte_seconds(&cpu, 2 * count * size) * cpu.hertz +
         (tw_is_float(job->type) ? tw_by_isa(isa, TW_FIT(1.41), TW_FIT(0.357), TW_FIT(0.43)) : 0);
     const int word_size = job->value_size ? (int)sizeof(uint64_t) : size;
-    const bool in_lanes = length * word_size <= TW_SORT_SHORT_BYTES &&
+    const bool in_lanes = length <= (word_size == 8 ? TW_SORT_SHORT64 : TW_SORT_SHORT32) &&
                           4 * segments > tw_isa_lanes(isa) && segments > 1;
     const double for_key =
         copying + (job->value_size ? tag_cycles(&cpu, job, length) : 0) +

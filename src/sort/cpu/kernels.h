@@ -7,8 +7,10 @@
 
 enum {
     TW_SORT_LEAF_ROWS = 16, /* vectors; a network for more would overflow the instruction cache */
-    TW_SORT_SHORT_BYTES = 512, /* the most of a segment that gets a lane to itself */
-    TW_SORT_LOOKAHEAD = 32,    /* how many tags ahead a key is prefetched */
+    TW_SORT_SHORT32 = 176,  /* the most words of a segment that gets a lane to itself */
+    TW_SORT_SHORT64 = 64,
+    TW_SORT_SPLIT_ROWS = 8, /* more, a power of two apart, would overflow a set of the cache */
+    TW_SORT_LOOKAHEAD = 32, /* how many tags ahead a key is prefetched */
 };
 
 /* A range of words, of which the first `lower` are at most the pivot once it is partitioned. */
@@ -41,6 +43,7 @@ typedef struct tw_tagging {
 
 typedef struct tw_sort_kernels {
     int word_size;
+    int leaf; /* the most words that one network sorts */
 
     void (*sort)(const tw_piece *piece, tw_word_order order);
     /* Sorts each of consecutive segments. The words start with the first. */
@@ -49,6 +52,12 @@ typedef struct tw_sort_kernels {
     int (*trend)(const void *words, int64_t count, tw_word_order order);
     /* Swaps the words from `first` up to `end` with their mirror images among `count`. */
     void (*mirror)(void *words, int64_t count, int64_t first, int64_t end);
+    /* Takes bitonic words as 2 to TW_SORT_SPLIT_ROWS rows, whose length is a power of two, and
+     * sorts the columns from `first` up to `end`. Each row is then bitonic, and nowhere above the
+     * next. */
+    void (*split_bitonic)(void *words, int64_t count, tw_word_order order, int64_t row_length,
+                          int64_t first, int64_t end);
+    void (*sort_bitonic_leaf)(void *words, int count, tw_word_order order);
     /* For a piece longer than a leaf, with low < high. The pivot is at least low and below high. */
     int64_t (*choose_pivot)(const tw_piece *piece, tw_word_order order);
     /* Returns how many keys are at most the pivot, which now come first. */
@@ -65,6 +74,12 @@ typedef struct tw_sort_kernels {
     /* These take the keys or tags from `first` up to `end`. */
     tw_spread (*spread)(const tw_tagging *tagging, int64_t first, int64_t end);
     void (*tag)(const tw_tagging *tagging, uint64_t *tags, int64_t first, int64_t end);
+    /* For `count` keys that never rise: puts their bare indices in the order of a stable sort. */
+    void (*number_backward)(const tw_tagging *tagging, uint64_t *tags, int64_t count, int64_t first,
+                            int64_t end);
+    /* The first tag that ties with the next, or else the last. */
+    int64_t (*next_tie)(const tw_tagging *tagging, const uint64_t *tags, int64_t first,
+                        int64_t end);
     /* Renews tags for another shift. Returns whether they still rise. */
     bool (*retag)(const tw_tagging *tagging, uint64_t *tags, int64_t first, int64_t end);
     /* Writes the keys of tags. Tags that are `whole` hold all the bits in which ranks differ. */

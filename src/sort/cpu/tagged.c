@@ -4,6 +4,7 @@
  * again. Keys and values move once, at the end. */
 #include <string.h>
 
+#include "sort/cpu/runs.h"
 #include "sort/cpu/segment.h"
 
 typedef struct {
@@ -18,6 +19,10 @@ static void sort_tags(const tagged *t);
 
 static bool tie(const tagged *t, int64_t i, int64_t j) {
     return (t->tags[i] ^ t->tags[j]) <= t->tagging.index_mask;
+}
+
+static int64_t next_tie(const tagged *t, int64_t first, int64_t end) {
+    return t->team->for_tags->next_tie(&t->tagging, t->tags, first, end);
 }
 
 /* Where the run that `first` is in ends, which is at `end` at the latest. */
@@ -88,7 +93,7 @@ static void sort_short_runs(void *shared, int part, int64_t first, int64_t end) 
     end = left->end;
     for (int64_t fetched = 0; first + 1 < end;) {
         if (!tie(t, first, first + 1)) {
-            first++;
+            first = next_tie(t, first + 1, end);
             continue;
         }
         const int64_t run_end = end_of_run(t, first, end);
@@ -125,20 +130,20 @@ static void sort_tags(const tagged *t) {
     sort_runs(t);
 }
 
-/* For keys that never rise. Those that tie get their old order back. */
-static void mirror_tags(const tagged *t) {
-    tw_team_mirror(t->team, t->team->for_tags, t->tags, t->count);
-    bool ties = false;
-    for (int64_t first = 0; first + 1 < t->count; first++) {
-        if (!tie(t, first, first + 1))
+/* Where keys fall, so do their tags once those that tie are mirrored. */
+static void merge_tags(const tagged *t, const tw_runs *of_keys) {
+    for (int i = 0; i < of_keys->count; i++) {
+        if (of_keys->trends[i] != TW_FALLS)
             continue;
-        const int64_t end = end_of_run(t, first, t->count);
-        tw_team_mirror(t->team, t->team->for_tags, t->tags + first, end - first);
-        first = end - 1;
-        ties = true;
+        const int64_t end = of_keys->starts[i + 1];
+        for (int64_t first = of_keys->starts[i]; (first = next_tie(t, first, end)) + 1 < end;) {
+            const int64_t after = end_of_run(t, first, end);
+            tw_mirror(t->team, t->team->for_tags, t->tags + first, after - first);
+            first = after;
+        }
     }
-    if (ties)
-        sort_runs(t);
+    tw_merge_runs(t->team, t->team->for_tags, t->tags, of_keys, tw_word_order_of(TW_UINT64, false));
+    sort_runs(t);
 }
 
 typedef struct {
@@ -182,19 +187,46 @@ static void sort_tags_of_segments(const tagged *t, tw_stretch all) {
     }
 }
 
-/* Words go in the order of their ranks, but for NaNs, which have the highest rank of all. */
-static int trend_of(const tagged *t, tw_spread spread) {
+/* Words go in the order of their ranks, but for NaNs, which have the highest rank of all. As words
+ * they are the extremes, so a run that has any has one at an end. */
+static tw_runs runs_of_keys(const tagged *t) {
     const tw_sort_job *job = t->team->job;
     const tw_sort_kernels *kernels = t->team->for_keys;
-    if (tw_is_float(job->type) &&
-        spread.high == (kernels->word_size == 8 ? UINT64_MAX : UINT32_MAX))
-        return TW_RISES | TW_FALLS;
-    return tw_team_trend(t->team, kernels, t->tagging.keys, t->count,
-                         tw_word_order_of(job->type, job->descending));
+    const tw_runs found = tw_find_runs(t->team, kernels, t->tagging.keys, t->count,
+                                       tw_word_order_of(job->type, job->descending));
+    const uint64_t nan = kernels->word_size == 8 ? UINT64_MAX : UINT32_MAX;
+    for (int i = 0; tw_is_float(job->type) && found.count && i <= found.count; i++) {
+        const int64_t seam = found.starts[i];
+        if (kernels->spread(&t->tagging, TW_MAX(seam - 1, 0), TW_MIN(seam + 1, t->count)).high ==
+            nan)
+            return (tw_runs){0};
+    }
+    return found;
 }
 
-/* Leaves the tags in the order of the keys. */
+static void number_forward(void *shared, int part, int64_t first, int64_t end) {
+    (void)part;
+    uint64_t *tags = ((const tagged *)shared)->tags;
+    for (int64_t i = first; i < end; i++)
+        tags[i] = (uint64_t)i;
+}
+
+static void number_backward(void *shared, int part, int64_t first, int64_t end) {
+    (void)part;
+    const tagged *t = shared;
+    t->team->for_keys->number_backward(&t->tagging, t->tags, t->count, first, end);
+}
+
+/* Leaves the tags in the order of the keys. Those of a single run are bare indices. */
 static void put_in_order(tagged *t, tw_stretch all) {
+    const tw_runs of_keys = runs_of_keys(t);
+    const bool falls = of_keys.trends[0] == TW_FALLS;
+    if (of_keys.count == 1 && (!falls || all.segments == 1)) {
+        t->tagging.index_mask = UINT64_MAX;
+        t->last_shift = 64;
+        tw_team_for(t->team, t->count, falls ? number_backward : number_forward, t);
+        return;
+    }
     const tw_spread spread = spread_of(t);
     const uint64_t differing = spread.any ^ spread.all;
     const int index_bits = 64 - __builtin_clzll((uint64_t)(t->count - 1) | 1);
@@ -203,13 +235,12 @@ static void put_in_order(tagged *t, tw_stretch all) {
     t->tagging.shift = __builtin_clzll((spread.high - spread.low) | 1);
     t->last_shift = differing ? index_bits - __builtin_ctzll(differing) : 0;
     tw_team_for(t->team, t->count, tag_part, t);
-    const int trend = differing ? trend_of(t, spread) : 0;
-    if (!(trend & TW_FALLS))
+    if (!differing)
         return;
     if (all.segments > 1)
         sort_tags_of_segments(t, all);
-    else if (trend == TW_FALLS)
-        mirror_tags(t);
+    else if (of_keys.count)
+        merge_tags(t, &of_keys);
     else
         sort_tags(t);
 }
@@ -287,7 +318,8 @@ static void move_part(void *shared, int part, int64_t first, int64_t end) {
         if (to[KEYS])
             t->team->for_keys->untag(&t->tagging, t->tagging.shift >= t->last_shift, tags, count,
                                      to[KEYS]);
-        fetch_values(m, tags, count, to[VALUES]);
+        if (to[VALUES])
+            fetch_values(m, tags, count, to[VALUES]);
     }
 }
 
@@ -319,13 +351,15 @@ void tw_sort_by_tags(tw_team *team, tw_stretch all, void *scratch) {
                 .tags = in_output ? (uint64_t *)job->sorted_values + start : scratch,
                 .count = count};
     put_in_order(&t, all);
-    if (tw_progress_cancelled(team->progress))
+    /* Bare indices stand in the output already. */
+    const bool are_indices = !job->values && !start && t.tagging.index_mask == UINT64_MAX;
+    if ((are_indices && !job->sorted) || tw_progress_cancelled(team->progress))
         return;
     mover m = {&t,
                item(job->values, value_size, start),
                start,
                {{item(job->sorted, key_size, start), key_size, job->sorted == job->keys},
-                {item(job->sorted_values, value_size, start), value_size,
+                {are_indices ? NULL : item(job->sorted_values, value_size, start), value_size,
                  job->sorted_values == job->values}},
                in_output ? scratch : t.tags + count};
     tw_team_for(team, count, move_part, &m);

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "sort/cpu/runs.h"
+
 void tw_team_share(tw_team *team, int64_t count, tw_part_body *body, void *shared) {
     const int parts = tw_team_parts(team, count);
 #pragma omp taskgroup
@@ -106,53 +108,17 @@ static void sort_piece(const sorter *s, tw_piece piece) {
         s->kernels->sort(&piece, s->order);
 }
 
-typedef struct {
-    const tw_sort_kernels *kernels;
-    tw_word_order order;
-    char *words;
-    int64_t count;
-    atomic_int trend;
-} array;
-
-/* A part begins with the last word of the one before. */
-static void find_trend(void *shared, int part, int64_t first, int64_t end) {
-    array *a = shared;
-    const tw_sort_kernels *kernels = a->kernels;
-    first -= part > 0;
-    if (a->trend != (TW_RISES | TW_FALLS))
-        a->trend |= kernels->trend(a->words + first * kernels->word_size, end - first, a->order);
-}
-
-static void mirror_part(void *shared, int part, int64_t first, int64_t end) {
-    (void)part;
-    const array *a = shared;
-    a->kernels->mirror(a->words, a->count, first, end);
-}
-
-enum { FIRST_LOOK = 32 };
-
-/* Most words are known to be in no order by their first few, before any task is made. */
-int tw_team_trend(tw_team *team, const tw_sort_kernels *kernels, const void *words, int64_t count,
-                  tw_word_order order) {
-    array a = {kernels, order, (char *)words, count,
-               kernels->trend(words, TW_MIN(count, FIRST_LOOK), order)};
-    if (a.trend != (TW_RISES | TW_FALLS))
-        tw_team_for(team, count, find_trend, &a);
-    return a.trend;
-}
-
-void tw_team_mirror(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count) {
-    tw_team_for(team, count / 2, mirror_part, &(array){kernels, .words = words, .count = count});
-}
+enum { LEAST_RUN = 64 }; /* words; fewer are sorted without a look at their order */
 
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order) {
-    const int trend = count > 2 * FIRST_LOOK ? tw_team_trend(team, kernels, words, count, order)
-                                             : TW_RISES | TW_FALLS;
-    if (trend == TW_FALLS)
-        tw_team_mirror(team, kernels, words, count);
-    if (trend != (TW_RISES | TW_FALLS))
-        return;
+    if (count > LEAST_RUN) {
+        const tw_runs runs = tw_find_runs(team, kernels, words, count, order);
+        if (runs.count) {
+            tw_merge_runs(team, kernels, words, &runs, order);
+            return;
+        }
+    }
     /* A vector would reach into the next words, whose load would then wait for this store. */
     if (count <= TW_SORT_LEAF_ROWS)
         kernels =

@@ -49,11 +49,6 @@ static inline void tw_team_for(tw_team *team, int64_t count, tw_part_body *body,
 /* Counts keys as sorted. Returns false once the call is cancelled. */
 bool tw_team_advance(tw_team *team, int64_t count);
 
-/* The kernels' `trend` and `mirror`, of whole arrays. */
-int tw_team_trend(tw_team *team, const tw_sort_kernels *kernels, const void *words, int64_t count,
-                  tw_word_order order);
-void tw_team_mirror(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count);
-
 /* Sorts words in place. If the call is cancelled, they are left in any order. */
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order);

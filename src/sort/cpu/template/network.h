@@ -32,6 +32,17 @@ TW_ALWAYS_INLINE void sort_columns(vector *v, int row_bits) {
     }
 }
 
+/* Sorts columns that are bitonic. */
+TW_ALWAYS_INLINE void merge_rows(vector *v, int row_bits) {
+    const int rows = 1 << row_bits;
+    UNROLLED for (int step = row_bits - 1; step >= 0; step--) {
+        UNROLLED for (int row = 0; row < rows; row++) {
+            if (!(row >> step & 1))
+                sort_two(&v[row], &v[row + (1 << step)]);
+        }
+    }
+}
+
 #if LANES > 1
 
 /* Lanes of b are numbered after those of a. `from` is a constant once this is inlined. */
@@ -67,12 +78,7 @@ TW_ALWAYS_INLINE void merge_columns(vector *v, int row_bits, int bits) {
                 sort_two(&v[row], &v[rows - 1 - row]);
         }
     }
-    UNROLLED for (int step = row_bits - 1; step >= 0; step--) {
-        UNROLLED for (int row = 0; row < rows; row++) {
-            if (!(row >> step & 1))
-                sort_two(&v[row], &v[row + (1 << step)]);
-        }
-    }
+    merge_rows(v, row_bits);
 }
 
 TW_ALWAYS_INLINE void transpose(vector *v, int row_bits) {

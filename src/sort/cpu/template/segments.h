@@ -8,7 +8,7 @@
 
 /* The networks have 2, 4 or 8 rows, or a multiple of 16. */
 enum {
-    SHORT = TW_SORT_SHORT_BYTES / sizeof(word),
+    SHORT = FOR_WORD(TW_SORT_SHORT32, TW_SORT_SHORT64),
     ROWS = TW_SORT_LEAF_ROWS,
     ROW_BITS = 4,
     QUEUES = ROW_BITS - 1 + SHORT / ROWS
@@ -70,16 +70,6 @@ TW_ALWAYS_INLINE void sort_in_registers(const queue *q, int row_bits, tw_word_or
     store_rows(q, 0, 1 << row_bits, order, v);
 }
 
-/* The steps of a merge that stay within 16 rows. */
-TW_ALWAYS_INLINE void finish_merge(vector *v) {
-    UNROLLED for (int step = ROW_BITS - 1; step >= 0; step--) {
-        UNROLLED for (int row = 0; row < ROWS; row++) {
-            if (!(row >> step & 1))
-                sort_two(&v[row], &v[row + (1 << step)]);
-        }
-    }
-}
-
 /* Rows after the last would have the highest key, so comparing with them would change nothing. */
 static void sort_and_merge(const queue *q, int rows, tw_word_order order) {
     vector all[SHORT];
@@ -92,7 +82,7 @@ static void sort_and_merge(const queue *q, int rows, tw_word_order order) {
             for (int row = apart; row < rows; row = (row + 1) | apart)
                 sort_two(&all[row ^ (apart == half ? 2 * half - 1 : apart)], &all[row]);
         for (int top = 0; top < rows; top += ROWS)
-            finish_merge(all + top);
+            merge_rows(all + top, ROW_BITS);
     }
     for (int top = 0; top < rows; top += ROWS)
         store_rows(q, top, ROWS, order, all + top);
@@ -110,11 +100,19 @@ static __attribute__((noinline)) void empty_queue(queue *q, int number, tw_word_
     q->count = 0;
 }
 
-/* A network costs the same however few lanes are in use. */
+static inline void sort_alone(word *words, int64_t count, tw_word_order order) {
+    const tw_piece piece = tw_whole_piece(words, count, sizeof(word));
+    if (count <= LEAF)
+        sort_leaf(words, (int)count, order);
+    else
+        sort(&piece, order);
+}
+
+/* A network costs the same however few lanes are in use. Long segments gain little by it. */
 static void empty_last_queue(queue *q, int number, tw_word_order order) {
-    if (4 * q->count <= LANES) {
+    if (4 * q->count <= (number > queue_for(4 * ROWS) ? 3 : 1) * LANES) {
         for (int i = 0; i < q->count; i++)
-            sort_leaf(q->starts[i], q->lengths[i], order);
+            sort_alone(q->starts[i], q->lengths[i], order);
         return;
     }
     for (int lane = q->count; lane < LANES; lane++) {
@@ -132,8 +130,7 @@ static void sort_segments(void *words, const int64_t *offsets, int64_t count, tw
     for (int64_t i = 0, length; i < count; i++, start += length) {
         length = offsets[i + 1] - offsets[i];
         if (length > SHORT) {
-            const tw_piece piece = tw_whole_piece(start, length, sizeof(word));
-            sort(&piece, order);
+            sort_alone(start, length, order);
         } else if (length > 1) {
             const int number = queue_for((int)length);
             queue *q = &queues[number];

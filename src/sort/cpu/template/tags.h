@@ -39,6 +39,51 @@ static void tag(const tw_tagging *shared, uint64_t *restrict tags, int64_t first
         tags[i] = tag_of(&tagging, i);
 }
 
+enum { GLANCE = 64 }; /* keys or tags that are looked at together for a tie */
+
+/* Equal keys are all numbered with the first of them, even those past `end`. */
+static void number_backward(const tw_tagging *shared, uint64_t *restrict tags, int64_t count,
+                            int64_t first, int64_t end) {
+    const tw_tagging tagging = *shared;
+    while (first > 0 && first < end && rank_at(&tagging, first) == rank_at(&tagging, first - 1))
+        first++;
+    while (first < end) {
+        const int64_t stop = TW_MIN(first + GLANCE, end);
+        word ties = stop == count;
+        for (int64_t i = first; i < TW_MIN(stop, count - 1); i++)
+            ties |= rank_at(&tagging, i) == rank_at(&tagging, i + 1);
+        if (!ties)
+            for (; first < stop; first++)
+                tags[count - 1 - first] = (uint64_t)first;
+        while (first < stop) {
+            int64_t after = first + 1;
+            while (after < count && rank_at(&tagging, after) == rank_at(&tagging, first))
+                after++;
+            for (uint64_t *to = tags + count - after; first < after; first++)
+                *to++ = (uint64_t)first;
+        }
+    }
+}
+
+static int64_t next_tie(const tw_tagging *tagging, const uint64_t *tags, int64_t first,
+                        int64_t end) {
+    const uint64_t leading = ~tagging->index_mask;
+    for (;;) {
+        for (const int64_t stop = TW_MIN(first + GLANCE / 4, end - 1); first < stop; first++)
+            if (!((tags[first] ^ tags[first + 1]) & leading))
+                return first;
+        if (first + 1 >= end)
+            return first;
+        for (; first + GLANCE < end; first += GLANCE) {
+            uint64_t ties = 0;
+            for (int64_t i = first; i < first + GLANCE; i++)
+                ties |= !((tags[i] ^ tags[i + 1]) & leading);
+            if (ties)
+                break;
+        }
+    }
+}
+
 static bool retag(const tw_tagging *shared, uint64_t *tags, int64_t first, int64_t end) {
     const tw_tagging tagging = *shared;
     bool rising = true;
