@@ -33,7 +33,10 @@ static tw_status decode(int64_t steps, tw_grid grid, uint64_t budget) {
                                   .values = scores};
     const tw_viterbi_options options = {sizeof options, grid, budget};
     const tw_viterbi_results results = {sizeof results, path, 4, &log_probability, &dead_end};
-    const char *variant = on_gpu() ? "cuda-sparse:piece=1024" : "portable-rows:piece=1024";
+    /* Blocks hold so many states only in int32. */
+    const char *variant = !on_gpu()                ? "portable-rows:piece=1024"
+                          : grid == TW_GRID_COARSE ? "cuda-block:piece=1024"
+                                                   : "cuda-sparse:piece=1024";
     assert_ok(tw_force_variant(context, "viterbi", variant));
     return tw_viterbi(context, TW_MEMORY_HOST, &model, &seen, &options, &results);
 }

@@ -81,7 +81,8 @@ tw_status tw_gpu_settle(tw_context *context);
 tw_status tw_gpu_wait(tw_context *context);
 
 /* Exchanges the call's stream with a second one, whose work runs beside it in no order. A call that
- * does so changes back, and waits for both, before it releases scratch or runs a queue. */
+ * does so waits for each before it relies on its work in the other. It changes back, with the
+ * second at rest, before it releases scratch or runs a queue. */
 void tw_gpu_swap_streams(tw_context *context);
 
 /* Memory from the context's pool, within its budget. `pointer` is the address of a pointer of any

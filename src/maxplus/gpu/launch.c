@@ -114,7 +114,7 @@ tw_cost tw_maxplus_predict_shared(const tw_machine *machine, tw_isa isa, const v
     const int size = tw_type_size(job->type);
     const int rows = setting->values[ROWS];
     if (setting->values[BLOCKS] > TW_MAXPLUS_BLOCKS(rows, size))
-        return (tw_cost){INFINITY, NULL, 0};
+        return (tw_cost){INFINITY, "registers", 0};
     const tw_maxplus_job fill = filling(*job);
     if (job->depth == 0)
         return tw_maxplus_predict_global(machine, isa, &fill, setting);

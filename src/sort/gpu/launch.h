@@ -9,8 +9,6 @@
 #include "sort/gpu/arguments.h"
 #include "sort/variants.h"
 
-#define TW_CANNOT_SORT ((tw_cost){INFINITY, "", 0})
-
 /* The name of the kernel for a job's kind of key. */
 #define TW_SORT_KERNEL_NAME(name, job)                                                             \
     tw_name_for(                                                                                   \

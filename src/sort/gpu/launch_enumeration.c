@@ -17,7 +17,7 @@ tw_cost tw_sort_predict_enumeration(const tw_machine *machine, tw_isa isa, const
     const tw_sort_job *job = problem;
     const tw_gpu_model *gpu = &machine->gpu;
     if (job->segments.offsets || shared_bytes(job) > gpu->shared_bytes)
-        return TW_CANNOT_SORT;
+        return TW_UNSUITED;
     const double key_cycles = tw_type_size(job->type) == 4 ? TW_FIT(1.23) : TW_FIT(1.59);
     tw_cost cost = tw_call_cost(gpu);
     cost.seconds +=

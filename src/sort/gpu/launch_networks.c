@@ -72,8 +72,10 @@ tw_cost tw_sort_predict_merge(const tw_machine *machine, tw_isa isa, const void 
     (void)isa;
     const tw_sort_job *job = problem;
     const tile shape = fitted_tile(job, setting->values[0]);
-    if (job->segments.offsets || !fits_tickets(job, shape))
-        return TW_CANNOT_SORT;
+    if (job->segments.offsets)
+        return TW_UNSUITED;
+    if (!fits_tickets(job, shape))
+        return (tw_cost){INFINITY, "tickets", 0};
     tw_cost cost = tw_call_cost(&machine->gpu);
     add_network(&machine->gpu, job, shape, 1, sorting_stages(shape.level), TW_FIT(7.02), &cost);
     add_network(&machine->gpu, job, shape, tw_merge_steps(job->count, shape.level) - 1,
@@ -108,8 +110,10 @@ tw_cost tw_sort_predict_segments(const tw_machine *machine, tw_isa isa, const vo
     (void)isa;
     const tw_sort_job *job = problem;
     const tile shape = tile_of(tw_item_size(job), setting->values[0]);
-    if (!job->segments.offsets || !fits_tickets(job, shape))
-        return TW_CANNOT_SORT;
+    if (!job->segments.offsets)
+        return TW_UNSUITED;
+    if (!fits_tickets(job, shape))
+        return (tw_cost){INFINITY, "tickets", 0};
     const int64_t length = TW_CEIL_DIV(job->count, job->segments.count);
     const int level = TW_CLAMP(tw_level_of(length), TW_LANE_LEVEL, shape.level);
     tw_cost cost = tw_call_cost(&machine->gpu);
@@ -179,7 +183,7 @@ tw_cost tw_sort_predict_bitonic(const tw_machine *machine, tw_isa isa, const voi
     const tw_sort_job *job = problem;
     const tw_gpu_model *gpu = &machine->gpu;
     if (job->segments.offsets)
-        return TW_CANNOT_SORT;
+        return TW_UNSUITED;
     const tile shape = bitonic_tile(job);
     const int merges = tw_merge_steps(job->count, shape.level) - 1;
     const double count = (double)job->count;

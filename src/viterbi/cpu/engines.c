@@ -237,9 +237,10 @@ static tw_status run_engine(const tw_decoding *decoding, tw_piece *pieces, int64
 }
 
 #define VARIANT(name, kind)                                                                        \
-    static const tw_engine name = {                                                                \
-        kind,        (kind) != TW_LANES_KIND, cost, opening_seconds, open_engine, run_engine,      \
-        close_engine};                                                                             \
+    static const tw_engine name = {kind,         (kind) != TW_LANES_KIND,                          \
+                                   cost,         opening_seconds,                                  \
+                                   open_engine,  run_engine,                                       \
+                                   close_engine, NULL};                                            \
     TW_VARIANT_OF_ENGINE(name, name)
 
 VARIANT(lanes, TW_LANES_KIND)

@@ -166,16 +166,15 @@ static double opening_seconds(const tw_decoding *decoding) {
                gpu->memory_bytes_per_second;
 }
 
-#define VARIANT(name, kind)                                                                        \
-    static const tw_engine name = {kind,          (kind) != TW_THREAD_KIND,                        \
-                                   cost,          opening_seconds,                                 \
-                                   tw_open_waves, tw_run_waves,                                    \
-                                   tw_close_waves};                                                \
+#define VARIANT(name, kind, roomier)                                                               \
+    static const tw_engine name = {                                                                \
+        kind,         (kind) != TW_THREAD_KIND, cost,   opening_seconds, tw_open_waves,            \
+        tw_run_waves, tw_close_waves,           roomier};                                          \
     TW_VARIANT_OF_ENGINE(name, name)
 
-VARIANT(thread, TW_THREAD_KIND)
-VARIANT(block, TW_BLOCK_KIND)
-VARIANT(sparse, TW_SPARSE_KIND)
-VARIANT(grid, TW_GRID_KIND)
-VARIANT(product, TW_PRODUCT_KIND)
-VARIANT(global, TW_GLOBAL_KIND)
+VARIANT(thread, TW_THREAD_KIND, NULL)
+VARIANT(sparse, TW_SPARSE_KIND, NULL)
+VARIANT(block, TW_BLOCK_KIND, &sparse)
+VARIANT(grid, TW_GRID_KIND, NULL)
+VARIANT(product, TW_PRODUCT_KIND, NULL)
+VARIANT(global, TW_GLOBAL_KIND, NULL)

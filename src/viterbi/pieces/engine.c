@@ -209,6 +209,8 @@ tw_status tw_run_engine(const tw_engine *engine, tw_context *context, const tw_v
 
     /* What int32 leaves undecided is tried in float64, whose pieces may have to be shorter. */
     decoding.narrow = false;
+    if (engine->roomier && engine->cost(&decoding, (tw_load){1, 1, 1}).seconds == INFINITY)
+        engine = decoding.engine = engine->roomier;
     for (; steps >= TW_BLOCK_STEPS; steps /= 2) {
         decoding.budget = decoding_of(engine, &machine, isa, job, steps, &load).budget;
         if (engine->cost(&decoding, load).seconds < INFINITY)

@@ -42,6 +42,9 @@ struct tw_engine {
     /* The pieces come longest first. */
     tw_status (*run)(const tw_decoding *decoding, tw_piece *pieces, int64_t count);
     void (*close)(tw_decoding *decoding);
+
+    /* If not NULL, it takes over in float64 from one that holds the model only in int32. */
+    const tw_engine *roomier;
 };
 
 /* A variant's predictor and runner. Its first parameter is the steps of a piece. */

@@ -22,8 +22,10 @@ tw_cost tw_sort_predict_radix(const tw_machine *machine, tw_isa isa, const void 
     const tw_sort_job *job = problem;
     const tw_gpu_model *gpu = &machine->gpu;
     const int warps = setting->values[WARPS];
-    if (job->segments.offsets || shared_bytes(job, warps) > gpu->shared_bytes)
-        return TW_CANNOT_SORT;
+    if (job->segments.offsets)
+        return TW_UNSUITED;
+    if (shared_bytes(job, warps) > gpu->shared_bytes)
+        return (tw_cost){INFINITY, "shared memory", 0};
     const int digits = tw_type_size(job->type);
     const int value_size = tw_radix_value_size(job);
     const double count = (double)job->count;

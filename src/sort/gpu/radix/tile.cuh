@@ -192,7 +192,7 @@ template <class Keys, int ValueSize, bool Hasty> struct Tile : Errand {
 
     // Returns whether the thread met a misplaced key. `digits` gets a byte for each row.
     __device__ bool write_keys(uint32_t (&digits)[digit_words]) const {
-        Word *output = in_global<Word>(to.keys);
+        Word *output = in_global<Word>(!ValueSize || to.keys ? to.keys : to.values); // never NULL
         const int back = own_lane() ? 1 : 2; // over the padding
         bool wrong = false;
         for_each_ordered([&](int row, int place, int at) {
