@@ -48,6 +48,8 @@ typedef struct tw_sort_kernels {
     void (*sort)(const tw_piece *piece, tw_word_order order);
     /* Sorts each of consecutive segments. The words start with the first. */
     void (*sort_segments)(void *words, const int64_t *offsets, int64_t count, tw_word_order order);
+    /* Returns false, with nothing changed, unless it finds just two values and sorts them. */
+    bool (*sort_two_valued)(void *words, int64_t count, tw_word_order order);
     /* TW_RISES and TW_FALLS. It stops reading soon after it has seen both. */
     int (*trend)(const void *words, int64_t count, tw_word_order order);
     /* Swaps the words from `first` up to `end` with their mirror images among `count`. */

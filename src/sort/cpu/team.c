@@ -108,7 +108,8 @@ static void sort_piece(const sorter *s, tw_piece piece) {
         s->kernels->sort(&piece, s->order);
 }
 
-enum { LEAST_RUN = 64 }; /* words; fewer are sorted without a look at their order */
+/* Fewer words are sorted without a look at their order, or at how many values they have. */
+enum { LEAST_RUN = 64, LEAST_COUNTED = 8192 };
 
 void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, int64_t count,
                   tw_word_order order) {
@@ -119,6 +120,9 @@ void tw_team_sort(tw_team *team, const tw_sort_kernels *kernels, void *words, in
             return;
         }
     }
+    const bool alone = team->threads == 1 || count <= team->task_length;
+    if (alone && count >= LEAST_COUNTED && kernels->sort_two_valued(words, count, order))
+        return;
     /* A vector would reach into the next words, whose load would then wait for this store. */
     if (count <= TW_SORT_LEAF_ROWS)
         kernels =

@@ -6,12 +6,14 @@
 #include "sort/cpu/template/segments.h"
 #include "sort/cpu/template/specials.h"
 #include "sort/cpu/template/tags.h"
+#include "sort/cpu/template/two_values.h"
 
 const tw_sort_kernels FOR_WORD(TW_SIMD_NAME(tw_sort_kernels32), TW_SIMD_NAME(tw_sort_kernels64)) = {
     .word_size = sizeof(word),
     .leaf = LEAF,
     .sort = sort,
     .sort_segments = sort_segments,
+    .sort_two_valued = sort_two_valued,
     .trend = trend,
     .mirror = mirror,
     .split_bitonic = split_bitonic,

@@ -69,48 +69,11 @@ TW_ALWAYS_INLINE bool needs_cut(const tw_piece *piece) {
     return piece->count > LEAF && piece->low < piece->high;
 }
 
-enum { LEAST_COUNTED = 8192 };
-
-/* Sorts a long piece by counting, if it has only two different words. Most show a third at once. */
-static __attribute__((noinline)) bool sort_two_valued(const tw_piece *piece, tw_word_order order) {
-    enum { STRIDE = 256 };
-    word *words = piece->words;
-    const word one = words[0];
-    word other = one;
-    for (int i = 1; i < STRIDE && other == one; i++)
-        other = words[i];
-    if (other == one)
-        return false;
-    int64_t ones = 0;
-    for (int64_t at = 0; at < piece->count; at += STRIDE) {
-        const int count = (int)TW_MIN(piece->count - at, STRIDE);
-        word of_one = 0;
-        word of_other = 0;
-        for (int i = 0; i < count; i++) {
-            of_one += words[at + i] == one;
-            of_other += words[at + i] == other;
-        }
-        if (of_one + of_other < count)
-            return false;
-        ones += of_one;
-    }
-    const bool one_first = tw_key_of(one, order) < tw_key_of(other, order);
-    const int64_t lower = one_first ? ones : piece->count - ones;
-    for (int64_t i = 0; i < lower; i++)
-        words[i] = one_first ? one : other;
-    for (int64_t i = lower; i < piece->count; i++)
-        words[i] = one_first ? other : one;
-    return true;
-}
-
 /* Bounds meet only two cuts after a piece has become constant. One look is cheaper. */
-TW_ALWAYS_INLINE void close_if_plain(tw_piece *piece, tw_word_order order) {
+TW_ALWAYS_INLINE void close_if_constant(tw_piece *piece) {
     const word *words = piece->words;
-    if (!needs_cut(piece))
-        return;
-    if ((words[0] == words[piece->count - 1] && words[0] == words[piece->count / 2] &&
-         !trend(words, piece->count, order)) ||
-        (piece->count >= LEAST_COUNTED && sort_two_valued(piece, order)))
+    if (needs_cut(piece) && words[0] == words[piece->count - 1] &&
+        words[0] == words[piece->count / 2] && !trend(words, piece->count, (tw_word_order){0, 0}))
         piece->low = piece->high;
 }
 
@@ -121,14 +84,13 @@ static void sort(const tw_piece *whole, tw_word_order order) {
     int64_t pivots[64];
     int depth = 0;
     tw_piece piece = *whole;
-    close_if_plain(&piece, order);
     int64_t pivot = needs_cut(&piece) ? choose_pivot(&piece, order) : 0;
     for (;; piece = waiting[--depth], pivot = pivots[depth]) {
         for (; needs_cut(&piece); depth++) {
             const int64_t lower = partition(piece.words, piece.count, order, pivot);
             waiting[depth] = tw_cut_piece(&piece, sizeof(word), pivot, lower);
-            close_if_plain(&piece, order);
-            close_if_plain(&waiting[depth], order);
+            close_if_constant(&piece);
+            close_if_constant(&waiting[depth]);
             pivot = needs_cut(&piece) ? choose_pivot(&piece, order) : 0;
             pivots[depth] = needs_cut(&waiting[depth]) ? choose_pivot(&waiting[depth], order) : 0;
         }
