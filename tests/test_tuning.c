@@ -30,11 +30,15 @@ static double factor_of(const tw_corrections *all, const tw_operation *operation
     return tw_corrected_seconds(&of_each[plan.variant - operation->variants], &plan) / seconds;
 }
 
-static tw_profile read_sample(const char *path, tw_device device, tw_machine *machine) {
+/* The operation is put back to the revision that the sample has timings of. */
+static tw_profile read_sample(const char *path, tw_device device, tw_operation *operation,
+                              tw_machine *machine) {
+    operation->revision = 1;
+    const tw_operation *const operations[] = {operation, NULL};
     tw_profile profile = {0};
     FILE *file = fopen(path, "r");
     assert_non_null(file);
-    assert_true(tw_read_profile(file, tw_operations, device, &profile, machine));
+    assert_true(tw_read_profile(file, operations, device, &profile, machine));
     fclose(file);
     assert_string_equal(profile.problem, "");
     return profile;
@@ -42,19 +46,19 @@ static tw_profile read_sample(const char *path, tw_device device, tw_machine *ma
 
 static void the_samples_of_format_1_open_whole(void **state) {
     tw_machine machine = {0};
-    tw_profile cpu = read_sample(SAMPLES "/cpu_v1.profile", TW_DEVICE_CPU, &machine);
-    tw_profile gpu = read_sample(SAMPLES "/gpu_v1.profile", TW_DEVICE_CUDA, &machine);
+    tw_operation edit = tw_edit_operation;
+    tw_operation scan = tw_scan_operation;
+    tw_profile cpu = read_sample(SAMPLES "/cpu_v1.profile", TW_DEVICE_CPU, &edit, &machine);
+    tw_profile gpu = read_sample(SAMPLES "/gpu_v1.profile", TW_DEVICE_CUDA, &scan, &machine);
     for (const tw_constant *constant = tw_constants; constant->name; constant++)
         assert_int_equal(tw_constant_value(&machine, constant) > 0,
                          strcmp(constant->name, "code_pace") != 0); /* which they leave out */
     assert_true(machine.cpu.hertz == 3.164e9 && machine.gpu.memory_cycles == 729.1);
     assert_string_equal(cpu.beside, gpu.device);
-    assert_true(
-        is_near(factor_of(&cpu.corrections, &tw_edit_operation, "portable-bands:words=2", 1e-5),
-                1.166 * 0.942, 1e-4));
-    assert_true(
-        is_near(factor_of(&gpu.corrections, &tw_scan_operation, "cuda-single-pass:kib=8", 1e-4),
-                1.106 * 1.003, 1e-4));
+    assert_true(is_near(factor_of(&cpu.corrections, &edit, "portable-bands:words=2", 1e-5),
+                        1.166 * 0.942, 1e-4));
+    assert_true(is_near(factor_of(&gpu.corrections, &scan, "cuda-single-pass:kib=8", 1e-4),
+                        1.106 * 1.003, 1e-4));
     tw_drop_corrections(&cpu.corrections);
     tw_drop_corrections(&gpu.corrections);
 }
