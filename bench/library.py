@@ -167,6 +167,10 @@ class Context:
         steps, names = self.steps(), self.variants(operation)
         return [step for step in steps if step.name.partition(":")[0] in names]
 
+    def main_step(self, operation: str) -> Step:
+        """The longest step of the last call that a variant of the operation did, or else of all."""
+        return max(self.variant_steps(operation) or self.steps(), key=lambda step: step.seconds)
+
     def variants(self, operation: str) -> dict[str, str]:
         """The parameters of each variant that this context can run."""
         return {

@@ -16,7 +16,6 @@ from library import (
     Context,
     CStrings,
     EditCall,
-    Step,
     Strings,
     address,
     struct,
@@ -168,9 +167,3 @@ Call = MatrixCall | SearchCall | AlignCall
 
 def are_equal(first: Answer, second: Answer) -> bool:
     return all(np.array_equal(first[name], second[name]) for name in first)
-
-
-def main_step(call: Call) -> Step:
-    """The longest step of the last call that a variant of its operation did, or else of all."""
-    steps = call.context.variant_steps(call.operation) or call.context.steps()
-    return max(steps, key=lambda step: step.seconds)

@@ -6,7 +6,7 @@ import numpy as np
 
 from library import LibraryError
 from report import Table, ratio
-from search_calls import Answer, Array, Call, main_step
+from search_calls import Answer, Array, Call
 from search_peers import PeerResult
 from timing import median_seconds
 
@@ -25,7 +25,7 @@ def measure(table: Table, title: str, call: Call, budget: float = 1.0) -> Result
     except LibraryError as error:
         table.fail(f"{title}: {error}")
         return None
-    choice = f"`{main_step(call).name}`"
+    choice = f"`{call.context.main_step(call.operation).name}`"
     peak = call.context.info().gpu_pool_peak_bytes
     return Result(seconds, call.take_answer(), choice, f"{peak / 1e6:,.0f} MB" if peak else "")
 

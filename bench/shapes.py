@@ -132,8 +132,8 @@ def measured(table: Table, context: Context, large: bool) -> Iterator[tuple[Shap
             table.fail(f"{shape.title}: {error}")
             table.add(shape.title, FAILED)
             continue
-        chosen = max(context.variant_steps(shape.operation), key=lambda step: step.seconds)
-        yield shape, Result(seconds, take_answer(), chosen.name)
+        choice = context.main_step(shape.operation).name
+        yield shape, Result(seconds, take_answer(), choice)
 
 
 def one_thread(machine: Machine, table: Table) -> None:
@@ -152,10 +152,9 @@ def torbi_cells(table: Table, shape: Shape, ours: Result) -> list[str]:
     return ["torbi", *against_torbi(table, shape.for_torbi, result)]
 
 
-def gpu(machine: Machine, table: Table, device: str = "cuda") -> None:
-    """The CPU can stand in as the device, to try the table out."""
+def gpu(machine: Machine, table: Table) -> None:
     open_table(table, f"{machine.gpu}, already started; {release('torbi')}.")
-    with Context(machine.build, device) as context, Context(machine.build, "cpu") as cpu:
+    with Context(machine.build, "cuda") as context, Context(machine.build, "cpu") as cpu:
         for shape, ours in measured(table, context, large=True):
             call, take_answer = shape.prepare(cpu)
             call()

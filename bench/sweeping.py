@@ -70,9 +70,7 @@ class Prepared(Generic[Answer]):
                 if error.status != UNSUPPORTED:
                     raise
                 continue
-            steps = context.steps()
-            main = max(context.variant_steps(self.operation) or steps, key=lambda s: s.seconds)
-            cells = step_cells(steps, main, seconds)
+            cells = step_cells(context.steps(), context.main_step(self.operation), seconds)
             yield "forced" if setting else "planner", self.take_answer(), cells
         context.force(self.operation, None)
         context.free_gpu_memory()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from library import TYPES, Context, Step, address, struct
+from library import TYPES, Context, address, struct
 
 Array = NDArray[Any]
 
@@ -133,8 +133,3 @@ def decode(context: Context, job: Job) -> Decoding:
     call = ViterbiCall(context, job)
     call()
     return call.take_decoding()
-
-
-def decoding_step(context: Context) -> Step:
-    """The longest step of the last call that a variant of the operation did."""
-    return max(context.variant_steps("viterbi"), key=lambda step: step.seconds)

@@ -9,7 +9,7 @@ from machine import Machine
 from packages import is_installed, release
 from report import Table, duration, ratio
 from timing import alternating_seconds, median_seconds
-from viterbi_calls import Array, Decoding, ViterbiCall, decoding_step
+from viterbi_calls import Array, Decoding, ViterbiCall
 from viterbi_peers import hmmlearn, librosa
 from viterbi_trials import Result, describe, measure
 from viterbi_workloads import dense, pyin
@@ -38,7 +38,7 @@ def dense_models(machine: Machine, table: Table) -> None:
         with Context(machine.build, "cpu", 1) as context:
             call = ViterbiCall(context, job)
             theirs, ours = alternating_seconds([peer, call])
-            choice, decoding = decoding_step(context).name, call.take_decoding()
+            choice, decoding = context.main_step("viterbi").name, call.take_decoding()
             kernel = "lanes" if states <= LANES_STATES else "rows"
             unpruned = measure(table, call, f"{machine.isa}-{kernel}")
         with Context(machine.build, "cpu") as context:
@@ -68,7 +68,7 @@ def pitch(machine: Machine, table: Table) -> None:
     with Context(machine.build, "cpu", 1) as context:
         call = ViterbiCall(context, job)
         ours, *times = alternating_seconds([call, *peers.values()])
-        choice, decoding = decoding_step(context).name, call.take_decoding()
+        choice, decoding = context.main_step("viterbi").name, call.take_decoding()
     peers["hmmlearn"] = hmmlearn(job)
     times.append(median_seconds(peers["hmmlearn"], 0))
     path, score = voiced(decoding.paths[0]), f"{decoding.log_probabilities[0]:.6f}"

@@ -8,7 +8,7 @@ from library import UNSUPPORTED, Context, LibraryError
 from machine import Machine
 from report import FAILED, Table
 from timing import median_seconds
-from viterbi_calls import Decoding, Job, ViterbiCall, decode, decoding_step
+from viterbi_calls import Decoding, Job, ViterbiCall, decode
 
 
 @dataclass
@@ -34,7 +34,7 @@ def measure(
             return "unsupported"
         table.fail(f"{describe(call.job)}, {variant or 'the planner'}: {error}")
         return FAILED
-    choice = decoding_step(call.context).name
+    choice = call.context.main_step("viterbi").name
     return Result(seconds, call.take_decoding(), f"`{choice}`")
 
 

@@ -8,10 +8,11 @@
 static tw_edit_match reference(const char *query, int m, const char *target, int n,
                                tw_edit_options options) {
     int64_t *column = malloc(TW_EDIT_REFERENCE_COLUMNS * ((size_t)m + 1) * sizeof *column);
+    const int size = options.symbols == TW_SYMBOLS_BYTES ? 1 : 4;
     const tw_edit_rule rule = {options.mode, options.swaps, options.iupac};
     tw_edit_match match =
-        tw_edit_reference((tw_edit_string){query, m, 1, false},
-                          (tw_edit_string){target, n, 1, false}, rule, column, NULL);
+        tw_edit_reference((tw_edit_string){query, m, size, false},
+                          (tw_edit_string){target, n, size, false}, rule, column, NULL);
     free(column);
     return match;
 }
@@ -111,7 +112,8 @@ static void shifted_copies(void **state) {
 }
 
 static void check_variants(const char *query, int m, const char *target, int n,
-                           tw_edit_options options, tw_edit_match expected) {
+                           tw_edit_options options) {
+    const tw_edit_match expected = reference(query, m, target, n, options);
     const int64_t limits[] = {TW_NO_LIMIT, expected.distance, TW_MAX(expected.distance - 1, 0)};
     const char *variant;
     for (int turn = 0; (variant = force_next_variant("edit", &turn));) {
@@ -141,13 +143,9 @@ static void nearly_equal_pairs(void **state) {
                 target[n * size + size / 2] =
                     (char)(query[i * size + size / 2] + (edited && copies == 1));
         }
-        int64_t columns[TW_EDIT_REFERENCE_COLUMNS * (LONGEST + 1)];
         tw_edit_options options = TW_EDIT_OPTIONS_INIT;
         options.symbols = size == 1 ? TW_SYMBOLS_BYTES : TW_SYMBOLS_UINT32;
-        check_variants(query, m, target, n, options,
-                       tw_edit_reference((tw_edit_string){query, m, size, false},
-                                         (tw_edit_string){target, n, size, false},
-                                         (tw_edit_rule){0}, columns, NULL));
+        check_variants(query, m, target, n, options);
         free(query), free(target);
     }
 }
@@ -168,14 +166,10 @@ static void a_short_query_against_a_long_target(void **state) {
         for (int i = 0; i < m + n; i++)
             if (i < m + round % 5 || i >= m + n - round % 7)
                 query[i * size + size / 2] = (char)(1 + tw_random_below(&random, 3));
-        int64_t columns[TW_EDIT_REFERENCE_COLUMNS * (MOST_ROWS + 1)];
         tw_edit_options options = TW_EDIT_OPTIONS_INIT;
         options.symbols = size == 1 ? TW_SYMBOLS_BYTES : TW_SYMBOLS_UINT32;
         options.swaps = round % 3 == 0;
-        check_variants(query, m, target, n, options,
-                       tw_edit_reference((tw_edit_string){query, m, size, false},
-                                         (tw_edit_string){target, n, size, false},
-                                         (tw_edit_rule){.swaps = options.swaps}, columns, NULL));
+        check_variants(query, m, target, n, options);
     }
 }
 
@@ -192,8 +186,7 @@ static void infix_matches_lie_across_the_pieces_of_a_long_target(void **state) {
             memcpy(match, query, ROWS / 2);
             memcpy(match + ROWS / 2 + GAP, query + ROWS / 2, ROWS / 2);
         }
-        check_variants(query, ROWS, target, LENGTH, options,
-                       reference(query, ROWS, target, LENGTH, options));
+        check_variants(query, ROWS, target, LENGTH, options);
         free(target);
     }
     free(query);
